@@ -1,0 +1,59 @@
+cmake_minimum_required(VERSION 3.22)
+project(headwater VERSION 0.1.0 LANGUAGES C CXX)
+
+option(HEADWATER_TESTS "Build the tests" ON)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
+
+# Fused multiply-add rounds differently, so it would change the output from one processor to the next.
+if(MSVC)
+  add_compile_options(/W4 /fp:precise /utf-8)
+else()
+  add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+                      -ffp-contract=off -fno-math-errno)
+endif()
+
+find_package(PkgConfig REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(GDAL REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(OpenEXR REQUIRED)
+find_package(TBB REQUIRED)
+find_package(tomlplusplus REQUIRED)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+
+function(sources_in result)
+  list(TRANSFORM ARGN APPEND /*.cpp)
+  file(GLOB_RECURSE found CONFIGURE_DEPENDS ${ARGN})
+  set(${result} ${found} PARENT_SCOPE)
+endfunction()
+
+# The stages. They know no file and no GDAL, so an engine's editor can link them alone.
+sources_in(core_sources src/core src/ground src/solve src/carve src/water src/verify)
+add_library(headwater_core ${core_sources})
+target_include_directories(headwater_core PUBLIC include PRIVATE src)
+target_link_libraries(headwater_core PRIVATE fmt::fmt TBB::tbb PkgConfig::xxhash)
+
+# Files, and the pipeline from a recipe to a baked folder.
+sources_in(file_sources src/io src/bake)
+add_library(headwater ${file_sources})
+target_include_directories(headwater PRIVATE src)
+target_link_libraries(headwater PUBLIC headwater_core
+                      PRIVATE fmt::fmt GDAL::GDAL nlohmann_json::nlohmann_json OpenEXR::OpenEXR
+                              PkgConfig::xxhash tomlplusplus::tomlplusplus)
+
+sources_in(cli_sources apps/cli)
+add_executable(headwater_cli ${cli_sources})
+set_target_properties(headwater_cli PROPERTIES OUTPUT_NAME headwater)
+target_compile_definitions(headwater_cli PRIVATE HEADWATER_VERSION="${PROJECT_VERSION}")
+target_link_libraries(headwater_cli PRIVATE headwater CLI11::CLI11 fmt::fmt)
+
+if(HEADWATER_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

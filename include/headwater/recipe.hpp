@@ -1,0 +1,55 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "headwater/relief.hpp"
+#include "headwater/settings.hpp"
+
+namespace headwater {
+
+enum class HeightUnit : std::uint8_t { metre, foot, us_survey_foot };
+enum class ByteOrder : std::uint8_t { little, big };
+
+/// A heightmap file, and what the file itself does not say.
+struct TerrainFile {
+    std::filesystem::path file;
+    std::optional<double> cell_size;                   ///< Metres, for a file that carries none.
+    std::optional<std::array<double, 2>> height_range; ///< Metres at the format's lowest and highest value.
+    std::optional<HeightUnit> height_unit;             ///< Default: what the file says, or metres.
+    std::optional<double> resample;                    ///< Bake at this cell size, by cubic interpolation.
+    std::optional<double> nodata;                      ///< A stored value that means no height.
+    std::optional<std::array<int, 2>> samples;         ///< Columns and rows of a headerless file.
+    std::optional<ByteOrder> byte_order;               ///< Of a headerless file.
+};
+
+/// A line in a vector or CSV file.
+struct SketchFile {
+    std::filesystem::path file;
+    std::optional<std::string> layer;
+    std::optional<std::string> feature; ///< Takes the features that have this text in any attribute.
+};
+
+/// A `[[river]]` table. Points typed in the recipe are still in the terrain file's own system.
+struct RiverRecipe {
+    Sketch sketch;
+    std::optional<SketchFile> sketch_file; ///< If set, it supplies `sketch.points`.
+    int line = 0;                          ///< Where the table starts in the recipe, for messages.
+};
+
+struct Recipe {
+    std::filesystem::path file; ///< For messages. The paths below are ready to open.
+    std::variant<ReliefSettings, TerrainFile> terrain;
+    SolveSettings solve;
+    std::vector<RiverRecipe> rivers;
+};
+
+/// Throws `InputError` with the file, the line, the key and the remedy.
+[[nodiscard]] Recipe read_recipe(const std::filesystem::path& file);
+
+} // namespace headwater

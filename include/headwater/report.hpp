@@ -1,0 +1,64 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "headwater/solution.hpp"
+
+namespace headwater {
+
+/// One stretch where a check fails, told at its worst point.
+struct Fault {
+    std::string river;   ///< The river, or the nearest one. Empty in a world with none.
+    double distance = 0; ///< Metres from that river's source.
+    Vec2 at;             ///< A map point.
+    double size = 0;     ///< How far off it is, in `unit`.
+    std::string unit;    ///< "m", "m³" or "m/s".
+    std::string what;    ///< In words, with the size: "the bed is filled 2.41 m too high over 12 m".
+};
+
+struct Check {
+    std::string name;
+    std::string rule;          ///< One sentence on what must hold.
+    std::size_t looked_at = 0; ///< Places measured.
+    std::vector<Fault> faults;
+};
+
+struct RiverFigures {
+    std::string name;
+    double length = 0;                                      ///< Metres.
+    std::array<double, kind_names.size()> length_by_kind{}; ///< Indexed by `Kind`.
+    double fall = 0;                                        ///< Metres from source to mouth.
+    double median_width = 0;
+    std::optional<double> median_freeboard; ///< Measured on the finished ground; unset with no open reach.
+    double misfit = 0; ///< Mean metres of old ground over the water, plus water over its lower old bank.
+    std::size_t stations = 0;
+    std::size_t spline_points = 0;
+    double spline_error = 0; ///< The farthest that a station lies from the spline's polyline.
+};
+
+struct Figures {
+    std::vector<RiverFigures> rivers;
+    double cut = 0;       ///< Cubic metres taken away.
+    double fill = 0;      ///< Cubic metres added.
+    double footprint = 0; ///< Square metres changed.
+};
+
+struct Report {
+    std::vector<Check> checks;
+    Figures figures;
+    std::vector<std::string> notices;
+
+    [[nodiscard]] bool passed() const {
+        return std::ranges::all_of(checks, [](const Check& check) { return check.faults.empty(); });
+    }
+};
+
+/// "river 'brook', 1204 m from its source, at (512.0, 128.0): the bed is filled…"
+[[nodiscard]] std::string describe(const Fault& fault);
+
+} // namespace headwater

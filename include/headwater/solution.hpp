@@ -1,0 +1,84 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "headwater/geometry.hpp"
+#include "headwater/settings.hpp"
+
+namespace headwater {
+
+enum class Kind : std::uint8_t {
+    open,
+    rapids,
+    fall,
+    broad,       ///< Spreads to its natural shores, so it is not embanked.
+    underground, ///< The ground above is left alone.
+    overrun,     ///< Deliberately off the map or over NoData.
+};
+inline constexpr std::array<std::string_view, 6> kind_names{"open",  "rapids",      "fall",
+                                                            "broad", "underground", "overrun"};
+constexpr std::string_view name_of(Kind kind) { return kind_names.at(static_cast<std::size_t>(kind)); }
+
+struct Station {
+    Vec2 at;
+    double surface = 0;   ///< The water's height.
+    double width = 0;     ///< Bank to bank.
+    double depth = 0;     ///< Down from the surface to the deepest point of the bed.
+    double velocity = 0;  ///< Metres a second.
+    double discharge = 0; ///< Cubic metres a second.
+    double corridor = 0;  ///< How far to each side the carve may change the ground.
+    Kind kind = Kind::open;
+
+    friend bool operator==(const Station&, const Station&) = default;
+};
+
+struct SplinePoint {
+    Vec2 at;
+    double surface = 0;
+
+    friend bool operator==(const SplinePoint&, const SplinePoint&) = default;
+};
+
+/// Where a river ends.
+struct Mouth {
+    enum class Into : std::uint8_t { end, edge, river };
+    Into into = Into::end;
+    std::string name; ///< Of the river that it joins.
+
+    friend bool operator==(const Mouth&, const Mouth&) = default;
+};
+
+struct River {
+    std::string name;
+    Mouth mouth;
+    CarveSettings carve;
+    std::vector<Station> stations;   ///< From source to mouth.
+    std::vector<SplinePoint> spline; ///< The fewest stations whose polyline stays within `spline_tolerance` of all.
+    std::vector<Vec2> sketch;        ///< What the user drew; only shown, never used.
+
+    friend bool operator==(const River&, const River&) = default;
+};
+
+/// Metres, in plan and in height.
+inline constexpr double spline_tolerance = 0.1;
+
+/// All that the stages after the solve know about the water. Points are map points.
+struct Solution {
+    std::uint64_t seed = 0;
+    Vec2 origin;                   ///< Of the ground's grid.
+    std::uint64_t ground_hash = 0; ///< `hash_of` the uncarved ground.
+    std::optional<double> tunnel_cover = 2.5;
+    std::vector<River> rivers;
+
+    friend bool operator==(const Solution&, const Solution&) = default;
+};
+
+/// Metres from the source to each station.
+[[nodiscard]] std::vector<double> distances_along(const River& river);
+
+} // namespace headwater

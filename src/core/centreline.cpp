@@ -1,0 +1,70 @@
+#include "core/centreline.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace headwater {
+namespace {
+
+std::vector<Vec2> points_of(const River& river, Vec2 origin) {
+    std::vector<Vec2> points;
+    points.reserve(river.stations.size());
+    for (const Station& station : river.stations) {
+        points.push_back(station.at - origin);
+    }
+    return points;
+}
+
+} // namespace
+
+std::vector<double> distances_along(const River& river) { return distances_along(points_of(river, {})); }
+
+Centreline::Centreline(const River& river, Vec2 origin) : river_(&river), line_(points_of(river, origin)) {
+    for (const Station& station : river.stations) {
+        widest_ = std::max(widest_, station.width);
+        widest_corridor_ = std::max(widest_corridor_, station.corridor);
+    }
+}
+
+Station Centreline::station(Place place) const {
+    const Station& a = river_->stations[place.segment];
+    const Station& b = river_->stations[place.segment + 1];
+    const double t = place.t;
+    return {.at = line_.point(place),
+            .surface = mix(a.surface, b.surface, t),
+            .width = mix(a.width, b.width, t),
+            .depth = mix(a.depth, b.depth, t),
+            .velocity = mix(a.velocity, b.velocity, t),
+            .discharge = mix(a.discharge, b.discharge, t),
+            .corridor = mix(a.corridor, b.corridor, t),
+            .kind = std::max(t < 1 ? a.kind : Kind::open, t > 0 ? b.kind : Kind::open)};
+}
+
+Vec2 Centreline::left(Place place) const {
+    const auto& points = line_.points();
+    return left_of(unit(mix(heading_at(points, place.segment), heading_at(points, place.segment + 1), place.t)));
+}
+
+std::vector<Place> Centreline::every(double metres) const {
+    const auto& along = line_.along();
+    std::vector<Place> places;
+    for (std::size_t i = 0; i + 1 < along.size(); ++i) {
+        const int parts = std::max(1, static_cast<int>(std::ceil((along[i + 1] - along[i]) / metres)));
+        for (int part = 0; part < parts; ++part) {
+            places.push_back({i, static_cast<double>(part) / parts});
+        }
+    }
+    places.push_back({along.size() - 2, 1});
+    return places;
+}
+
+std::vector<Centreline> centrelines_of(const Solution& solution) {
+    std::vector<Centreline> lines;
+    lines.reserve(solution.rivers.size());
+    for (const River& river : solution.rivers) {
+        lines.emplace_back(river, solution.origin);
+    }
+    return lines;
+}
+
+} // namespace headwater

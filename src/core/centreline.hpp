@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "core/polyline.hpp"
+#include "headwater/solution.hpp"
+
+namespace headwater {
+
+/// A stretch of consecutive indices, from `first` to `last` inclusive.
+struct Run {
+    std::size_t first = 0;
+    std::size_t last = 0;
+};
+
+/// The longest runs of indices below `count` for which `holds(i)`.
+template <typename Holds> std::vector<Run> runs_where(std::size_t count, const Holds& holds) {
+    std::vector<Run> runs;
+    for (std::size_t i = 0; i < count; ++i) {
+        if (!holds(i)) {
+            continue;
+        }
+        if (runs.empty() || runs.back().last + 1 != i) {
+            runs.push_back({i, i});
+        }
+        runs.back().last = i;
+    }
+    return runs;
+}
+
+/// A solved river in local points, readable between its stations.
+class Centreline {
+  public:
+    Centreline(const River& river, Vec2 origin);
+
+    [[nodiscard]] const River& river() const { return *river_; }
+    [[nodiscard]] const Polyline& line() const { return line_; }
+    [[nodiscard]] double widest() const { return widest_; }
+    [[nodiscard]] double widest_corridor() const { return widest_corridor_; }
+
+    /// Its `at` is a local point. Between two kinds, the less ordinary one holds.
+    [[nodiscard]] Station station(Place place) const;
+    /// The unit vector to the left bank.
+    [[nodiscard]] Vec2 left(Place place) const;
+    /// Every station, and places between them at most `metres` apart.
+    [[nodiscard]] std::vector<Place> every(double metres) const;
+    /// How far a local point lies outside the water's edge; negative in the channel.
+    [[nodiscard]] double beyond_edge(const Polyline::Nearest& nearest) const {
+        return nearest.distance - station(nearest.place).width / 2;
+    }
+
+  private:
+    const River* river_;
+    Polyline line_;
+    double widest_ = 0;
+    double widest_corridor_ = 0;
+};
+
+/// They refer to the solution's rivers, so it must outlive them.
+[[nodiscard]] std::vector<Centreline> centrelines_of(const Solution& solution);
+
+} // namespace headwater

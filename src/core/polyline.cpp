@@ -1,0 +1,128 @@
+#include "core/polyline.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <limits>
+#include <utility>
+
+namespace headwater {
+namespace {
+
+constexpr std::size_t segments_per_leaf = 4;
+
+double squared_gap(const Box& box, Vec2 p) {
+    const Vec2 gap{std::max({box.low.x - p.x, p.x - box.high.x, 0.0}),
+                   std::max({box.low.y - p.y, p.y - box.high.y, 0.0})};
+    return dot(gap, gap);
+}
+
+} // namespace
+
+double curvature(Vec2 a, Vec2 b, Vec2 c) {
+    const double before = distance(a, b);
+    const double after = distance(b, c);
+    if (before == 0 || after == 0) {
+        return 0;
+    }
+    const double turn = distance((b - a) / before, (c - b) / after);
+    return std::copysign(2 * turn / (before + after), cross(b - a, c - b));
+}
+
+std::vector<double> distances_along(std::span<const Vec2> points) {
+    std::vector<double> along(points.size());
+    for (std::size_t i = 1; i < points.size(); ++i) {
+        along[i] = along[i - 1] + distance(points[i - 1], points[i]);
+    }
+    return along;
+}
+
+Vec2 heading_at(std::span<const Vec2> points, std::size_t i) {
+    return unit(points[std::min(i + 1, points.size() - 1)] - points[i > 0 ? i - 1 : 0]);
+}
+
+Polyline::Polyline(std::vector<Vec2> points)
+    : points_(std::move(points)), along_(distances_along(points_)),
+      leaves_(std::bit_ceil(points_.size() / segments_per_leaf + 1)), boxes_(2 * leaves_) {
+    for (std::size_t segment = 0; segment + 1 < points_.size(); ++segment) {
+        for (std::size_t node = leaves_ + segment / segments_per_leaf; node > 0; node /= 2) {
+            boxes_[node].include(points_[segment]);
+            boxes_[node].include(points_[segment + 1]);
+        }
+    }
+}
+
+Place Polyline::place_at(double metres) const {
+    const auto after = std::upper_bound(along_.begin() + 1, along_.end() - 1, metres);
+    const auto segment = static_cast<std::size_t>(after - along_.begin()) - 1;
+    const double span = along_[segment + 1] - along_[segment];
+    return {segment, span > 0 ? std::clamp((metres - along_[segment]) / span, 0.0, 1.0) : 0.0};
+}
+
+// Nearer boxes go first, and `visit` may shrink the radius as it goes.
+template <typename Visit> void Polyline::search(Vec2 p, const double& squared_radius, const Visit& visit) const {
+    std::array<std::size_t, std::numeric_limits<std::size_t>::digits> pending; // NOLINT(*-member-init): a stack.
+    std::size_t count = 0;
+    pending[count++] = 1;
+    while (count > 0) {
+        const std::size_t node = pending[--count];
+        if (squared_gap(boxes_[node], p) > squared_radius) {
+            continue;
+        }
+        if (node < leaves_) {
+            const bool left_first = squared_gap(boxes_[2 * node], p) <= squared_gap(boxes_[2 * node + 1], p);
+            pending[count++] = left_first ? 2 * node + 1 : 2 * node;
+            pending[count++] = left_first ? 2 * node : 2 * node + 1;
+            continue;
+        }
+        const std::size_t first = (node - leaves_) * segments_per_leaf;
+        for (std::size_t i = first; i < std::min(first + segments_per_leaf, points_.size() - 1); ++i) {
+            const Place place{i, nearest_share(points_[i], points_[i + 1], p)};
+            const Vec2 gap = point(place) - p;
+            if (dot(gap, gap) <= squared_radius) {
+                visit(place, dot(gap, gap));
+            }
+        }
+    }
+}
+
+Polyline::Nearest Polyline::nearest(Vec2 p) const {
+    double least = std::numeric_limits<double>::infinity();
+    Place best;
+    search(p, least, [&](Place place, double squared) {
+        if (squared < least || place.segment < best.segment) {
+            least = squared;
+            best = place;
+        }
+    });
+    return {best, std::sqrt(least)};
+}
+
+std::vector<std::size_t> Polyline::segments_within(Vec2 p, double radius) const {
+    std::vector<std::size_t> segments;
+    search(p, radius * radius, [&](Place place, double /*squared*/) { segments.push_back(place.segment); });
+    std::ranges::sort(segments);
+    return segments;
+}
+
+std::optional<Polyline::Crossing> Polyline::first_loop(std::size_t start) const {
+    for (std::size_t i = start; i + 3 < points_.size(); ++i) {
+        const Vec2 step = points_[i + 1] - points_[i];
+        const auto near = segments_within(point({i, 0.5}), headwater::length(step));
+        for (auto j = near.rbegin(); j != near.rend() && *j > i + 1; ++j) {
+            const Vec2 other = points_[*j + 1] - points_[*j];
+            const double area = cross(step, other);
+            if (area == 0) {
+                continue;
+            }
+            const double t = cross(points_[*j] - points_[i], other) / area;
+            const double u = cross(points_[*j] - points_[i], step) / area;
+            if (t >= 0 && t <= 1 && u >= 0 && u <= 1) {
+                return Crossing{{i, t}, {*j, u}};
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace headwater

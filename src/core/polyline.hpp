@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "headwater/geometry.hpp"
+
+namespace headwater {
+
+/// A place on a polyline: `t` of the way from point `segment` to the next.
+struct Place {
+    std::size_t segment = 0;
+    double t = 0;
+};
+
+/// The share of the way from `a` to `b` that is nearest to `p`.
+inline double nearest_share(Vec2 a, Vec2 b, Vec2 p) {
+    const double span = dot(b - a, b - a);
+    return span > 0 ? std::clamp(dot(p - a, b - a) / span, 0.0, 1.0) : 0.0;
+}
+
+/// The signed curvature of the path a, b, c, positive for a left turn. It keeps growing up to a full reversal.
+[[nodiscard]] double curvature(Vec2 a, Vec2 b, Vec2 c);
+
+/// Metres from the first point to each.
+[[nodiscard]] std::vector<double> distances_along(std::span<const Vec2> points);
+
+/// The unit direction of a line at one of its points.
+[[nodiscard]] Vec2 heading_at(std::span<const Vec2> points, std::size_t i);
+
+/// A line of two or more points, indexed for queries by distance.
+class Polyline {
+  public:
+    struct Nearest {
+        Place place;
+        double distance = 0;
+    };
+    struct Crossing {
+        Place first;
+        Place second;
+    };
+
+    explicit Polyline(std::vector<Vec2> points);
+
+    [[nodiscard]] const std::vector<Vec2>& points() const { return points_; }
+    [[nodiscard]] const std::vector<double>& along() const { return along_; }
+    [[nodiscard]] double length() const { return along_.back(); }
+    [[nodiscard]] const Box& bounds() const { return boxes_[1]; }
+
+    [[nodiscard]] Vec2 point(Place place) const {
+        return mix(points_[place.segment], points_[place.segment + 1], place.t);
+    }
+    [[nodiscard]] double along(Place place) const {
+        return mix(along_[place.segment], along_[place.segment + 1], place.t);
+    }
+    /// The place this many metres from the start, or the nearer end.
+    [[nodiscard]] Place place_at(double metres) const;
+
+    /// Of equally near places, the first.
+    [[nodiscard]] Nearest nearest(Vec2 p) const;
+    /// The segments that come within `radius` of `p`, in order.
+    [[nodiscard]] std::vector<std::size_t> segments_within(Vec2 p, double radius) const;
+    /// The first segment from `start` on that a later one crosses, and the last of those that cross it.
+    [[nodiscard]] std::optional<Crossing> first_loop(std::size_t start = 0) const;
+
+  private:
+    template <typename Visit> void search(Vec2 p, const double& squared_radius, const Visit& visit) const;
+
+    std::vector<Vec2> points_;
+    std::vector<double> along_;
+    std::size_t leaves_;
+    std::vector<Box> boxes_; ///< A complete binary tree over runs of segments; the root is at 1.
+};
+
+} // namespace headwater
