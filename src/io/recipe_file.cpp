@@ -1,0 +1,283 @@
+#include "io/recipe_file.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "headwater/recipe.hpp"
+#include "io/document/field.hpp"
+#include "io/setting_keys.hpp"
+
+namespace headwater {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::uintmax_t most_recipe_megabytes = 8;
+constexpr std::size_t most_rivers = 1000;
+constexpr std::size_t most_sketch_points = 100'000;
+constexpr std::size_t most_pins_or_broads = 10'000;
+
+fs::path existing_file(const Field& field) {
+    const std::string& text = field.text();
+    // In double quotes, "maps\new.png" parses, with a line break in it.
+    const bool has_escape = std::ranges::any_of(text, [](unsigned char letter) { return letter < ' '; });
+    fs::path file = field.file().parent_path() / std::u8string(text.begin(), text.end());
+    std::error_code error;
+    if (!has_escape && fs::exists(file, error)) {
+        return file;
+    }
+    if (has_escape || text.find('\\') != std::string::npos) {
+        field.refuse(R"(the path has a backslash in it. Write it with forward slashes, as in "maps/valley.png".)");
+    }
+    field.refuse(fmt::format("cannot find '{}'{}. A path is relative to the recipe's folder.", file.string(),
+                             error ? fmt::format(" ({})", error.message()) : ""));
+}
+
+/// The two items of a list, or a lone value twice.
+std::vector<Field> one_or_two(const Field& field, std::string_view form) {
+    return field.is<Node::List>() ? field.pair(fmt::format("one number or {}", form)) : std::vector{field, field};
+}
+
+/// The tables of a `[[list]]`. With single brackets it is a list of one.
+std::vector<Field> tables_of(const Field& field, std::size_t most) {
+    return field.is<Node::Table>() ? std::vector{field} : field.items(most);
+}
+
+Taper taper(const Field& field, const Range& range) {
+    const auto ends = one_or_two(field, "[source, mouth]");
+    return {ends[0].number(range), ends[1].number(range)};
+}
+
+Vec2 map_size(const Field& field) {
+    constexpr Range range{16, 1e6, "metres"};
+    const auto sides = one_or_two(field, "[east, north]");
+    return {sides[0].number(range), sides[1].number(range)};
+}
+
+std::array<int, 2> sample_counts(const Field& field) {
+    const auto counts = one_or_two(field, "[columns, rows]");
+    const auto count = [](const Field& side) { return static_cast<int>(side.whole_number(2, most_samples_a_side)); };
+    return {count(counts[0]), count(counts[1])};
+}
+
+std::array<double, 2> low_and_high(const Field& field) {
+    const auto ends = field.pair("[low, high]");
+    const std::array heights{ends[0].number(level_range), ends[1].number(level_range)};
+    if (heights[0] >= heights[1]) {
+        field.refuse("the first height must be below the second. Write [low, high].");
+    }
+    return heights;
+}
+
+void read_sketch_key(const Field& field, RiverRecipe& river) {
+    if (field.is<std::string>()) {
+        river.sketch_file = SketchFile{.file = existing_file(field)};
+        return;
+    }
+    if (!field.is<Node::List>()) {
+        field.expected("points as in [[0, 0], [500, 80]], or a file's path in quotes");
+    }
+    std::vector<Vec2>& points = river.sketch.points;
+    for (const Field& point : field.items(most_sketch_points)) {
+        points.push_back(point.point());
+    }
+    if (std::ranges::adjacent_find(points, std::not_equal_to{}) == points.end()) {
+        field.refuse("a sketch needs at least two different points, as in [[0, 0], [500, 80]].");
+    }
+}
+
+SketchFile& sketch_file(const Field& field, RiverRecipe& river) {
+    if (!river.sketch_file) {
+        field.refuse("this key picks a line from a sketch file, but the sketch is typed as points. Remove the key.");
+    }
+    return *river.sketch_file;
+}
+
+void read_tunnel_cover(const Field& field, SolveSettings& solve) {
+    if (!solve.tunnel_cover) {
+        field.refuse("this key does nothing while tunnels = false. Remove one of the two.");
+    }
+    solve.tunnel_cover = field.number(tunnel_cover_range);
+}
+
+void read_tunnels(const Field& field, SolveSettings& solve) {
+    if (!field.boolean()) {
+        solve.tunnel_cover.reset();
+    }
+}
+
+/// A recipe while it is read.
+struct Draft {
+    Recipe recipe;
+    CarveSettings carve; ///< What each river starts from.
+};
+
+void read_terrain(const Field& table, Draft& draft);
+void read_rivers(const Field& list, Draft& draft);
+void read_pins(const Field& list, RiverRecipe& river);
+void read_broads(const Field& list, RiverRecipe& river);
+
+// A new key is one line here and one row in docs/recipe.md. `f` is the key's field, and `to` what it sets.
+// clang-format off
+const Keys<TerrainFile> terrain_file_keys{
+    {"file", [](const Field& f, auto& to) { to.file = existing_file(f); }},
+    {"cell_size", [](const Field& f, auto& to) { to.cell_size = f.number(cell_size_range); }},
+    {"height_range", [](const Field& f, auto& to) { to.height_range = low_and_high(f); }},
+    {"height_unit", [](const Field& f, auto& to) { to.height_unit = f.choice<HeightUnit>(height_unit_words); }},
+    {"resample", [](const Field& f, auto& to) { to.resample = f.number(cell_size_range); }},
+    {"nodata", [](const Field& f, auto& to) { to.nodata = f.number(); }},
+    {"samples", [](const Field& f, auto& to) { to.samples = sample_counts(f); }},
+    {"byte_order", [](const Field& f, auto& to) { to.byte_order = f.choice<ByteOrder>(byte_order_words); }},
+};
+
+const Keys<ReliefSettings> relief_keys{
+    {"size", [](const Field& f, auto& to) { to.size = map_size(f); }},
+    {"cell_size", [](const Field& f, auto& to) { to.cell_size = f.number({0.05, 1000, "metres"}); }},
+    {"relief", [](const Field& f, auto& to) { to.relief = f.number({0, 5000, "metres"}); }},
+};
+
+const Keys<SolveSettings> solve_keys{
+    {"min_fall", [](const Field& f, auto& to) { to.min_fall = f.number({0.001, 100, "metres a kilometre"}); }},
+    {"station_spacing", [](const Field& f, auto& to) { to.station_spacing = f.number({0.5, 10, "metres"}); }},
+    {"shift_price", [](const Field& f, auto& to) { to.shift_price = f.number({0, 100}); }},
+    {"tunnels", read_tunnels},
+    {"tunnel_cover", read_tunnel_cover},
+    {"texel_size", [](const Field& f, auto& to) { to.texel_size = f.number({0, 100, "metres"}); }},
+};
+
+const Keys<Pin> pin_keys{
+    {.name = "at", .read = [](const Field& f, auto& to) { to.at = f.point(); }, .required = true},
+    {"position", [](const Field& f, auto& to) { to.position = f.boolean(); }},
+    {"level", [](const Field& f, auto& to) { to.level = f.number(level_range); }},
+    {"width", [](const Field& f, auto& to) { to.width = f.number(width_range); }},
+};
+
+const Keys<Broad> broad_keys{
+    {.name = "from", .read = [](const Field& f, auto& to) { to.from = f.point(); }, .required = true},
+    {.name = "to", .read = [](const Field& f, auto& to) { to.to = f.point(); }, .required = true},
+    {"width", [](const Field& f, auto& to) { to.width = f.number(width_range); }},
+};
+
+const Keys<RiverRecipe> river_keys{
+    {"name", [](const Field& f, auto& to) { to.sketch.name = river_name(f); }},
+    {.name = "sketch", .read = read_sketch_key, .required = true},
+    {"sketch_layer", [](const Field& f, auto& to) { sketch_file(f, to).layer = f.text(); }},
+    {"sketch_feature", [](const Field& f, auto& to) { sketch_file(f, to).feature = f.text(); }},
+    {"keep_direction", [](const Field& f, auto& to) { to.sketch.keep_direction = f.boolean(); }},
+    {"corridor", [](const Field& f, auto& to) { to.sketch.corridor = f.number({0, 2000, "metres"}); }},
+    {"width", [](const Field& f, auto& to) { to.sketch.width = taper(f, width_range); }},
+    {"depth", [](const Field& f, auto& to) { to.sketch.depth = taper(f, {0.05, 100, "metres"}); }},
+    {"meander", [](const Field& f, auto& to) { to.sketch.meander = f.number({0, 2}); }},
+    {"variation", [](const Field& f, auto& to) { to.sketch.variation = f.number({0, 2}); }},
+    {"carve", [](const Field& f, auto& to) { to.sketch.carve = read_table(f, carve_keys, to.sketch.carve); }},
+    {"pin", read_pins},
+    {"broad", read_broads},
+};
+
+const Keys<Draft> top_keys{
+    {"seed", [](const Field& f, auto& to) { to.recipe.solve.seed = f.whole_number(); }},
+    {"terrain", read_terrain},
+    {"solve", [](const Field& f, auto& to) { to.recipe.solve = read_table(f, solve_keys, to.recipe.solve); }},
+    {"carve", [](const Field& f, auto& to) { to.carve = read_table(f, carve_keys); }},
+    {"river", read_rivers},
+};
+// clang-format on
+
+/// Reads one kind of terrain, and explains a key that only the other kind has.
+template <typename Kind, typename Other>
+Kind terrain_of_kind(const Field& table, Keys<Kind> keys, Keys<Other> other_keys, std::string_view explanation) {
+    for (const Key<Other>& other : other_keys) {
+        const std::optional<Field> field = table.find(other.name);
+        if (field && std::ranges::count(keys, other.name, &Key<Kind>::name) == 0) {
+            field->refuse(explanation);
+        }
+    }
+    return read_table(table, keys);
+}
+
+void read_terrain(const Field& table, Draft& draft) {
+    // First, so that a misspelt `file` is reported as such, and not as a clash between the two kinds.
+    std::vector<std::string_view> names = names_of(terrain_file_keys);
+    std::ranges::copy_if(names_of(relief_keys), std::back_inserter(names),
+                         [&names](std::string_view name) { return std::ranges::count(names, name) == 0; });
+    table.allow_only(names);
+
+    if (table.find("file")) {
+        draft.recipe.terrain = terrain_of_kind(table, terrain_file_keys, relief_keys,
+                                               "this key shapes generated ground, but the terrain has a file. "
+                                               "Remove it; cell_size and height_range scale a file.");
+    } else {
+        draft.recipe.terrain = terrain_of_kind(table, relief_keys, terrain_file_keys,
+                                               "this key describes a heightmap, but the terrain has no file. "
+                                               "Add file = \"...\", or remove the key to generate the ground.");
+    }
+}
+
+void read_pins(const Field& list, RiverRecipe& river) {
+    for (const Field& table : tables_of(list, most_pins_or_broads)) {
+        const Pin pin = read_table(table, pin_keys);
+        if (!pin.position && !pin.level && !pin.width) {
+            table.refuse("with position = false, the pin holds nothing. Give it a level or a width.");
+        }
+        river.sketch.pins.push_back(pin);
+    }
+}
+
+void read_broads(const Field& list, RiverRecipe& river) {
+    for (const Field& table : tables_of(list, most_pins_or_broads)) {
+        const Broad broad = read_table(table, broad_keys);
+        if (broad.from == broad.to) {
+            table.refuse("from and to are the same point. Put one at each end of the broad.");
+        }
+        river.sketch.broads.push_back(broad);
+    }
+}
+
+void read_rivers(const Field& list, Draft& draft) {
+    std::vector<RiverRecipe>& rivers = draft.recipe.rivers;
+    std::set<std::string> names;
+    for (const Field& table : tables_of(list, most_rivers)) {
+        const Sketch defaults{.name = fmt::format("river-{}", rivers.size() + 1), .carve = draft.carve};
+        rivers.push_back(read_table(table, river_keys, {.sketch = defaults, .line = table.line()}));
+        claim_name(table, rivers.back().sketch.name, names);
+    }
+}
+
+} // namespace
+
+std::vector<KnownKey> recipe_keys() {
+    std::vector<KnownKey> known;
+    const auto add = [&known](std::string_view heading, const auto& keys) {
+        for (const auto& key : keys) {
+            if (std::ranges::count(known, KnownKey{heading, key.name}) == 0) {
+                known.push_back({heading, key.name});
+            }
+        }
+    };
+    add("", top_keys);
+    add("[terrain]", terrain_file_keys);
+    add("[terrain]", relief_keys);
+    add("[solve]", solve_keys);
+    add("[carve]", carve_keys);
+    add("[[river]]", river_keys);
+    add("[river.carve]", carve_keys);
+    add("[[river.pin]]", pin_keys);
+    add("[[river.broad]]", broad_keys);
+    return known;
+}
+
+Recipe read_recipe(const fs::path& file) {
+    Document document = read_toml(file, most_recipe_megabytes);
+    document.known_keys = recipe_keys();
+    const Field root(document);
+    Draft draft = read_table(root, top_keys, {.recipe = {.file = file}});
+    if (!root.find("terrain") && !root.find("river")) {
+        root.refuse(
+            "the recipe has no [terrain] and no [[river]]. `headwater init HEIGHTMAP` writes one to start from.");
+    }
+    return std::move(draft.recipe);
+}
+
+} // namespace headwater

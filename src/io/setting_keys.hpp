@@ -1,0 +1,33 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "headwater/settings.hpp"
+#include "io/document/field.hpp"
+
+// What the recipe, `rivers.json` and the command line have in common.
+namespace headwater {
+
+// In the order of their enumerators.
+inline constexpr std::array<std::string_view, 2> bank_style_words{"natural", "embanked"};
+inline constexpr std::array<std::string_view, 3> height_unit_words{"m", "ft", "us-ft"};
+inline constexpr std::array<std::string_view, 2> byte_order_words{"little", "big"};
+
+inline constexpr std::uint64_t most_samples_a_side = 1'000'000;
+inline constexpr Range cell_size_range{0.001, 100'000, "metres"};
+inline constexpr Range level_range{-1e6, 1e6, "metres"};
+inline constexpr Range width_range{0.1, 2000, "metres"};
+inline constexpr Range tunnel_cover_range{0.5, 100, "metres"};
+
+extern const Keys<CarveSettings> carve_keys;
+
+[[nodiscard]] std::string river_name(const Field& field);
+
+/// Adds the name of the river in `table` to `taken`, and refuses one that is there already.
+void claim_name(const Field& table, const std::string& name, std::set<std::string>& taken);
+
+} // namespace headwater
