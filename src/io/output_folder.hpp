@@ -1,8 +1,12 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string_view>
 #include <vector>
+
+#include "headwater/context.hpp"
+#include "io/folder_lock.hpp"
 
 namespace headwater {
 
@@ -11,6 +15,7 @@ namespace headwater {
 class OutputFolder {
   public:
     /// Nothing in `inputs` is ever replaced or removed.
+    /// Throws `InputError` if the folder cannot be written, or another job is writing to it.
     OutputFolder(std::filesystem::path folder, std::vector<std::filesystem::path> inputs);
     OutputFolder(const OutputFolder&) = delete;
     OutputFolder(OutputFolder&&) = delete;
@@ -18,18 +23,24 @@ class OutputFolder {
     OutputFolder& operator=(OutputFolder&&) = delete;
     ~OutputFolder();
 
-    /// Where the files are until `commit`.
+    /// Where the files are until `commit`. It takes no subfolders.
     [[nodiscard]] const std::filesystem::path& staging() const { return staging_; }
     void write(std::string_view name, std::string_view bytes) const;
 
     /// Also removes what an earlier job wrote here and this one did not, unless it has been edited since.
+    /// A file in the way that was edited, or that no job wrote, is kept under another name, with a notice.
     /// Throws `InputError`, before it moves anything, if a file would change an input.
-    void commit();
+    void commit(const Context& context = {});
 
   private:
+    void clean_up() noexcept;
+
     std::filesystem::path folder_;
+    std::filesystem::path work_; ///< Holds `staging_`, and the old outputs on their way out.
     std::filesystem::path staging_;
     std::vector<std::filesystem::path> inputs_;
+    std::vector<std::filesystem::path> created_; ///< Folders that did not exist, innermost first.
+    std::optional<FolderLock> lock_;
 };
 
 } // namespace headwater

@@ -1,0 +1,266 @@
+#include "io/output_folder.hpp"
+
+#include <algorithm>
+#include <fstream>
+#include <future>
+#include <map>
+#include <memory>
+#include <set>
+#include <span>
+
+#include <fmt/core.h>
+#include <xxhash.h>
+
+#include "io/whole_file.hpp"
+
+namespace headwater {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view work_name = ".headwater-staging";
+constexpr std::string_view manifest_name = ".headwater-files";
+
+/// The hash of each file that a job wrote, by name.
+using Manifest = std::map<std::string, std::string>;
+
+struct Move {
+    fs::path from;
+    fs::path to;
+};
+
+/// A link counts, even one that leads nowhere.
+bool is_taken(const fs::path& file) { return fs::exists(fs::symlink_status(file)); }
+
+/// Empty for anything but a readable file.
+std::string file_hash(const fs::path& file) {
+    if (!fs::is_regular_file(file)) {
+        return {};
+    }
+    const std::unique_ptr<XXH3_state_t, decltype(&XXH3_freeState)> state(XXH3_createState(), XXH3_freeState);
+    XXH3_64bits_reset(state.get());
+    std::vector<char> block(std::size_t{1} << 18);
+    std::ifstream stream(file, std::ios::binary);
+    while (stream) {
+        stream.read(block.data(), std::ssize(block));
+        XXH3_64bits_update(state.get(), block.data(), static_cast<std::size_t>(stream.gcount()));
+    }
+    return stream.eof() ? fmt::format("{:016x}", XXH3_64bits_digest(state.get())) : "";
+}
+
+Manifest read_manifest(const fs::path& file) {
+    Manifest manifest;
+    if (fs::is_regular_file(file)) {
+        std::ifstream stream(file);
+        for (std::string hash, name; stream >> hash >> std::ws && std::getline(stream, name);) {
+            manifest[name] = hash;
+        }
+    }
+    return manifest;
+}
+
+std::string text_of(const Manifest& manifest) {
+    std::string text;
+    for (const auto& [name, hash] : manifest) {
+        text += fmt::format("{}  {}\n", hash, name);
+    }
+    return text;
+}
+
+/// The names come from the folder, never from a manifest, so none can lead out of it.
+std::set<std::string> names_in(const fs::path& folder) {
+    std::set<std::string> names;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+        names.insert(entry.path().filename().string());
+    }
+    return names;
+}
+
+/// "height.tif" becomes "height.kept-1.tif", or the first such name that is free.
+fs::path spare_name(const fs::path& file) {
+    for (int number = 1;; ++number) {
+        fs::path spare = fs::path(file).replace_extension(fmt::format("kept-{}{}", number, file.extension().string()));
+        if (!is_taken(spare)) {
+            return spare;
+        }
+    }
+}
+
+/// Works out a commit, and touches nothing until `carry_out`.
+class Changeover {
+  public:
+    Changeover(fs::path folder, fs::path bin, std::span<const fs::path> inputs)
+        : folder_(std::move(folder)), bin_(std::move(bin)), inputs_(inputs),
+          earlier_(read_manifest(folder_ / manifest_name)) {}
+
+    void bring_in(const fs::path& staged) {
+        const std::string name = staged.filename().string();
+        const fs::path target = folder_ / name;
+        if (fs::is_directory(target)) {
+            throw InputError(fmt::format(
+                "{}: a folder has the name of an output. Move it, or choose another output folder.", target.string()));
+        }
+        auto old_hash_soon = std::async(file_hash, target);
+        const std::string hash = file_hash(staged);
+        const std::string old_hash = old_hash_soon.get();
+        if (is_input(target)) {
+            if (hash != old_hash) {
+                throw InputError(fmt::format("{}: this file is an input, and an output would replace it. Choose "
+                                             "another output folder, or copy the input elsewhere.",
+                                             target.string()));
+            }
+            leave(name);
+            return;
+        }
+        if (is_taken(target)) {
+            const bool expendable = !fs::is_symlink(target) && (old_hash == hash || is_ours(name, old_hash));
+            outgoing_.push_back({target, expendable ? bin_ / name : spare_name(target)});
+            if (!expendable) {
+                notices_.push_back(fmt::format("{} was edited, or did not come from Headwater, so it is kept as {}.",
+                                               name, outgoing_.back().to.filename().string()));
+            }
+        }
+        incoming_.push_back({staged, target});
+        manifest_[name] = hash;
+    }
+
+    /// For a file in the folder that this job did not write.
+    void drop_if_stale(const std::string& name) {
+        const fs::path file = folder_ / name;
+        if (!earlier_.contains(name)) {
+            return;
+        }
+        if (is_input(file)) {
+            leave(name);
+        } else if (!fs::is_symlink(file) && is_ours(name, file_hash(file))) {
+            outgoing_.push_back({file, bin_ / name});
+        }
+    }
+
+    /// All old files leave before any new one arrives, so the folder never holds some of each.
+    void carry_out(const fs::path& staging, const Context& context) {
+        create_file(staging / manifest_name, text_of(manifest_));
+        if (is_taken(folder_ / manifest_name)) {
+            outgoing_.push_back({folder_ / manifest_name, bin_ / manifest_name});
+        }
+        std::vector<Move> moves = outgoing_;
+        moves.push_back({staging / manifest_name, folder_ / manifest_name});
+        moves.insert(moves.end(), incoming_.begin(), incoming_.end());
+        context.check_cancel();
+        move_all_or_none(moves);
+        for (const std::string& text : notices_) {
+            context.notice(text);
+        }
+    }
+
+  private:
+    static void move_all_or_none(const std::vector<Move>& moves) {
+        std::size_t done = 0;
+        try {
+            for (; done < moves.size(); ++done) {
+                fs::rename(moves[done].from, moves[done].to);
+            }
+        } catch (const fs::filesystem_error&) {
+            for (std::error_code ignored; done-- > 0;) {
+                fs::rename(moves[done].to, moves[done].from, ignored);
+            }
+            throw;
+        }
+    }
+    [[nodiscard]] bool is_input(const fs::path& file) const {
+        std::error_code missing;
+        return std::ranges::any_of(inputs_,
+                                   [&](const fs::path& input) { return fs::equivalent(input, file, missing); });
+    }
+    [[nodiscard]] bool is_ours(const std::string& name, const std::string& hash) const {
+        return earlier_.contains(name) && earlier_.at(name) == hash;
+    }
+    /// An input keeps its old record, so one that was edited by hand stays the user's.
+    void leave(const std::string& name) {
+        if (earlier_.contains(name)) {
+            manifest_[name] = earlier_.at(name);
+        }
+    }
+
+    fs::path folder_;
+    fs::path bin_;
+    std::span<const fs::path> inputs_;
+    Manifest earlier_;
+    Manifest manifest_;
+    std::vector<Move> outgoing_;
+    std::vector<Move> incoming_;
+    std::vector<std::string> notices_;
+};
+
+[[noreturn]] void refuse_folder(const fs::path& folder, const fs::filesystem_error& error) {
+    throw InputError(fmt::format("{}: cannot write to this folder ({}). Choose one that is writable and has room.",
+                                 folder.string(), error.code().message()));
+}
+
+void refuse_inputs_within(const fs::path& work, std::span<const fs::path> inputs) {
+    const fs::path doomed = fs::weakly_canonical(work);
+    for (const fs::path& input : inputs) {
+        std::error_code unreachable;
+        const fs::path place = fs::weakly_canonical(input, unreachable);
+        if (std::ranges::mismatch(doomed, place).in1 == doomed.end()) {
+            throw InputError(fmt::format("{}: this input lies in a working folder that each job clears. Move it out.",
+                                         input.string()));
+        }
+    }
+}
+
+} // namespace
+
+OutputFolder::OutputFolder(fs::path folder, std::vector<fs::path> inputs)
+    : folder_(std::move(folder)), work_(folder_ / work_name), staging_(work_ / "new"), inputs_(std::move(inputs)) {
+    try {
+        refuse_inputs_within(work_, inputs_);
+        fs::path ancestor;
+        for (const fs::path& part : fs::absolute(folder_)) {
+            ancestor /= part;
+            if (!fs::exists(ancestor) && fs::create_directory(ancestor)) {
+                created_.insert(created_.begin(), ancestor);
+            }
+        }
+        lock_.emplace(folder_);
+        fs::remove_all(work_); // With the lock held, it can only be what a killed job left.
+        fs::create_directories(staging_);
+    } catch (const fs::filesystem_error& error) {
+        clean_up();
+        refuse_folder(folder_, error);
+    }
+}
+
+OutputFolder::~OutputFolder() { clean_up(); }
+
+void OutputFolder::clean_up() noexcept {
+    std::error_code ignored;
+    if (lock_) {
+        fs::remove_all(work_, ignored);
+    }
+    for (const fs::path& folder : created_) {
+        fs::remove(folder, ignored); // Only if it is empty.
+    }
+}
+
+void OutputFolder::write(std::string_view name, std::string_view bytes) const { create_file(staging_ / name, bytes); }
+
+void OutputFolder::commit(const Context& context) {
+    try {
+        Changeover changeover(folder_, work_, inputs_);
+        const std::set<std::string> staged = names_in(staging_);
+        for (const std::string& name : staged) {
+            changeover.bring_in(staging_ / name);
+        }
+        for (const std::string& name : names_in(folder_)) {
+            if (!staged.contains(name)) {
+                changeover.drop_if_stale(name);
+            }
+        }
+        changeover.carry_out(staging_, context);
+    } catch (const fs::filesystem_error& error) {
+        refuse_folder(folder_, error);
+    }
+}
+
+} // namespace headwater
