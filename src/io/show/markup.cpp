@@ -1,0 +1,55 @@
+#include "io/show/markup.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace headwater::show {
+
+std::string escaped(std::string_view text) {
+    constexpr std::string_view special = "&<>\"'";
+    std::string markup;
+    for (const char character : text) {
+        if (special.find(character) == std::string_view::npos) {
+            markup += character;
+        } else {
+            markup += fmt::format("&#{};", static_cast<int>(character));
+        }
+    }
+    return markup;
+}
+
+std::string number(double value, int decimals) {
+    std::string digits = fmt::format("{:.{}f}", std::abs(value), decimals);
+    for (std::size_t end = std::min(digits.find('.'), digits.size()); end > 3; end -= 3) {
+        digits.insert(end - 3, 1, ',');
+    }
+    return value < 0 && digits.find_first_not_of("0.") != std::string::npos ? "−" + digits : digits;
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", number(static_cast<double>(count)), noun, count == 1 ? "" : "s");
+}
+
+std::string length_text(double metres) {
+    return metres < 999.5 ? number(metres) + "&nbsp;m" : number(metres / 1000, 2) + "&nbsp;km";
+}
+
+std::string row_of(std::initializer_list<std::string_view> cells, std::string_view cell) {
+    std::string row = "<tr>";
+    for (const std::string_view content : cells) {
+        row += fmt::format("<{0}>{1}</{0}>", cell, content);
+    }
+    return row + "</tr>\n";
+}
+
+std::string tile(std::string_view figure, std::string_view label) {
+    return fmt::format("<div><b>{}</b>{}</div>", figure, label);
+}
+
+std::string key(std::string_view style, std::string_view label) {
+    return fmt::format(R"(<span><svg viewBox="0 0 22 10"><path class="{}" d="M0 5H22"/></svg>{}</span>)", style, label);
+}
+
+} // namespace headwater::show

@@ -1,0 +1,71 @@
+#include <nlohmann/json.hpp>
+
+#include "headwater/show.hpp"
+
+namespace headwater {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json json_of(const Check& check) {
+    Json faults = Json::array();
+    for (const Fault& fault : check.faults) {
+        faults.push_back({{"river", fault.river},
+                          {"distance", fault.distance},
+                          {"x", fault.at.x},
+                          {"y", fault.at.y},
+                          {"size", fault.size},
+                          {"unit", fault.unit},
+                          {"what", fault.what}});
+    }
+    return {{"name", check.name},
+            {"rule", check.rule},
+            {"passed", check.faults.empty()},
+            {"looked_at", check.looked_at},
+            {"faults", std::move(faults)}};
+}
+
+Json json_of(const RiverFigures& river) {
+    Json by_kind;
+    for (std::size_t kind = 0; kind < kind_names.size(); ++kind) {
+        by_kind[std::string(kind_names.at(kind))] = river.length_by_kind.at(kind);
+    }
+    return {{"name", river.name},
+            {"length", river.length},
+            {"length_by_kind", std::move(by_kind)},
+            {"fall", river.fall},
+            {"median_width", river.median_width},
+            {"median_freeboard", river.median_freeboard ? Json(*river.median_freeboard) : Json()},
+            {"misfit", river.misfit},
+            {"stations", river.stations},
+            {"spline_points", river.spline_points},
+            {"spline_error", river.spline_error}};
+}
+
+template <typename Item> Json array_of(const std::vector<Item>& items) {
+    Json array = Json::array();
+    for (const Item& item : items) {
+        array.push_back(json_of(item));
+    }
+    return array;
+}
+
+} // namespace
+
+std::string report_json(const Report& report) {
+    const Figures& figures = report.figures;
+    const Json json{{"format", "headwater-report"},
+                    {"version", 1},
+                    {"passed", report.passed()},
+                    {"checks", array_of(report.checks)},
+                    {"figures",
+                     {{"cut", figures.cut},
+                      {"fill", figures.fill},
+                      {"footprint", figures.footprint},
+                      {"rivers", array_of(figures.rivers)}}},
+                    {"notices", report.notices}};
+    // A notice may quote text from a file that is not UTF-8.
+    return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+} // namespace headwater

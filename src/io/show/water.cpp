@@ -1,0 +1,197 @@
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <vector>
+
+#include "core/bilinear.hpp"
+#include "core/parallel.hpp"
+#include "core/random.hpp"
+#include "io/show/frame.hpp"
+#include "io/show/picture.hpp"
+#include "io/show/stroke.hpp"
+
+namespace headwater::show {
+namespace {
+
+constexpr std::array<Colour, 5> by_depth{
+    {{176, 216, 206}, {112, 188, 200}, {62, 150, 190}, {36, 108, 166}, {20, 66, 124}}};
+constexpr Colour thin_river{40, 116, 180};
+constexpr Colour tunnel{24, 66, 128};
+constexpr Colour foam{246, 252, 255};
+
+/// What a pixel takes from the stations, each from 0 to 1.
+struct Marks {
+    float thin = 0;
+    float tunnel = 0;
+    float foam = 0;
+    bool near_water = false;
+};
+
+void raise(float& mark, double to) { mark = std::max(mark, static_cast<float>(to)); }
+
+double whiteness(Kind kind) {
+    if (kind == Kind::fall) {
+        return 1;
+    }
+    return kind == Kind::rapids ? 0.45 : 0;
+}
+
+void mark_river(SparseGrid<Marks>& marks, const Grid& frame, const River& river) {
+    const double pixel = frame.cell();
+    const double dash = pixel * std::max(6.0, std::max(frame.columns, frame.rows) / 200.0);
+    const std::vector<double> along = distances_along(river);
+    for (std::size_t i = 0; i + 1 < along.size(); ++i) {
+        const Station& a = river.stations[i];
+        const Station& b = river.stations[i + 1];
+        const double width = (a.width + b.width) / 2;
+        Stroke stroke{.from = a.at - frame.origin(), .to = b.at - frame.origin()};
+        if (a.kind == Kind::underground || b.kind == Kind::underground) {
+            stroke.width = dash / 4;
+            for_each_pixel(frame, stroke, [&](int column, int row, double cover, double /*t*/) {
+                const double metres = along[i] + dot(frame.local(column, row) - stroke.from, unit(b.at - a.at));
+                const double inside = 0.5 + (0.55 * dash - std::abs(std::remainder(metres, 1.8 * dash))) / pixel;
+                raise(marks(column, row).tunnel, cover * std::min(inside, 1.0));
+            });
+            continue;
+        }
+        // The shore of a river so narrow would break up, so a line takes over.
+        if (const double thin = smoothstep(4, 2, width / pixel); thin > 0) {
+            stroke.width = std::max(width, 0.6 * width + 1.1 * pixel);
+            for_each_pixel(frame, stroke, [&](int column, int row, double cover, double /*t*/) {
+                raise(marks(column, row).thin, cover * thin);
+            });
+        }
+        if (whiteness(a.kind) + whiteness(b.kind) > 0) {
+            stroke.width = std::max(width, pixel);
+            for_each_pixel(frame, stroke, [&](int column, int row, double cover, double t) {
+                const double off = distance(frame.local(column, row), mix(stroke.from, stroke.to, t));
+                const double fade = smoothstep(0.6 * stroke.width + pixel / 2, 0, off);
+                raise(marks(column, row).foam, cover * fade * mix(whiteness(a.kind), whiteness(b.kind), t));
+            });
+        }
+    }
+}
+
+/// Marks the pixels within a cell of a sample that has a level.
+void mark_water(SparseGrid<Marks>& marks, const Grid& frame, const Grid& grid, const SparseHeights& levels) {
+    const double reach = grid.cell() + frame.cell() / 2;
+    for (const Window tile : levels.tiles()) {
+        for_each_sample(tile, [&](int column, int row) {
+            if (!std::isnan(levels.at(column, row))) {
+                const Box box = Box::around(point_of(grid, column, row) - frame.origin(), reach);
+                for_each_sample(frame.samples_in(box), [&](int x, int y) { marks(x, y).near_water = true; });
+            }
+        });
+    }
+}
+
+/// The Catmull-Rom curve, which passes through its samples: a wet sample is drawn wet, and a dry one dry.
+double cubic(const std::array<double, 4>& samples, double t) {
+    const auto [a, b, c, d] = samples;
+    return b + t / 2 * (c - a + t * (2 * a - 5 * b + 4 * c - d + t * (3 * (b - c) + d - a)));
+}
+
+double smooth_height(const Heightmap& ground, Vec2 index) {
+    const int column = static_cast<int>(std::floor(index.x));
+    const int row = static_cast<int>(std::floor(index.y));
+    const auto across = [&](int r) {
+        return cubic(
+            {ground.at(column - 1, r), ground.at(column, r), ground.at(column + 1, r), ground.at(column + 2, r)},
+            index.x - column);
+    };
+    return cubic({across(row - 1), across(row), across(row + 1), across(row + 2)}, index.y - row);
+}
+
+/// Metres of water at a fractional (column, row); zero or less where it is dry.
+double depth_at(const Heightmap& ground, const SparseHeights& levels, Vec2 index) {
+    double known = 0;
+    double level = 0;
+    double bed = 0;
+    for (const auto& [column, row, weight] : samples_round(index)) {
+        if (!std::isnan(levels.at(column, row) - ground.at(column, row))) {
+            known += weight;
+            level += weight * levels.at(column, row);
+            bed += weight * ground.at(column, row);
+        }
+    }
+    if (known < 0.5) {
+        return 0;
+    }
+    const double smooth = smooth_height(ground, index);
+    return level / known - (std::isnan(smooth) ? bed / known : smooth);
+}
+
+/// The depth that gets the darkest blue.
+double full_depth(const Solution& solution, const Grid& frame) {
+    const Box view = extent_of(frame, frame.whole());
+    std::vector<double> depths;
+    for (const River& river : solution.rivers) {
+        for (const Station& station : river.stations) {
+            if (view.grown(station.width).contains(station.at)) {
+                depths.push_back(station.depth);
+            }
+        }
+    }
+    return depths.empty() ? 1 : 1.5 * median(depths);
+}
+
+struct Wetness {
+    double cover = 0; ///< The share of the pixel under water.
+    double depth = 0; ///< The mean over that share.
+};
+
+Wetness wetness_of(const Heightmap& ground, const SparseHeights& levels, const Grid& frame, Vec2 pixel) {
+    // A lattice turned so that no two points share a row or a column gives a shore the most shades.
+    constexpr int points = 8;
+    int wet = 0;
+    double sum = 0;
+    for (int i = 0; i < points; ++i) {
+        const Vec2 at = pixel + Vec2{i + 0.5, i * 3 % points + 0.5} / points - Vec2{0.5, 0.5};
+        const double depth = depth_at(ground, levels, index_of(ground.grid(), point_of(frame, at.x, at.y)));
+        if (depth > 0) {
+            ++wet;
+            sum += depth;
+        }
+    }
+    return {.cover = static_cast<double>(wet) / points, .depth = sum / std::max(wet, 1)};
+}
+
+} // namespace
+
+void paint_water(Image& image, const World& world) {
+    const Grid& frame = image.frame();
+    const Grid& grid = world.ground.grid();
+    const SparseHeights levels = water_levels(world.ground, world.solution);
+    SparseGrid<Marks> marks(frame.whole(), {});
+    mark_water(marks, frame, grid, levels);
+    for (const River& river : world.solution.rivers) {
+        mark_river(marks, frame, river);
+    }
+    const double deep = full_depth(world.solution, frame);
+    const double fleck = std::max(0.5, 2 * frame.cell());
+
+    const auto paint = [&](int column, int row) {
+        const Marks& mark = marks.at(column, row);
+        const Vec2 local = point_of(frame, column, row) - grid.origin();
+        Wetness water;
+        if (mark.near_water) {
+            water = wetness_of(world.ground, levels, frame, {static_cast<double>(column), static_cast<double>(row)});
+            // The bed shows through the shallows.
+            const double opacity = mix(0.72, 0.94, smoothstep(0, deep / 2, water.depth));
+            image.paint(column, row, ramp(by_depth, water.depth / deep), water.cover * opacity);
+        }
+        if (mark.thin + mark.tunnel + mark.foam == 0 ||
+            std::isnan(world.ground.at_local(grid.local_bounds().clamp(local))) ||
+            !grid.local_bounds().grown(grid.cell() / 2).contains(local)) {
+            return;
+        }
+        image.paint(column, row, thin_river, mark.thin);
+        const double froth = 1 + 0.35 * noise(0, local, fleck) + 0.35 * noise(1, local, 2.7 * fleck);
+        image.paint(column, row, foam, std::min(0.9, mark.foam * froth) * std::max<double>(water.cover, mark.thin));
+        image.paint(column, row, tunnel, 0.9 * mark.tunnel);
+    };
+    const std::vector<Window> tiles = marks.tiles();
+    parallel_for(tiles.size(), [&](std::size_t i) { for_each_sample(tiles[i], paint); });
+}
+
+} // namespace headwater::show
