@@ -1,0 +1,36 @@
+# Each target installs what it lacks on Debian and Ubuntu. See scripts/install-packages.
+.PHONY: build demo test sanitize lint format clean
+# The targets share a build folder, and Ninja already uses every core.
+.NOTPARALLEL:
+
+build:
+	@scripts/install-packages build
+	cmake --preset release
+	cmake --build --preset release --target headwater_cli
+
+demo: build
+	build/bin/headwater bake examples/valley.toml --out out/valley
+	@echo "Open out/valley/report.html in a browser."
+
+test: build
+	cmake --build --preset release
+	ctest --preset release --parallel $$(getconf _NPROCESSORS_ONLN)
+
+sanitize:
+	@scripts/install-packages build
+	cmake --preset sanitize
+	cmake --build --preset sanitize
+	ctest --preset sanitize --parallel $$(getconf _NPROCESSORS_ONLN)
+
+# `make lint FILES=src/io/recipe_file.cpp` gives clang-tidy only those files.
+lint:
+	@scripts/install-packages build format lint
+	cmake --preset release
+	scripts/lint $(FILES)
+
+format:
+	@scripts/install-packages format
+	scripts/sources | xargs clang-format-19 -i
+
+clean:
+	rm -rf build
