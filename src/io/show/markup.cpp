@@ -44,12 +44,18 @@ std::string row_of(std::initializer_list<std::string_view> cells, std::string_vi
     return row + "</tr>\n";
 }
 
-std::string tile(std::string_view figure, std::string_view label) {
-    return fmt::format("<div><b>{}</b>{}</div>", figure, label);
+std::string tile(std::string_view value, std::string_view label) {
+    return fmt::format("<div><b>{}</b>{}</div>", value, label);
 }
 
 std::string key(std::string_view style, std::string_view label) {
-    return fmt::format(R"(<span><svg viewBox="0 0 22 10"><path class="{}" d="M0 5H22"/></svg>{}</span>)", style, label);
+    // The box's outline lies outside the swatch, so a line's style shows as a line and an area's as a block.
+    return fmt::format(R"(<span><svg viewBox="0 0 22 10"><path class="{}" d="M-9-9H31V19H-9ZM0 5H22"/></svg>{}</span>)",
+                       style, label);
+}
+
+std::string figure(std::string_view content, std::string_view legend) {
+    return fmt::format("<figure>{}<figcaption>{}</figcaption></figure>\n", content, legend);
 }
 
 } // namespace headwater::show

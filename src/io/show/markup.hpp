@@ -22,9 +22,11 @@ namespace headwater::show {
 [[nodiscard]] std::string row_of(std::initializer_list<std::string_view> cells, std::string_view cell = "td");
 
 /// A large figure over its label.
-[[nodiscard]] std::string tile(std::string_view figure, std::string_view label);
+[[nodiscard]] std::string tile(std::string_view value, std::string_view label);
 
 /// An entry of a legend, whose swatch has the CSS class `style`.
 [[nodiscard]] std::string key(std::string_view style, std::string_view label);
+
+[[nodiscard]] std::string figure(std::string_view content, std::string_view legend);
 
 } // namespace headwater::show

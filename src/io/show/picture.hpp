@@ -11,12 +11,16 @@ inline constexpr Colour blank{236, 235, 231};
 
 [[nodiscard]] Image shaded_relief(const Heightmap& ground, const Grid& frame, const Context& context);
 
-void paint_water(Image& image, const World& world);
+/// The water's surface at a fractional (column, row) of `water_levels`, or NaN away from the water.
+[[nodiscard]] double level_at(const SparseHeights& levels, Vec2 index);
+
+void paint_water(Image& image, const World& world, const SparseHeights& levels);
 
 /// A picture too small to hold one is left alone.
 void paint_scale_bar(Image& image);
 
 /// All three.
-[[nodiscard]] Image picture_of(const World& world, const Grid& frame, const Context& context);
+[[nodiscard]] Image picture_of(const World& world, const SparseHeights& levels, const Grid& frame,
+                               const Context& context);
 
 } // namespace headwater::show

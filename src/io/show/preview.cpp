@@ -8,9 +8,10 @@
 
 namespace headwater {
 
-show::Image show::picture_of(const World& world, const Grid& frame, const Context& context) {
+show::Image show::picture_of(const World& world, const SparseHeights& levels, const Grid& frame,
+                             const Context& context) {
     Image image = shaded_relief(world.ground, frame, context);
-    paint_water(image, world);
+    paint_water(image, world, levels);
     paint_scale_bar(image);
     context.check_cancel();
     return image;
@@ -26,7 +27,8 @@ std::string preview_png(const World& world, const View& view, const Context& con
     if (!std::isfinite(length(size)) || size.x <= 0 || size.y <= 0) {
         throw InputError("the view's area is empty: put its high corner north and east of its low corner");
     }
-    return show::picture_of(world, show::frame_over(area, view.pixels), context).png();
+    const SparseHeights levels = water_levels(world.ground, world.solution);
+    return show::picture_of(world, levels, show::frame_over(area, view.pixels), context).png();
 }
 
 } // namespace headwater

@@ -1,24 +1,202 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <numeric>
+#include <set>
+
 #include "headwater/show.hpp"
-#include "io/show/frame.hpp"
 #include "io/show/markup.hpp"
-#include "io/show/picture.hpp"
+#include "io/show/page.hpp"
+#include "io/show/style.hpp"
 
 namespace headwater {
+namespace show {
+namespace {
 
-std::string report_html(const World& world, const Report& report, const Context& context) {
-    const Grid frame = show::frame_over(show::extent_of(world.ground.grid(), world.ground.window()), 1400);
-    std::string page =
-        fmt::format(R"(<!DOCTYPE html><meta charset="utf-8"><h1>{}</h1><img alt="Map" src="{}">)",
-                    report.passed() ? "Passed" : "Failed", show::picture_of(world, frame, context).data_uri());
+constexpr std::size_t most_studies = 8;
+constexpr std::size_t most_notices = 200;
+
+std::string section(std::string_view id, std::string_view heading, std::string_view content) {
+    return fmt::format("<section id=\"{}\"><h2>{}</h2>\n{}</section>\n", id, heading, content);
+}
+
+std::string tiles(std::string_view content) { return fmt::format(R"(<div class="tiles">{}</div>)", content); }
+
+std::string volume_text(double volume) { return number(volume) + "&nbsp;m³"; }
+
+std::string total_text(const Series& volumes) {
+    return volume_text(std::accumulate(volumes.begin(), volumes.end(), 0.0));
+}
+
+std::string earthworks_tiles(const Figures& figures) {
+    return tile(volume_text(figures.cut), "cut") + tile(volume_text(figures.fill), "fill") +
+           tile(number(figures.footprint) + "&nbsp;m²", "ground changed");
+}
+
+std::string verdict_of(const Report& report) {
+    std::size_t faults = 0;
     for (const Check& check : report.checks) {
-        page += fmt::format("<h2>{}</h2><p>{}</p>", show::escaped(check.name), show::escaped(check.rule));
-        for (const Fault& fault : check.faults) {
-            page += fmt::format("<p>{}</p>", show::escaped(describe(fault)));
+        faults += check.faults.size();
+    }
+    return faults == 0 ? "Every check passed" : "Failed, with " + counted(faults, "fault");
+}
+
+std::string header(const World& world, const Report& report, std::span<const Centreline> rivers) {
+    std::string failed;
+    for (std::size_t i = 0; i < report.checks.size(); ++i) {
+        if (const Check& check = report.checks[i]; !check.faults.empty()) {
+            failed += fmt::format(R"(<li><a href="#check-{}">{}</a>: {}</li>)", i + 1, escaped(check.name),
+                                  counted(check.faults.size(), "fault"));
         }
     }
-    return page;
+    double metres = 0;
+    for (const Centreline& river : rivers) {
+        metres += river.line().length();
+    }
+    const Grid& grid = world.ground.grid();
+    return fmt::format(
+        R"(<header><p>Headwater bake · {} × {} samples of {:.3g} × {:.3g} m · seed {}</p><h1 class="{}">{}</h1>{}{})"
+        R"(<nav><a href="#map">Map</a> <a href="#rivers">Rivers</a> <a href="#earthworks">Cut and fill</a> )"
+        R"(<a href="#checks">Checks</a></nav></header>)",
+        grid.columns, grid.rows, grid.cell_x, grid.cell_y, world.solution.seed, report.passed() ? "passed" : "failed",
+        verdict_of(report), failed.empty() ? "" : fmt::format("<ul>{}</ul>", failed),
+        tiles(tile(length_text(metres), "in " + counted(rivers.size(), "river")) + earthworks_tiles(report.figures)));
+}
+
+std::string notices_section(const std::vector<std::string>& notices) {
+    constexpr std::size_t unfolded = 8;
+    if (notices.empty()) {
+        return "";
+    }
+    std::string first;
+    std::string rest;
+    for (std::size_t i = 0; i < std::min(notices.size(), most_notices); ++i) {
+        (i < unfolded ? first : rest) += fmt::format("<li>{}</li>\n", escaped(notices[i]));
+    }
+    if (notices.size() > most_notices) {
+        rest += fmt::format("<li>report.json has all {}.</li>", counted(notices.size(), "notice"));
+    }
+    if (!rest.empty()) {
+        rest = fmt::format("<details><summary>{} more</summary><ul>{}</ul></details>", notices.size() - unfolded, rest);
+    }
+    return section("notices", "Notices", fmt::format("<ul>{}</ul>{}", first, rest));
+}
+
+/// Rivers with faults come first, and then the longest.
+std::vector<Study> choose_studies(const World& world, const Report& report, std::span<const Centreline> rivers,
+                                  std::span<const Earthworks> earthworks) {
+    std::set<std::string_view> faulty;
+    for (const Check& check : report.checks) {
+        for (const Fault& fault : check.faults) {
+            faulty.insert(fault.river);
+        }
+    }
+    std::vector<Study> studies;
+    for (std::size_t i = 0; i < rivers.size(); ++i) {
+        studies.push_back({.line = &rivers[i], .earthworks = &earthworks[i]});
+    }
+    std::ranges::stable_sort(studies, std::greater{}, [&](const Study& study) {
+        return std::pair(faulty.contains(study.line->river().name), study.line->line().length());
+    });
+    studies.resize(std::min(studies.size(), most_studies));
+    for (Study& study : studies) {
+        study.sections = choose_sections(world, *study.line, *study.earthworks);
+    }
+    return studies;
+}
+
+std::string ending_of(const Mouth& mouth) {
+    if (mouth.into == Mouth::Into::river) {
+        return "in " + escaped(mouth.name);
+    }
+    return mouth.into == Mouth::Into::edge ? "at the edge" : "on the map";
+}
+
+std::string river_table(std::span<const Centreline> rivers, std::span<const Earthworks> earthworks,
+                        std::span<const Study> studies) {
+    if (rivers.empty()) {
+        return "<p>This world has no river.</p>";
+    }
+    std::string rows = row_of({"River", "Length", "Fall", "Widest", "Cut", "Fill", "Ends", "Long profile"}, "th");
+    for (std::size_t i = 0; i < rivers.size(); ++i) {
+        const River& river = rivers[i].river();
+        const auto study = std::ranges::find(studies, &rivers[i], &Study::line);
+        const std::string name = study == studies.end() ? escaped(river.name)
+                                                        : fmt::format(R"(<a href="#river-{}">{}</a>)",
+                                                                      study - studies.begin() + 1, escaped(river.name));
+        rows += row_of({name, length_text(rivers[i].line().length()),
+                        number(river.stations.front().surface - river.stations.back().surface, 1) + "&nbsp;m",
+                        number(rivers[i].widest(), 1) + "&nbsp;m", total_text(earthworks[i].cut),
+                        total_text(earthworks[i].fill), ending_of(river.mouth), thumbnail_profile(rivers[i])});
+    }
+    const std::string cut_short =
+        studies.size() < rivers.size()
+            ? fmt::format("<p>{} are shown in full: first those with faults, then the longest.</p>", studies.size())
+            : "";
+    return fmt::format(R"({}<div class="scroll"><table>{}</table></div>)", cut_short, rows);
+}
+
+std::string river_tiles(const Figures& figures, const std::string& name) {
+    const auto river = std::ranges::find(figures.rivers, name, &RiverFigures::name);
+    if (river == figures.rivers.end()) {
+        return "";
+    }
+    std::string content;
+    for (std::size_t kind = 0; kind < kind_names.size(); ++kind) {
+        if (river->length_by_kind.at(kind) > 0) {
+            content += tile(length_text(river->length_by_kind.at(kind)), kind_names.at(kind));
+        }
+    }
+    content += tile(number(river->median_width, 1) + "&nbsp;m", "median width");
+    if (const auto freeboard = river->median_freeboard) {
+        content += tile(number(*freeboard, 2) + "&nbsp;m", "median freeboard");
+    }
+    content += tile(number(river->misfit, 2) + "&nbsp;m", "misfit to the old ground");
+    return tiles(content + tile(number(static_cast<double>(river->spline_points)), "spline points"));
+}
+
+std::string body_of(const World& world, const Report& report, const Context& context) {
+    const std::vector<Centreline> rivers = centrelines_of(world.solution);
+    const std::vector<Earthworks> earthworks = earthworks_of(world, rivers);
+    const std::vector<Study> studies = choose_studies(world, report, rivers, earthworks);
+    const std::vector<Listed> listed = listed_faults(report);
+    const SparseHeights levels = water_levels(world.ground, world.solution);
+
+    std::string body = header(world, report, rivers) + notices_section(report.notices);
+    body += section("map", "Map", map_part(world, levels, studies, report, listed, context));
+    body += section("rivers", "Rivers", river_table(rivers, earthworks, studies));
+    std::size_t place = 0;
+    for (const Study& study : studies) {
+        const std::string& name = study.line->river().name;
+        body +=
+            section(fmt::format("river-{}", ++place), escaped(name),
+                    fmt::format("{}<h3>Long profile</h3>{}<h3>Cross-sections</h3>{}", river_tiles(report.figures, name),
+                                profile_part(world, study, listed), sections_part(world, levels, study)));
+    }
+    body += section("earthworks", "Cut and fill",
+                    tiles(earthworks_tiles(report.figures)) + earthworks_map_part(world, context));
+    return body + section("checks", "Checks", checks_part(report, listed));
+}
+
+} // namespace
+} // namespace show
+
+std::string report_html(const World& world, const Report& report, const Context& context) {
+    return fmt::format(R"(<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="icon" href="data:,">
+<title>Headwater: {}</title>
+<style>{}</style>
+</head>
+<body><main>
+{}</main></body>
+</html>
+)",
+                       show::verdict_of(report), show::page_style, show::body_of(world, report, context));
 }
 
 } // namespace headwater

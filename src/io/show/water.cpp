@@ -102,23 +102,23 @@ double smooth_height(const Heightmap& ground, Vec2 index) {
     return cubic({across(row - 1), across(row), across(row + 1), across(row + 2)}, index.y - row);
 }
 
-/// Metres of water at a fractional (column, row); zero or less where it is dry.
-double depth_at(const Heightmap& ground, const SparseHeights& levels, Vec2 index) {
+/// The bilinear value among those of the four samples that have one; NaN if they hold under half the weight.
+template <typename Samples> double among_known(const Samples& samples, Vec2 index) {
     double known = 0;
-    double level = 0;
-    double bed = 0;
+    double sum = 0;
     for (const auto& [column, row, weight] : samples_round(index)) {
-        if (!std::isnan(levels.at(column, row) - ground.at(column, row))) {
+        if (const double value = samples.at(column, row); !std::isnan(value)) {
             known += weight;
-            level += weight * levels.at(column, row);
-            bed += weight * ground.at(column, row);
+            sum += weight * value;
         }
     }
-    if (known < 0.5) {
-        return 0;
-    }
+    return known < 0.5 ? no_data : sum / known;
+}
+
+/// Metres of water at a fractional (column, row); negative or NaN where it is dry.
+double depth_at(const Heightmap& ground, const SparseHeights& levels, Vec2 index) {
     const double smooth = smooth_height(ground, index);
-    return level / known - (std::isnan(smooth) ? bed / known : smooth);
+    return level_at(levels, index) - (std::isnan(smooth) ? among_known(ground, index) : smooth);
 }
 
 /// The depth that gets the darkest blue.
@@ -158,10 +158,11 @@ Wetness wetness_of(const Heightmap& ground, const SparseHeights& levels, const G
 
 } // namespace
 
-void paint_water(Image& image, const World& world) {
+double level_at(const SparseHeights& levels, Vec2 index) { return among_known(levels, index); }
+
+void paint_water(Image& image, const World& world, const SparseHeights& levels) {
     const Grid& frame = image.frame();
     const Grid& grid = world.ground.grid();
-    const SparseHeights levels = water_levels(world.ground, world.solution);
     SparseGrid<Marks> marks(frame.whole(), {});
     mark_water(marks, frame, grid, levels);
     for (const River& river : world.solution.rivers) {
@@ -180,9 +181,7 @@ void paint_water(Image& image, const World& world) {
             const double opacity = mix(0.72, 0.94, smoothstep(0, deep / 2, water.depth));
             image.paint(column, row, ramp(by_depth, water.depth / deep), water.cover * opacity);
         }
-        if (mark.thin + mark.tunnel + mark.foam == 0 ||
-            std::isnan(world.ground.at_local(grid.local_bounds().clamp(local))) ||
-            !grid.local_bounds().grown(grid.cell() / 2).contains(local)) {
+        if (mark.thin + mark.tunnel + mark.foam == 0 || std::isnan(among_known(world.ground, grid.index(local)))) {
             return;
         }
         image.paint(column, row, thin_river, mark.thin);

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/centreline.hpp"
+#include "headwater/report.hpp"
+#include "headwater/world.hpp"
+#include "io/show/chart.hpp"
+
+// The parts of report.html. Each function returns markup.
+namespace headwater::show {
+
+/// The width of the page's column, in CSS pixels.
+inline constexpr double page_width = 1000;
+
+/// A fault that has a row and a marker.
+struct Listed {
+    std::size_t number = 0;
+    const Check* check = nullptr;
+    const Fault* fault = nullptr;
+};
+
+/// The largest faults of each check, numbered from 1 in the report's order.
+[[nodiscard]] std::vector<Listed> listed_faults(const Report& report);
+[[nodiscard]] std::string checks_part(const Report& report, std::span<const Listed> listed);
+
+/// Cubic metres moved beside each station of a river.
+struct Earthworks {
+    Series cut;
+    Series fill;
+};
+
+/// One for each river. Every changed sample counts once, at the station nearest to it.
+[[nodiscard]] std::vector<Earthworks> earthworks_of(const World& world, std::span<const Centreline> rivers);
+
+/// Where a cross-section is drawn.
+struct Section {
+    std::size_t station = 0;
+    std::string reason;
+    std::string letter;
+};
+
+/// A river that is shown in full.
+struct Study {
+    const Centreline* line = nullptr;
+    const Earthworks* earthworks = nullptr;
+    std::vector<Section> sections;
+};
+
+/// From source to mouth.
+[[nodiscard]] std::vector<Section> choose_sections(const World& world, const Centreline& line,
+                                                   const Earthworks& earthworks);
+[[nodiscard]] std::string sections_part(const World& world, const SparseHeights& levels, const Study& study);
+
+[[nodiscard]] std::string profile_part(const World& world, const Study& study, std::span<const Listed> listed);
+/// The water's surface from source to mouth, small enough for a table's cell.
+[[nodiscard]] std::string thumbnail_profile(const Centreline& line);
+
+[[nodiscard]] std::string map_part(const World& world, const SparseHeights& levels, std::span<const Study> studies,
+                                   const Report& report, std::span<const Listed> listed, const Context& context);
+[[nodiscard]] std::string earthworks_map_part(const World& world, const Context& context);
+
+} // namespace headwater::show
