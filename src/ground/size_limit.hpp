@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string_view>
+
+namespace headwater {
+
+/// A bake holds the whole map in memory, at four bytes a sample.
+inline constexpr double most_samples = 1.1e9;
+inline constexpr double most_samples_a_side = 1e6;
+
+/// Throws `InputError` for a map past the limits. `subject` starts the message and `remedy` ends it.
+void check_map_size(double columns, double rows, std::string_view subject, std::string_view remedy);
+
+} // namespace headwater

@@ -1,0 +1,130 @@
+#include "io/geotiff.hpp"
+
+#include <cpl_string.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <functional>
+#include <vector>
+
+#include "io/gdal_access.hpp"
+#include "io/input_file.hpp"
+
+namespace headwater {
+namespace {
+
+constexpr int samples_a_strip = 1 << 17;
+
+/// Stores one whole block, given its place among the blocks. Blocks bypass GDAL's cache.
+using PutBlock = std::function<void(int across, int down, std::span<float> samples)>;
+
+/// Writes a window of the grid, whose blocks `fill` supplies. A file that is not finished is removed.
+void write_geotiff(const std::filesystem::path& file, const Grid& grid, Window window, CPLStringList options,
+                   const std::function<void(const PutBlock&)>& fill) {
+    GdalScope gdal;
+    gdal.set("GDAL_PAM_ENABLED", "NO");
+    const auto require = [&](bool done) {
+        if (!done || gdal.failed()) {
+            refuse(file, fmt::format("could not be written{}. Check the folder's free space and permissions.",
+                                     gdal.reason()));
+        }
+    };
+    try {
+        Dataset dataset(GDALCreate(GDALGetDriverByName("GTiff"), gdal_path(file).c_str(), window.columns, window.rows,
+                                   /*nBands=*/1, GDT_Float32, options.List()));
+        require(dataset != nullptr);
+        std::array transform{grid.west + window.column * grid.cell_x, grid.cell_x, 0.0,
+                             grid.north - window.row * grid.cell_y,   0.0,         -grid.cell_y};
+        GDALSetGeoTransform(dataset.get(), transform.data());
+        if (!grid.crs.empty()) {
+            GDALSetProjection(dataset.get(), grid.crs.c_str());
+        }
+        GDALRasterBandH band = GDALGetRasterBand(dataset.get(), 1);
+        GDALSetRasterNoDataValue(band, no_data);
+        fill([&](int across, int down, std::span<float> samples) {
+            require(GDALWriteBlock(band, across, down, samples.data()) == CE_None);
+        });
+        dataset.reset();
+        require(true); // Closing writes the rest, and reports only through the error handler.
+    } catch (...) {
+        if (std::error_code ignored; is_regular_file(symlink_status(file, ignored))) {
+            remove(file, ignored);
+        }
+        throw;
+    }
+}
+
+} // namespace
+
+void write_heights(const std::filesystem::path& file, const Heightmap& map, const Context& context) {
+    const Window window = map.window();
+    const int strip_rows = std::clamp(samples_a_strip / std::max(1, window.columns), 1, std::max(1, window.rows));
+    CPLStringList options;
+    options.SetNameValue("BLOCKYSIZE", std::to_string(strip_rows).c_str());
+    write_geotiff(file, map.grid(), window, options, [&](const PutBlock& put) {
+        std::vector<float> block(Window{0, 0, window.columns, strip_rows}.size());
+        for (int row = 0; row < window.rows; row += strip_rows) {
+            context.progress("Writing the heights", static_cast<double>(row) / window.rows);
+            const auto rest = map.samples().subspan(window.slot(window.column, window.row + row));
+            std::copy_n(rest.begin(), std::min(rest.size(), block.size()), block.begin());
+            put(0, row / strip_rows, block);
+        }
+        context.progress("Writing the heights", 1);
+    });
+}
+
+void write_sparse_heights(const std::filesystem::path& file, const SparseHeights& heights, const Grid& grid) {
+    constexpr int size = SparseHeights::tile_size;
+    CPLStringList options;
+    options.SetNameValue("BLOCKXSIZE", std::to_string(size).c_str());
+    options.SetNameValue("BLOCKYSIZE", std::to_string(size).c_str());
+    for (const char* option :
+         {"TILED=YES", "SPARSE_OK=YES", "COMPRESS=DEFLATE", "ZLEVEL=1", "PREDICTOR=3", "BIGTIFF=IF_SAFER"}) {
+        options.AddString(option);
+    }
+    const Window extent = heights.extent().empty() ? grid.whole() : heights.extent();
+    write_geotiff(file, grid, extent, options, [&](const PutBlock& put) {
+        for (const Window tile : heights.tiles()) {
+            const Window whole{tile.column, tile.row, size, size};
+            std::vector<float> block(whole.size());
+            for_each_sample(whole, [&](int c, int r) { block[whole.slot(c, r)] = heights.at(c, r); });
+            put((tile.column - extent.column) / size, (tile.row - extent.row) / size, block);
+        }
+    });
+}
+
+SparseHeights read_sparse_heights(const std::filesystem::path& file, const Grid& grid) {
+    const GdalScope gdal;
+    const Dataset dataset = open_raster(file);
+    const Window stored{0, 0, GDALGetRasterXSize(dataset.get()), GDALGetRasterYSize(dataset.get())};
+    GDALRasterBandH band = GDALGetRasterBand(dataset.get(), 1);
+    if (stored != grid.whole() || band == nullptr || GDALGetRasterDataType(band) != GDT_Float32 ||
+        GDALGetDatasetDriver(dataset.get()) != GDALGetDriverByName("GTiff")) {
+        refuse(file, fmt::format("is not the float GeoTIFF of {} x {} samples that goes with this map. Bake again.",
+                                 grid.columns, grid.rows));
+    }
+    Window block;
+    GDALGetBlockSize(band, &block.columns, &block.rows);
+    std::vector<float> samples(block.size());
+    SparseHeights heights(grid.whole());
+    const Window blocks{0, 0, (stored.columns - 1) / block.columns + 1, (stored.rows - 1) / block.rows + 1};
+    for_each_sample(blocks, [&](int across, int down) {
+        const std::string item = fmt::format("BLOCK_OFFSET_{}_{}", across, down);
+        const bool present = GDALGetMetadataItem(band, item.c_str(), "TIFF") != nullptr;
+        if ((present && GDALReadBlock(band, across, down, samples.data()) != CE_None) || gdal.failed()) {
+            refuse(file, fmt::format("is cut short or damaged{}. Bake again.", gdal.reason()));
+        }
+        block.column = across * block.columns;
+        block.row = down * block.rows;
+        for_each_sample(present ? block.clipped(stored) : Window{}, [&](int column, int row) {
+            if (const float height = samples[block.slot(column, row)]; !std::isnan(height)) {
+                heights(column, row) = height;
+            }
+        });
+    });
+    return heights;
+}
+
+} // namespace headwater

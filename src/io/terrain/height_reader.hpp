@@ -1,0 +1,38 @@
+#pragma once
+
+#include <mutex>
+
+#include "io/terrain/height_scale.hpp"
+
+namespace headwater {
+
+/// A file's samples as metres, with `no_data` for every kind of hole.
+class HeightReader {
+  public:
+    HeightReader(const TerrainFile& settings, const Context& context);
+
+    [[nodiscard]] const RasterHeader& header() const { return raster_->header(); }
+    [[nodiscard]] const HeightScale& scale() const { return scale_; }
+
+    /// A window in the file's row order. Reading all of a file with no height in it throws `InputError`.
+    void read(Window window, std::span<float> heights, const Context& context) const;
+
+  private:
+    struct Holes {
+        std::size_t all = 0;
+        std::size_t masked = 0;
+        std::size_t undeclared = 0;
+    };
+    void to_metres(std::span<float> values, Holes& holes) const;
+    void report(const Holes& holes, std::span<const float> heights, const Context& context) const;
+
+    TerrainFile settings_;
+    std::unique_ptr<StoredRaster> raster_;
+    HeightScale scale_;
+    mutable std::mutex reading_;
+};
+
+/// Whether a map of floats looks normalised: not all zero, and all of it from 0 to 1.
+[[nodiscard]] bool spans_unit_range(std::span<const float> values);
+
+} // namespace headwater

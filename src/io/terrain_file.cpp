@@ -1,0 +1,99 @@
+#include "io/terrain_file.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "io/terrain/height_reader.hpp"
+#include "io/terrain/placement.hpp"
+#include "io/terrain/warp.hpp"
+
+namespace headwater {
+namespace {
+
+void turn_upside_down(Heightmap& map) {
+    const Window window = map.window();
+    for (int top = window.row, bottom = window.end_row() - 1; top < bottom; ++top, --bottom) {
+        const auto row = [&](int number) {
+            return map.samples().subspan(window.slot(window.column, number), static_cast<std::size_t>(window.columns));
+        };
+        std::ranges::swap_ranges(row(top), row(bottom));
+    }
+}
+
+class FileTerrain final : public Terrain {
+  public:
+    FileTerrain(const TerrainFile& settings, const Context& context)
+        : file_(settings.file), reader_(settings, context), placement_(place(settings, reader_.header(), context)) {}
+
+    [[nodiscard]] const Grid& grid() const override { return placement_.grid; }
+
+    [[nodiscard]] Heightmap read(Window window, const Context& context) const override {
+        const Window inside = window.clipped(grid().whole());
+        Heightmap map = inside.empty() ? Heightmap(grid(), inside) : read_inside(inside, context);
+        return inside == window ? std::move(map) : map.copy(window);
+    }
+
+    [[nodiscard]] std::vector<Vec2> to_map(std::span<const Vec2> points, const std::string& crs) const override {
+        return map_points(placement_, {points.begin(), points.end()}, crs, file_);
+    }
+
+    [[nodiscard]] double height_step() const override {
+        return reader_.header().range.whole_numbers ? std::abs(reader_.scale().factor) : 0;
+    }
+
+    [[nodiscard]] std::vector<std::filesystem::path> files() const override { return reader_.header().files; }
+
+  private:
+    [[nodiscard]] Heightmap read_inside(Window window, const Context& context) const {
+        if (placement_.interpolated) {
+            Heightmap source(Grid::plain(reader_.header().columns, reader_.header().rows, 1));
+            reader_.read(source.window(), source.samples(), context);
+            return warp(std::move(source), placement_, window, context);
+        }
+        Heightmap map(grid(), window);
+        Window stored = window;
+        stored.row = placement_.south_up() ? grid().rows - window.end_row() : window.row;
+        reader_.read(stored, map.samples(), context);
+        if (placement_.south_up()) {
+            turn_upside_down(map);
+        }
+        return map;
+    }
+
+    std::filesystem::path file_;
+    HeightReader reader_;
+    Placement placement_;
+};
+
+/// Floats with no georeferencing may be metres or shares of a range; only their values tell.
+bool holds_shares(const TerrainFile& settings) {
+    const HeightReader reader({.file = settings.file, .samples = settings.samples, .byte_order = settings.byte_order},
+                              {});
+    Heightmap values(Grid::plain(reader.header().columns, reader.header().rows, 1));
+    reader.read(values.window(), values.samples(), {});
+    return spans_unit_range(values.samples());
+}
+
+} // namespace
+
+std::unique_ptr<Terrain> open_terrain(const TerrainFile& settings, const Context& context) {
+    return std::make_unique<FileTerrain>(settings, context);
+}
+
+TerrainSummary summarise_terrain(const TerrainFile& settings) {
+    const RasterHeader header = open_stored_raster(settings, {})->header();
+    const bool bare_floats = !header.transform && !header.range.whole_numbers;
+    TerrainSummary summary{.columns = header.columns,
+                           .rows = header.rows,
+                           .needs_cell_size = !header.transform,
+                           .needs_height_range = header.shades || (bare_floats && holds_shares(settings))};
+    const GeoTransform transform = header.transform.value_or(GeoTransform{-0.5, 1, 0, header.rows - 0.5, 0, -1});
+    for (const double column : {0.5, header.columns - 0.5}) {
+        for (const double row : {0.5, header.rows - 0.5}) {
+            summary.extent.include(position_of(transform, {column, row}));
+        }
+    }
+    return summary;
+}
+
+} // namespace headwater
