@@ -51,7 +51,7 @@ Axis axis_for(std::string title, std::initializer_list<Series> all) {
 }
 
 Chart::Chart(Vec2 size, Series positions, std::string x_title, Axis y)
-    : size_(size), plot_{{54, 24}, size - Vec2{16, x_title.empty() ? 20.0 : 36.0}}, positions_(std::move(positions)),
+    : size_(size), plot_{{54, 24}, size - Vec2{22, 36}}, positions_(std::move(positions)),
       x_{std::move(x_title), positions_.front(), std::max(positions_.back(), positions_.front() + 0.01)},
       y_(std::move(y)) {}
 
@@ -136,7 +136,7 @@ std::string Chart::axes() const {
         rules += trace(std::array{Vec2{x, plot_.low.y}, Vec2{x, plot_.high.y + 3}});
         labels += label("middle", {x, plot_.high.y + 12}, tick.text);
     }
-    return path("rule", rules) + labels + label("middle", {plot_.low.x + span.x / 2, size_.y - 8}, x_.title);
+    return path("rule", rules) + labels + label("middle", {plot_.low.x + span.x / 2, size_.y - 7}, x_.title);
 }
 
 std::string Chart::markup() const {

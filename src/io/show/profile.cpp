@@ -83,14 +83,14 @@ std::string depth_chart(const Centreline& line, const Levels& levels) {
         axis.low = deepest;
         axis.high = -3 * deepest;
     }
-    Chart chart = chart_along(line, 170, axis);
+    Chart chart = chart_along(line, 186, axis);
     draw_levels(chart, relative);
     return chart.markup();
 }
 
 std::string station_chart(const Centreline& line, const std::string& title, double Station::* member) {
     const Series values = series_of(line.river(), member);
-    Chart chart = chart_along(line, 110, axis_for(title, {values, {0}}));
+    Chart chart = chart_along(line, 126, axis_for(title, {values, {0}}));
     chart.line("surface", values);
     return chart.markup();
 }

@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::array<Colour, 6> by_height{
     {{141, 170, 118}, {162, 182, 128}, {187, 194, 143}, {208, 201, 158}, {214, 197, 165}, {230, 222, 207}}};
-constexpr Colour bare_earth{190, 170, 140};
+constexpr Colour bare_earth{192, 172, 136};
 constexpr Colour shadow{38, 52, 66};
 constexpr Colour sunlight{255, 250, 226};
 
@@ -72,7 +72,7 @@ Exposure exposure_for(const Heightmap& heights) {
     // Only real mountains reach the palest tint, yet a flood plain still gets some of the run.
     return {.lowest = levels[outliers],
             .range = std::max(relief, std::sqrt(250 * (relief + 1))),
-            .gain = std::clamp(0.25 / (median(slopes) + 0.01), 1.0, 4.0)};
+            .gain = std::clamp(0.42 / (median(slopes) + 0.01), 1.2, 4.0)};
 }
 
 /// 0 on level ground, negative in shade and positive in the sun.
@@ -118,7 +118,7 @@ Image shaded_relief(const Heightmap& ground, const Grid& frame, const Context& c
             }
             const Vec2 slope = slope_at(heights, column, row);
             const Colour tint = blend(ramp(by_height, (height - exposure.lowest) / exposure.range), bare_earth,
-                                      0.7 * smoothstep(0.15, 0.9, length(slope)));
+                                      0.75 * smoothstep(0.2, 1.5, length(slope) * exposure.gain));
             // Hollows see less of the sky, and crests more.
             const double stands = (height - around.at(column, row)) * exposure.gain / (reach * frame.cell());
             const double sky = std::isnan(stands) ? 0 : 0.2 * stands / (0.4 + std::abs(stands));

@@ -24,6 +24,7 @@ struct Marks {
     float thin = 0;
     float tunnel = 0;
     float foam = 0;
+    float nearness = 0; ///< To the stretch that gave the foam, since streaks from two would blur.
     bool near_water = false;
 };
 
@@ -36,6 +37,13 @@ double whiteness(Kind kind) {
     return kind == Kind::rapids ? 0.45 : 0;
 }
 
+/// About 1, in streaks that run with the flow. `in_river` is metres along it and across it.
+double streaks(Vec2 in_river, double pixel) {
+    const Vec2 drawn_out{in_river.x / 4, in_river.y};
+    const double size = std::max(0.3, 2 * pixel);
+    return 1 + 0.5 * noise(0, drawn_out, size) + 0.5 * noise(1, drawn_out, 2.3 * size);
+}
+
 void mark_river(SparseGrid<Marks>& marks, const Grid& frame, const River& river) {
     const double pixel = frame.cell();
     const double dash = pixel * std::max(6.0, std::max(frame.columns, frame.rows) / 200.0);
@@ -45,28 +53,38 @@ void mark_river(SparseGrid<Marks>& marks, const Grid& frame, const River& river)
         const Station& b = river.stations[i + 1];
         const double width = (a.width + b.width) / 2;
         Stroke stroke{.from = a.at - frame.origin(), .to = b.at - frame.origin()};
+        const Vec2 heading = unit(b.at - a.at);
+        const auto along_at = [&](int column, int row) {
+            return along[i] + dot(frame.local(column, row) - stroke.from, heading);
+        };
         if (a.kind == Kind::underground || b.kind == Kind::underground) {
             stroke.width = dash / 4;
             for_each_pixel(frame, stroke, [&](int column, int row, double cover, double /*t*/) {
-                const double metres = along[i] + dot(frame.local(column, row) - stroke.from, unit(b.at - a.at));
+                const double metres = along_at(column, row);
                 const double inside = 0.5 + (0.55 * dash - std::abs(std::remainder(metres, 1.8 * dash))) / pixel;
                 raise(marks(column, row).tunnel, cover * std::min(inside, 1.0));
             });
             continue;
         }
-        // The shore of a river so narrow would break up, so a line takes over.
+        const bool white = whiteness(a.kind) + whiteness(b.kind) > 0;
+        // The shore of a river so narrow would break up, so a line takes over, with room for any foam inside it.
         if (const double thin = smoothstep(4, 2, width / pixel); thin > 0) {
-            stroke.width = std::max(width, 0.6 * width + 1.1 * pixel);
+            stroke.width = std::max(width, 0.6 * width + (white ? 2.6 : 1.3) * pixel);
             for_each_pixel(frame, stroke, [&](int column, int row, double cover, double /*t*/) {
                 raise(marks(column, row).thin, cover * thin);
             });
         }
-        if (whiteness(a.kind) + whiteness(b.kind) > 0) {
+        if (white) {
             stroke.width = std::max(width, pixel);
             for_each_pixel(frame, stroke, [&](int column, int row, double cover, double t) {
-                const double off = distance(frame.local(column, row), mix(stroke.from, stroke.to, t));
-                const double fade = smoothstep(0.6 * stroke.width + pixel / 2, 0, off);
-                raise(marks(column, row).foam, cover * fade * mix(whiteness(a.kind), whiteness(b.kind), t));
+                const Vec2 off = frame.local(column, row) - mix(stroke.from, stroke.to, t);
+                const double fade = smoothstep(0.7 * stroke.width + pixel / 2, 0, length(off));
+                const Vec2 in_river{along_at(column, row), cross(heading, off)};
+                if (Marks& mark = marks(column, row); cover * fade > mark.nearness) {
+                    mark.nearness = static_cast<float>(cover * fade);
+                    mark.foam = static_cast<float>(cover * fade * mix(whiteness(a.kind), whiteness(b.kind), t) *
+                                                   streaks(in_river, pixel));
+                }
             });
         }
     }
@@ -169,11 +187,9 @@ void paint_water(Image& image, const World& world, const SparseHeights& levels) 
         mark_river(marks, frame, river);
     }
     const double deep = full_depth(world.solution, frame);
-    const double fleck = std::max(0.5, 2 * frame.cell());
 
     const auto paint = [&](int column, int row) {
         const Marks& mark = marks.at(column, row);
-        const Vec2 local = point_of(frame, column, row) - grid.origin();
         Wetness water;
         if (mark.near_water) {
             water = wetness_of(world.ground, levels, frame, {static_cast<double>(column), static_cast<double>(row)});
@@ -181,12 +197,13 @@ void paint_water(Image& image, const World& world, const SparseHeights& levels) 
             const double opacity = mix(0.72, 0.94, smoothstep(0, deep / 2, water.depth));
             image.paint(column, row, ramp(by_depth, water.depth / deep), water.cover * opacity);
         }
-        if (mark.thin + mark.tunnel + mark.foam == 0 || std::isnan(among_known(world.ground, grid.index(local)))) {
+        if (mark.thin + mark.tunnel + mark.foam == 0 ||
+            std::isnan(among_known(world.ground, index_of(grid, point_of(frame, column, row))))) {
             return;
         }
         image.paint(column, row, thin_river, mark.thin);
-        const double froth = 1 + 0.35 * noise(0, local, fleck) + 0.35 * noise(1, local, 2.7 * fleck);
-        image.paint(column, row, foam, std::min(0.9, mark.foam * froth) * std::max<double>(water.cover, mark.thin));
+
+        image.paint(column, row, foam, std::min(0.9F, mark.foam) * std::max<double>(water.cover, mark.thin));
         image.paint(column, row, tunnel, 0.9 * mark.tunnel);
     };
     const std::vector<Window> tiles = marks.tiles();
