@@ -20,7 +20,7 @@ constexpr int map_pixels = 1500;
 /// A frame as it lies on the page.
 class Sheet {
   public:
-    explicit Sheet(const Grid& frame) : frame_(frame) {}
+    explicit Sheet(Grid frame) : frame_(std::move(frame)) {}
 
     [[nodiscard]] Vec2 place(Vec2 point) const { return (index_of(frame_, point) + Vec2{0.5, 0.5}) * scale; }
 

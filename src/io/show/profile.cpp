@@ -23,6 +23,7 @@ Series less(Series values, const Series& datum) {
 
 std::vector<bool> where_kind(const River& river, std::size_t kind) {
     std::vector<bool> where;
+    where.reserve(river.stations.size());
     for (const Station& station : river.stations) {
         where.push_back(station.kind == static_cast<Kind>(kind));
     }

@@ -92,6 +92,7 @@ std::vector<Study> choose_studies(const World& world, const Report& report, std:
         }
     }
     std::vector<Study> studies;
+    studies.reserve(rivers.size());
     for (std::size_t i = 0; i < rivers.size(); ++i) {
         studies.push_back({.line = &rivers[i], .earthworks = &earthworks[i]});
     }

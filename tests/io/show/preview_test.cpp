@@ -162,7 +162,7 @@ TEST(Preview, DrawsTheSmallestAndEmptiestMaps) {
 }
 
 TEST(Preview, IsTheSameOnOneThreadAndFarFromTheOrigin) {
-    World world = channel_world();
+    const World world = channel_world();
     const std::string png = preview_png(world, {.pixels = 258});
     Grid moved = world.ground.grid();
     moved.west += 700000;
