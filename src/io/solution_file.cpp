@@ -217,7 +217,7 @@ const Keys<Solution> top_keys{
     {"format", checked_already},
     {"version", checked_already},
     {"seed", [](const Field& f, auto& to) { to.seed = f.whole_number(); }},
-    {"ground_hash", read_ground_hash},
+    {.name = "ground_hash", .read = read_ground_hash, .required = true},
     {.name = "origin", .read = [](const Field& f, auto& to) { to.origin = f.point(); }, .required = true},
     {"sea_level", read_sea_level},
     {"tunnel_cover", [](const Field& f, auto& to) { to.tunnel_cover = f.number_or_null(tunnel_cover_range); }},

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "headwater/error.hpp"
 #include "io/document/spelling.hpp"

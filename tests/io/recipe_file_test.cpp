@@ -1,0 +1,218 @@
+#include "io/recipe_file.hpp"
+
+#include <map>
+
+#include <fmt/core.h>
+
+#include "headwater/recipe.hpp"
+#include "support/expect_refusal.hpp"
+#include "support/scratch.hpp"
+
+namespace headwater {
+namespace {
+
+using testing::Contains;
+using testing::ElementsAre;
+using testing::FieldsAre;
+using testing::HasSubstr;
+using testing::Optional;
+using testing::Pair;
+
+/// Two lines.
+const std::string river = "[[river]]\nsketch = [[0, 0], [100, 0]]\n";
+
+std::string repeated(const std::string& text, int times) {
+    std::string all;
+    for (int i = 0; i < times; ++i) {
+        all += text;
+    }
+    return all;
+}
+
+struct RecipeFile : testing::Test {
+    RecipeFile() {
+        scratch.write("map.r16", "");
+        scratch.write("lines.gpkg", "");
+    }
+    Recipe read(const std::string& text) { return read_recipe(scratch.write("world.toml", text)); }
+    void refuses(const std::string& text, std::initializer_list<std::string_view> parts) {
+        test::expect_refusal([&] { read(text); }, parts);
+    }
+
+    test::Scratch scratch;
+};
+
+TEST_F(RecipeFile, ReadsATerrainFileBesideTheRecipe) {
+    const Recipe recipe = read(R"([terrain]
+        file = "map.r16"
+        cell_size = 2
+        height_range = [-10, 200.5]
+        height_unit = "us-ft"
+        resample = 2.5
+        nodata = -9999
+        samples = [300, 200]
+        byte_order = "big")");
+    EXPECT_THAT(std::get<TerrainFile>(recipe.terrain),
+                FieldsAre(scratch / "map.r16", 2, Optional(ElementsAre(-10, 200.5)), HeightUnit::us_survey_foot, 2.5,
+                          -9999, Optional(ElementsAre(300, 200)), ByteOrder::big));
+    EXPECT_TRUE(recipe.rivers.empty());
+}
+
+TEST_F(RecipeFile, ReadsGeneratedTerrain) {
+    EXPECT_THAT(std::get<ReliefSettings>(read("[terrain]\nsize = [800, 600]\ncell_size = 4\nrelief = 0").terrain),
+                FieldsAre(Vec2{800, 600}, 4, 0));
+    EXPECT_EQ(std::get<ReliefSettings>(read("terrain.size = 500").terrain).size, (Vec2{500, 500}));
+}
+
+TEST_F(RecipeFile, ReadsTheSolversSettings) {
+    const Recipe recipe = read(R"(seed = 9007199254740993
+        [solve]
+        min_fall = 1.5
+        station_spacing = 3
+        shift_price = 7
+        tunnel_cover = 6
+        texel_size = 0.5
+        [terrain])");
+    EXPECT_THAT(recipe.solve, FieldsAre(9007199254740993U, 1.5, 3, 7, 6, 0.5));
+    EXPECT_EQ(read("solve.tunnels = false\n" + river).solve.tunnel_cover, std::nullopt);
+    EXPECT_EQ(read("solve.tunnels = true\n" + river).solve.tunnel_cover, 2.5);
+}
+
+TEST_F(RecipeFile, ReadsARiver) {
+    const Recipe recipe = read(R"(
+        [[river]]
+        name = "Björk"
+        sketch = [[1, 2], [3.5, -4]]
+        keep_direction = true
+        corridor = 50
+        width = [5, 9]
+        depth = 1.5
+        meander = 0.25
+        variation = 2
+        broad = [{from = [1, 1], to = [2, 2], width = 30}]
+        [[river.pin]]
+        at = [7, 8]
+        position = false
+        level = -3
+        width = 6)");
+    EXPECT_EQ(recipe.rivers.at(0).line, 2);
+    EXPECT_THAT(recipe.rivers.at(0).sketch,
+                FieldsAre("Björk", ElementsAre(Vec2{1, 2}, Vec2{3.5, -4}), true, 50, FieldsAre(5, 9),
+                          Optional(FieldsAre(1.5, 1.5)), 0.25, 2, ElementsAre(FieldsAre(Vec2{7, 8}, false, -3, 6)),
+                          ElementsAre(FieldsAre(Vec2{1, 1}, Vec2{2, 2}, 30)), CarveSettings{}));
+}
+
+TEST_F(RecipeFile, ReadsASketchFileAndNamesRiversByTheirOrder) {
+    const Recipe recipe = read(R"(river = [{sketch = "lines.gpkg", sketch_layer = "water", sketch_feature = "Avon"},
+                                           {sketch = "lines.gpkg"}])");
+    EXPECT_THAT(recipe.rivers.at(0).sketch_file, Optional(FieldsAre(scratch / "lines.gpkg", "water", "Avon")));
+    EXPECT_EQ(recipe.rivers.at(0).sketch.name, "river-1");
+    EXPECT_EQ(recipe.rivers.at(1).sketch.name, "river-2");
+}
+
+TEST_F(RecipeFile, ARiverOverridesOnlyTheCarveKeysThatItNames) {
+    const Recipe recipe = read(river + "[river.carve]\nberm = 0\nblend_slope = 20\n" + river +
+                               "[carve]\nstyle = 'embanked'\nbank_slope = 4\nfreeboard = 1\nberm = 5");
+    EXPECT_THAT(recipe.rivers.at(0).sketch.carve, FieldsAre(BankStyle::embanked, 4, 20, 1, 0));
+    EXPECT_THAT(recipe.rivers.at(1).sketch.carve, FieldsAre(BankStyle::embanked, 4, 12, 1, 5));
+}
+
+TEST_F(RecipeFile, TakesAByteOrderMarkCrlfOtherLetterCaseAndSingleBrackets) {
+    const Recipe recipe = read("\xEF\xBB\xBFSeed = 3\r\n\r\n[CARVE]\r\nStyle = \"Embanked\"\r\n"
+                               "[River]\r\nSketch = [[0, 0],\r\n[9, 9]]\r\n");
+    EXPECT_EQ(recipe.solve.seed, 3);
+    EXPECT_EQ(recipe.rivers.at(0).sketch.carve.style, BankStyle::embanked);
+    refuses(river + "width = 4\nWidth = 5", {"river.width", "twice"});
+}
+
+TEST_F(RecipeFile, SuggestsTheNearestKey) {
+    refuses(river + "widht = 4", {"world.toml:3: river.widht: unknown key", "Did you mean 'width'?"});
+    refuses("[terrian]", {"world.toml:1:", "Did you mean 'terrain'?"});
+    refuses("[terrain]\nflie = 'map.r16'\nresample = 2", {"world.toml:2:", "Did you mean 'file'?"});
+    refuses("[solve]\nspacing = 4", {"Did you mean 'station_spacing'?"});
+    refuses("[carve]\nstyle = 'embankd'", {"world.toml:2: carve.style", "Did you mean 'embanked'?"});
+    refuses("[solve]\ncolour = 1", {"The keys here are min_fall, station_spacing"});
+}
+
+TEST_F(RecipeFile, SaysWhereAKeyBelongs) {
+    refuses("[terrain]\nseed = 4", {"terrain.seed", "It belongs at the top level."});
+    refuses(river + "freebord = 2", {"Did you mean 'freeboard'?", "under [carve] or under [river.carve]"});
+}
+
+TEST_F(RecipeFile, RefusesAKeyThatWouldDoNothing) {
+    refuses("[terrain]\nfile = 'map.r16'\nrelief = 9", {"world.toml:3: terrain.relief", "has a file"});
+    refuses("[terrain]\nresample = 2", {"world.toml:2: terrain.resample", "has no file"});
+    refuses("[solve]\ntunnel_cover = 4\ntunnels = false", {"world.toml:2: solve.tunnel_cover", "tunnels = false"});
+    refuses(river + "sketch_layer = 'a'", {"river.sketch_layer", "typed as points"});
+    refuses(river + "[[river.pin]]\nat = [1, 1]\nposition = false", {"world.toml:3: river.pin", "holds nothing"});
+    refuses(river + "broad = [{from = [1, 1], to = [1, 1]}]", {"river.broad", "same point"});
+}
+
+TEST_F(RecipeFile, RefusesWrongValues) {
+    for (const char* value : {"nan", "inf", "-inf", "0", "2001", "'4 m'", "true", "2020-01-01", "{a = 1}"}) {
+        refuses(river + "width = " + value, {"world.toml:3: river.width", "a number from 0.1 to 2000 (metres)"});
+    }
+    refuses(river + "width = [1, 2, 3]", {"[source, mouth]", "a list of 3"});
+    refuses(river + "keep_direction = 'yes'", {"true or false"});
+    refuses(river + "name = ''", {"river.name", "empty"});
+    refuses("seed = -1", {"seed", "whole number"});
+    refuses("seed = 1.5", {"seed", "whole number"});
+    refuses("terrain = 'map.r16'", {"terrain", "expected a table"});
+    refuses("[terrain]\nfile = 'map.r16'\nnodata = inf", {"terrain.nodata", "found inf"});
+    refuses("[terrain]\nfile = 'map.r16'\nheight_range = [5, 5]", {"terrain.height_range", "below the second"});
+}
+
+TEST_F(RecipeFile, RefusesASketchThatIsNoLine) {
+    for (const char* points : {"[]", "[[1, 2]]", "[[1, 2], [1, 2]]"}) {
+        refuses(fmt::format("[[river]]\nsketch = {}", points), {"world.toml:2: river.sketch", "two different points"});
+    }
+    refuses("[[river]]\nsketch = [[1, 2],\n[3, 4, 5]]", {"world.toml:3: river.sketch[1]", "[x, y]"});
+    refuses("[[river]]\nsketch = [[1, 2], [3, 2e9]]", {"river.sketch[1][1]", "1000000000"});
+    refuses("\n[[river]]\nwidth = 3", {"world.toml:2: river", "'sketch' is missing"});
+}
+
+TEST_F(RecipeFile, RefusesARepeatedName) {
+    refuses(river + "name = 'a'\n" + river + "name = 'a'", {"world.toml:6: river.name", "also called 'a'"});
+    refuses(river + "name = 'river-2'\n" + river, {"world.toml:4:", "also called 'river-2'"});
+}
+
+TEST_F(RecipeFile, ExplainsAPathThatLeadsNowhere) {
+    for (const char* path : {R"("C:\Users\me\map.r16")", R"("maps\valley.r16")", R"("a\new.r16")", R"('a\map.r16')"}) {
+        refuses(fmt::format("[terrain]\nfile = {}", path), {"world.toml:2:", "forward slashes"});
+    }
+    refuses("[terrain]\nfile = 'lost.png'", {"world.toml:2: terrain.file", "lost.png", "relative to the recipe"});
+}
+
+TEST_F(RecipeFile, ExplainsAFileThatIsNoRecipe) {
+    refuses("", {"world.toml", "headwater init"});
+    refuses(river + "width = 4,5", {"world.toml:3:", "0.5"});
+    refuses(river + "name = \"Bj\xF6rk\"", {"UTF-8"});
+    refuses(std::string("\xFF\xFEs\0e\0", 6), {"UTF-8"});
+    test::expect_refusal([&] { std::ignore = read_recipe(scratch / "none.toml"); }, {"none.toml", "cannot be read"});
+    test::expect_refusal([&] { std::ignore = read_recipe(scratch.path()); }, {"cannot be read"});
+}
+
+TEST_F(RecipeFile, KeepsToItsLimits) {
+    const auto sketch = [](int pairs) { return "[[river]]\nsketch = [" + repeated("[0, 0], [1, 1],", pairs) + "]"; };
+    EXPECT_EQ(read(sketch(50'000)).rivers.at(0).sketch.points.size(), 100'000);
+    refuses(sketch(50'001), {"river.sketch", "limit of 100000"});
+    EXPECT_EQ(read(repeated(river, 1000)).rivers.size(), 1000);
+    refuses(repeated(river, 1001), {"limit of 1000"});
+    refuses(river + std::string(8'000'000, ' '), {"limit of 8 MB"});
+}
+
+TEST(RecipeManual, HasARowForEveryKey) {
+    std::map<std::string, std::string> sections;
+    std::ifstream lines(HEADWATER_SOURCE "/docs/recipe.md");
+    for (std::string line, title; std::getline(lines, line);) {
+        title = line.starts_with("## ") ? line : title;
+        sections[title] += line + '\n';
+    }
+    for (const KnownKey& key : recipe_keys()) {
+        const std::string heading = key.heading.empty() ? "Top level" : fmt::format("`{}`", key.heading);
+        EXPECT_THAT(sections, Contains(Pair(HasSubstr(heading), HasSubstr(fmt::format("\n| `{}` |", key.name)))));
+    }
+}
+
+} // namespace
+} // namespace headwater
