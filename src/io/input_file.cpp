@@ -12,6 +12,10 @@ void refuse(const std::filesystem::path& file, std::string_view problem) {
     throw InputError(fmt::format("{}: {}", file.string(), problem));
 }
 
+void refuse_damaged(const std::filesystem::path& file, const std::string& reason) {
+    refuse(file, fmt::format("is cut short or damaged{}. Save or copy it again.", reason));
+}
+
 void require_readable(const std::filesystem::path& file) {
     std::error_code failure;
     const auto status = std::filesystem::status(file, failure);

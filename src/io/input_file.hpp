@@ -9,6 +9,9 @@ namespace headwater {
 /// Throws `InputError`: the file's name, then `problem`.
 [[noreturn]] void refuse(const std::filesystem::path& file, std::string_view problem);
 
+/// `reason` is empty, or in brackets after a space.
+[[noreturn]] void refuse_damaged(const std::filesystem::path& file, const std::string& reason);
+
 /// Refuses a path that is missing, unreadable, empty, or neither a file nor a folder.
 void require_readable(const std::filesystem::path& file);
 

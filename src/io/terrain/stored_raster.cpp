@@ -53,8 +53,4 @@ void require_grey(const std::filesystem::path& file, std::array<float, 3> colour
     }
 }
 
-void refuse_damaged(const std::filesystem::path& file, const std::string& reason) {
-    refuse(file, fmt::format("is cut short or damaged{}. Save or copy it again.", reason));
-}
-
 } // namespace headwater

@@ -69,6 +69,4 @@ class StoredRaster {
 /// Refuses a pixel that is neither grey nor purely red, the channel that engines keep heights in.
 void require_grey(const std::filesystem::path& file, std::array<float, 3> colour, SampleRange range);
 
-[[noreturn]] void refuse_damaged(const std::filesystem::path& file, const std::string& reason);
-
 } // namespace headwater
