@@ -154,7 +154,7 @@ std::vector<Vec2> line_of_wkt(const SketchFile& settings, const CsvTable& table,
         std::string text = cell_of(row, layout.wkt);
         // QGIS writes "LineStringZ", and GDAL reads only "LineString Z".
         if (const std::size_t z = text.find_first_of("Zz"); z < text.find('(')) {
-            text.insert(z, " ");
+            text.insert(z, 1, ' ');
         }
         char* cursor = text.data();
         OGRGeometryH parsed = nullptr;
