@@ -54,18 +54,25 @@ template <typename Value> class SparseGrid {
 
     /// Makes every tile that a window touches.
     void reserve(Window window) {
-        window = window.clipped(extent_);
-        if (window.empty()) {
-            return;
-        }
-        for (int row = window.row; row < window.end_row() + tile_size; row += tile_size) {
-            for (int column = window.column; column < window.end_column() + tile_size; column += tile_size) {
-                (*this)(std::min(column, window.end_column() - 1), std::min(row, window.end_row() - 1));
-            }
-        }
+        in_each_tile(window, [this](int column, int row) { (*this)(column, row); });
+    }
+
+    /// Whether any tile that a window touches exists.
+    [[nodiscard]] bool touches(Window window) const {
+        bool found = false;
+        in_each_tile(window, [&](int column, int row) { found = found || !tiles_[tile_of(column, row)].empty(); });
+        return found;
     }
 
   private:
+    template <typename Visit> void in_each_tile(Window window, const Visit& visit) const {
+        window = window.clipped(extent_);
+        for (int row = window.row; !window.empty() && row < window.end_row() + tile_size; row += tile_size) {
+            for (int column = window.column; column < window.end_column() + tile_size; column += tile_size) {
+                visit(std::min(column, window.end_column() - 1), std::min(row, window.end_row() - 1));
+            }
+        }
+    }
     [[nodiscard]] std::size_t tile_of(int column, int row) const {
         return static_cast<std::size_t>(row - extent_.row) / tile_size * static_cast<std::size_t>(tiles_across_) +
                static_cast<std::size_t>(column - extent_.column) / tile_size;

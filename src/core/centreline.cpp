@@ -58,6 +58,29 @@ std::vector<Place> Centreline::every(double metres) const {
     return places;
 }
 
+double Centreline::room(Vec2 point, std::size_t segment) const {
+    const Place place{segment, nearest_share(line_.points()[segment], line_.points()[segment + 1], point)};
+    return mix(river_->stations[segment].corridor, river_->stations[segment + 1].corridor, place.t) -
+           distance(point, line_.point(place));
+}
+
+std::vector<std::size_t> Centreline::covering(Vec2 point, double margin) const {
+    std::vector<std::size_t> segments = line_.segments_within(point, widest_corridor_ + margin);
+    std::erase_if(segments, [&](std::size_t i) {
+        const double flare = std::abs(river_->stations[i].corridor - river_->stations[i + 1].corridor);
+        return room(point, i) + flare < -margin;
+    });
+    return segments;
+}
+
+double Centreline::room(Vec2 point, std::span<const std::size_t> segments) const {
+    double most = 0;
+    for (const std::size_t segment : segments) {
+        most = std::max(most, room(point, segment));
+    }
+    return most;
+}
+
 std::vector<Centreline> centrelines_of(const Solution& solution) {
     std::vector<Centreline> lines;
     lines.reserve(solution.rivers.size());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <vector>
 
 #include "core/polyline.hpp"
@@ -49,13 +50,22 @@ class Centreline {
     [[nodiscard]] double beyond_edge(const Polyline::Nearest& nearest) const {
         return nearest.distance - station(nearest.place).width / 2;
     }
+    /// The segments whose design corridor comes within `margin` of a local point.
+    [[nodiscard]] std::vector<std::size_t> covering(Vec2 point, double margin) const;
+    /// How far inside the corridor of these segments a local point lies; 0 outside it.
+    [[nodiscard]] double room(Vec2 point, std::span<const std::size_t> segments) const;
 
   private:
+    [[nodiscard]] double room(Vec2 point, std::size_t segment) const;
+
     const River* river_;
     Polyline line_;
     double widest_ = 0;
     double widest_corridor_ = 0;
 };
+
+/// How far from the water's edge a bank may take to reach the surface.
+constexpr double bank_reach(double cell) { return 2 * cell + 1; }
 
 /// They refer to the solution's rivers, so it must outlive them.
 [[nodiscard]] std::vector<Centreline> centrelines_of(const Solution& solution);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 
@@ -33,6 +34,16 @@ inline double noise(std::uint64_t seed, Vec2 local, double size) {
     return mix(mix(random_at(seed, i, j), random_at(seed, i + 1, j), across),
                mix(random_at(seed, i, j + 1), random_at(seed, i + 1, j + 1), across),
                smoothstep(0, 1, scaled.y - corner.y));
+}
+
+/// The same where `size` itself changes from place to place. Scaling the coordinates would make the noise
+/// race far from the origin, so this blends the two nearest fixed sizes.
+inline double scaled_noise(std::uint64_t seed, Vec2 local, double size) {
+    int octave = 0;
+    const double share = 2 * std::frexp(size, &octave) - 1;
+    const double finer = noise(stir(seed, octave - 1), local, std::ldexp(1, octave - 1));
+    const double coarser = noise(stir(seed, octave), local, std::ldexp(1, octave));
+    return std::clamp(mix(finer, coarser, share) / std::sqrt(square(share) + square(1 - share)), -1.0, 1.0);
 }
 
 } // namespace headwater

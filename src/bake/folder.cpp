@@ -1,0 +1,81 @@
+#include "bake/folder.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "headwater/verify.hpp"
+#include "io/geotiff.hpp"
+#include "io/ground_record.hpp"
+#include "io/solution_file.hpp"
+#include "io/terrain_file.hpp"
+
+namespace headwater {
+namespace {
+
+/// An editor's file lies on the bake's grid, whatever it says about itself.
+EditedGround read_edited(TerrainFile file, const Grid& grid, const GroundRecord& record, const Context& context) {
+    const TerrainSummary summary = summarise_terrain(file);
+    if (summary.columns != grid.columns || summary.rows != grid.rows) {
+        throw InputError(
+            fmt::format("{}: it has {} x {} samples, and the bake has {} x {}. Export it at the bake's size",
+                        file.file.string(), summary.columns, summary.rows, grid.columns, grid.rows));
+    }
+    if (summary.needs_cell_size) {
+        file.cell_size = grid.cell();
+    }
+    if (summary.needs_height_range && !file.height_range) {
+        file.height_range = record.height_range;
+    }
+    const auto terrain = open_terrain(file, context);
+    if (summary.needs_height_range && !file.height_range && terrain->height_step() > 0) {
+        throw InputError(fmt::format("{}: its values are not metres. Give the heights of its lowest and highest value "
+                                     "with --height-range",
+                                     file.file.string()));
+    }
+    EditedGround edited{Heightmap(grid), terrain->height_step()};
+    const Heightmap read = terrain->read(grid.whole(), context);
+    std::ranges::copy(read.samples(), edited.heights.samples().begin());
+    return edited;
+}
+
+} // namespace
+
+World open_world(const std::filesystem::path& folder, const Context& context) {
+    for (const char* name : {files::rivers, files::height, files::before}) {
+        if (!std::filesystem::exists(folder / name)) {
+            throw InputError(
+                fmt::format("{}: it has no {}. Give a folder that `headwater bake` wrote", folder.string(), name));
+        }
+    }
+    Solution solution = read_solution(folder / files::rivers);
+    const auto terrain = open_terrain({.file = folder / files::height}, context);
+    if (distance(terrain->grid().origin(), solution.origin) > terrain->grid().cell() / 100) {
+        throw InputError(fmt::format("{}: it does not lie where {} says. If an editor saved it, put the baked one back "
+                                     "and give the edited one with --terrain",
+                                     (folder / files::height).string(), files::rivers));
+    }
+    return {terrain->read(terrain->grid().whole(), context),
+            read_sparse_heights(folder / files::before, terrain->grid()), std::move(solution)};
+}
+
+Report report_on(const World& world, const std::filesystem::path& folder, const std::optional<TerrainFile>& edited,
+                 const Context& context) {
+    const Grid& grid = world.ground.grid();
+    const GroundRecord record = read_ground_record(folder / files::ground);
+    if (record.columns != grid.columns || record.rows != grid.rows) {
+        throw InputError(fmt::format("{}: it has {} x {} samples, but was baked with {} x {}. Bake the folder again",
+                                     (folder / files::height).string(), grid.columns, grid.rows, record.columns,
+                                     record.rows));
+    }
+    const auto other = edited ? std::optional(read_edited(*edited, grid, record, context)) : std::nullopt;
+    return {.checks = verify(world, record.fingerprints, other ? &*other : nullptr, context),
+            .figures = measure(world)};
+}
+
+Report verify_folder(const std::filesystem::path& folder, const std::optional<TerrainFile>& edited,
+                     const Context& context) {
+    return report_on(open_world(folder, context), folder, edited, context);
+}
+
+} // namespace headwater

@@ -1,0 +1,117 @@
+#include "bake/inputs.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "carve/sections.hpp"
+#include "headwater/solve.hpp"
+#include "io/sketch_file.hpp"
+#include "io/solution_file.hpp"
+#include "io/terrain_file.hpp"
+#include "verify/checks.hpp"
+
+namespace headwater {
+namespace {
+
+/// `terrain` is null for generated ground, whose points need no transforming.
+Sketch sketch_on_map(const RiverRecipe& river, const Terrain* terrain) {
+    Sketch sketch = river.sketch;
+    std::string crs;
+    if (river.sketch_file) {
+        DrawnLine drawn = read_sketch(*river.sketch_file);
+        sketch.points = std::move(drawn.points);
+        crs = std::move(drawn.crs);
+    }
+    if (terrain == nullptr) {
+        return sketch;
+    }
+    sketch.points = terrain->to_map(sketch.points, crs);
+    const auto place = [&](Vec2& point) { point = terrain->to_map(std::array{point}, {}).front(); };
+    for (Pin& pin : sketch.pins) {
+        place(pin.at);
+    }
+    for (Broad& broad : sketch.broads) {
+        place(broad.from);
+        place(broad.to);
+    }
+    return sketch;
+}
+
+void refuse_faults(const std::filesystem::path& file, const std::vector<Check>& checks) {
+    constexpr std::size_t most_told = 5;
+    std::string told;
+    std::size_t count = 0;
+    for (const Check& check : checks) {
+        for (const Fault& fault : check.faults) {
+            told += ++count <= most_told ? "\n  " + describe(fault) : "";
+        }
+    }
+    if (count > 0) {
+        throw InputError(fmt::format("{}: it cannot be carved. Mend {} {}, or solve again:{}", file.string(), count,
+                                     count == 1 ? "place" : "places", told));
+    }
+}
+
+/// Warns where an edit has left a corridor too narrow for the banks that the river now needs.
+void tell_of_tight_corridors(const River& river, const Solution& solution, const Heightmap& ground,
+                             const Context& context) {
+    const std::vector<Section> sections = sections_of(Centreline(river, solution.origin), ground, solution.seed);
+    const auto tight = runs_where(sections.size(), [&](std::size_t i) {
+        const HalfSection& half = sections[i][0];
+        return river.stations[i].corridor < half.half_width + half.daylight * half.bank_width;
+    });
+    if (!tight.empty()) {
+        context.notice(fmt::format("river '{}': from station {} its corridor is too narrow for its banks, so they are "
+                                   "squeezed. Raise \"corridor\" there",
+                                   river.name, tight.front().first));
+    }
+}
+
+} // namespace
+
+Inputs open_inputs(const Recipe& recipe, const Context& context) {
+    Inputs inputs{.files = {recipe.file}};
+    std::unique_ptr<Terrain> terrain;
+    if (const auto* file = std::get_if<TerrainFile>(&recipe.terrain)) {
+        terrain = open_terrain(*file, context);
+        std::ranges::copy(terrain->files(), std::back_inserter(inputs.files));
+    }
+    for (const RiverRecipe& river : recipe.rivers) {
+        try {
+            inputs.sketches.push_back(sketch_on_map(river, terrain.get()));
+        } catch (const InputError& error) {
+            throw InputError(fmt::format("{}:{}: river '{}': {}", recipe.file.string(), river.line, river.sketch.name,
+                                         error.what()));
+        }
+        if (river.sketch_file) {
+            inputs.files.push_back(river.sketch_file->file);
+        }
+    }
+    inputs.ground = terrain
+                        ? std::move(terrain)
+                        : generate_relief(std::get<ReliefSettings>(recipe.terrain), recipe.solve.seed, inputs.sketches);
+    return inputs;
+}
+
+Solution saved_solution(const std::filesystem::path& file, const Heightmap& ground, const Context& context) {
+    Solution solution = read_solution(file);
+    if (solution.ground_hash != hash_of(ground) || solution.origin != ground.grid().origin()) {
+        throw InputError(fmt::format("{}: it was solved on other ground than this recipe's. Use the recipe that made "
+                                     "it, or solve again",
+                                     file.string()));
+    }
+    refuse_faults(file, validate(solution, ground.grid()));
+    for (River& river : solution.rivers) {
+        if (std::ranges::max(spline_errors(river)) > spline_tolerance) {
+            river.spline = decimate(river.stations);
+            context.notice(
+                fmt::format("river '{}': its spline no longer followed its stations, so it is made again", river.name));
+        }
+        tell_of_tight_corridors(river, solution, ground, context);
+    }
+    return solution;
+}
+
+} // namespace headwater

@@ -1,0 +1,41 @@
+#include "headwater/carve.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "carve/draft.hpp"
+
+namespace headwater {
+
+SparseHeights carve(const Heightmap& ground, const Solution& solution, const Context& context) {
+    const std::vector<Centreline> rivers = centrelines_of(solution);
+    Draft draft = shape_corridors(rivers, ground, solution.seed, context);
+    deepen_beds(draft, rivers);
+    seal_banks(draft, rivers);
+    settle_cliffs(draft);
+
+    // A change too small to matter would only widen the footprint.
+    constexpr float least_change = 1e-4F;
+    SparseHeights changes(ground.grid().whole());
+    for (const Window tile : draft.heights.tiles()) {
+        for_each_sample(tile, [&](int column, int row) {
+            if (std::abs(draft.heights.at(column, row) - ground.at(column, row)) > least_change) {
+                changes(column, row) = draft.heights.at(column, row);
+            }
+        });
+    }
+    return changes;
+}
+
+int carve_margin(const Grid& grid, const Solution& solution) {
+    double corridor = 0;
+    for (const Centreline& river : centrelines_of(solution)) {
+        corridor = std::max(corridor, river.widest_corridor());
+    }
+    // A sample averages stations up to two corridors off, each reads the ground across its own, and a cliff
+    // settles across one more.
+    const double metres = 4 * corridor + 3 * std::max(10.0, 2 * grid.cell());
+    return static_cast<int>(std::ceil(metres / std::min(grid.cell_x, grid.cell_y))) + 4;
+}
+
+} // namespace headwater

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cmath>
+#include <limits>
+#include <span>
+
+#include "core/bilinear.hpp"
+#include "core/centreline.hpp"
+#include "headwater/heightmap.hpp"
+
+namespace headwater {
+
+/// The carve while it is being made.
+struct Draft {
+    explicit Draft(const Heightmap& old_ground)
+        : ground(&old_ground), heights(old_ground.grid().whole()),
+          beyond_edge(old_ground.grid().whole(), std::numeric_limits<float>::infinity()) {}
+
+    const Heightmap* ground;
+    SparseHeights heights; ///< Set at every sample in a corridor.
+    /// Metres to the nearest water's edge of any river: negative in a channel, infinite outside the corridors.
+    SparseGrid<float> beyond_edge;
+
+    [[nodiscard]] float at(int column, int row) const {
+        const float height = heights.at(column, row);
+        return std::isnan(height) ? ground->at(column, row) : height;
+    }
+    [[nodiscard]] double at_local(Vec2 point) const {
+        return bilinear(ground->grid().index(point), [this](int column, int row) { return at(column, row); });
+    }
+};
+
+/// Shapes every corridor from its rivers' cross-sections.
+[[nodiscard]] Draft shape_corridors(std::span<const Centreline> rivers, const Heightmap& ground, std::uint64_t seed,
+                                    const Context& context);
+
+/// A shape that is right at every sample can be wrong between them, as an engine interpolates it. These lower
+/// beds and raise banks just where that happens.
+void deepen_beds(Draft& draft, std::span<const Centreline> rivers);
+void seal_banks(Draft& draft, std::span<const Centreline> rivers);
+
+/// Where two arms' earthworks meet in a step, heaps ground against its foot until it is no cliff.
+void settle_cliffs(Draft& draft);
+
+} // namespace headwater

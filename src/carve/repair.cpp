@@ -1,0 +1,170 @@
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <optional>
+#include <vector>
+
+#include "carve/draft.hpp"
+#include "carve/profile.hpp"
+#include "core/maths.hpp"
+#include "core/parallel.hpp"
+
+namespace headwater {
+namespace {
+
+/// The line is probed this many times in each cell.
+constexpr double probes_per_cell = 4;
+
+struct Edit {
+    int column = 0;
+    int row = 0;
+    float height = 0;
+};
+
+/// Adds the least edits that move the ground at a point by `change`, using only the samples that `movable` allows.
+template <typename Movable>
+void move_ground(const Draft& draft, Vec2 point, double change, const Movable& movable, std::vector<Edit>& edits) {
+    auto samples = samples_round(draft.ground->grid().index(point));
+    double leverage = 0;
+    for (WeightedSample& sample : samples) {
+        sample.weight = movable(draft.beyond_edge.at(sample.column, sample.row)) ? sample.weight : 0;
+        leverage += square(sample.weight);
+    }
+    for (const auto& [column, row, weight] : samples) {
+        if (weight > 0 && leverage > 0.1) {
+            edits.push_back({column, row, static_cast<float>(draft.at(column, row) + change * weight / leverage)});
+        }
+    }
+}
+
+/// All edits are planned on the same draft and the boldest for each sample wins, so their order is immaterial.
+template <typename Plan, typename Pick>
+void repair(Draft& draft, std::span<const Centreline> rivers, const Plan& plan, const Pick& pick) {
+    std::vector<std::vector<Edit>> edits(rivers.size());
+    parallel_for(rivers.size(), [&](std::size_t i) {
+        for (const Place place : rivers[i].every(draft.ground->grid().cell() / probes_per_cell)) {
+            plan(rivers[i], place, edits[i]);
+        }
+    });
+    for (const auto& planned : edits) {
+        for (const Edit& edit : planned) {
+            float& height = draft.heights(edit.column, edit.row);
+            height = pick(height, edit.height);
+        }
+    }
+}
+
+/// How far the water falls from one probe to the next.
+double fall_between_probes(const Centreline& river, Place place, double cell) {
+    const auto& stations = river.river().stations;
+    const auto& along = river.line().along();
+    const std::size_t i = place.segment;
+    return (stations[i].surface - stations[i + 1].surface) / (along[i + 1] - along[i]) * cell / probes_per_cell;
+}
+
+} // namespace
+
+void deepen_beds(Draft& draft, std::span<const Centreline> rivers) {
+    const double cell = draft.ground->grid().cell();
+    const auto plan = [&](const Centreline& river, Place place, std::vector<Edit>& edits) {
+        const Station station = river.station(place);
+        if (station.kind == Kind::underground) {
+            return;
+        }
+        const double margin = fall_between_probes(river, place, cell) / 2;
+        const auto keep_under = [&](double across, double depths) {
+            const Vec2 point = station.at + river.left(place) * (across * station.width);
+            const double excess = draft.at_local(point) - (station.surface - depths * station.depth - margin);
+            if (excess > 0) {
+                move_ground(draft, point, -excess, [](float beyond) { return beyond < 0; }, edits);
+            }
+        };
+        keep_under(0, 0.62);
+        if (station.width > 3.9 * cell) {
+            keep_under(-0.25, 0.1);
+            keep_under(0.25, 0.1);
+        }
+    };
+    repair(draft, rivers, plan, [](float a, float b) { return std::min(a, b); });
+}
+
+void seal_banks(Draft& draft, std::span<const Centreline> rivers) {
+    const double cell = draft.ground->grid().cell();
+    const auto on_land = [](float beyond) { return beyond >= 0 && !std::isinf(beyond); };
+    const auto plan = [&](const Centreline& river, Place place, std::vector<Edit>& edits) {
+        const Station station = river.station(place);
+        if (station.kind > Kind::fall) {
+            return;
+        }
+        const double needed = station.surface + 0.03 + fall_between_probes(river, place, cell);
+        for (const double side : {-1, 1}) {
+            std::optional<Vec2> crest;
+            double highest = -std::numeric_limits<double>::infinity();
+            for (const double share : {0.75, 1.0, 0.5, 0.25}) {
+                const Vec2 point =
+                    station.at + river.left(place) * (side * (station.width / 2 + share * bank_reach(cell)));
+                const double height = draft.at_local(point);
+                const auto samples = samples_round(draft.ground->grid().index(point));
+                if (!(height < needed)) {
+                    crest.reset();
+                    break;
+                }
+                if (height > highest && std::ranges::all_of(samples, [&](const WeightedSample& sample) {
+                        return on_land(draft.beyond_edge.at(sample.column, sample.row));
+                    })) {
+                    highest = height;
+                    crest = point;
+                }
+            }
+            if (crest) {
+                move_ground(draft, *crest, needed - highest, on_land, edits);
+            }
+        }
+    };
+    repair(draft, rivers, plan, [](float a, float b) { return std::max(a, b); });
+}
+
+void settle_cliffs(Draft& draft) {
+    const Grid& grid = draft.ground->grid();
+    const double banks_end = bank_reach(grid.cell()) - 0.8 * grid.cell();
+    constexpr std::array<std::array<int, 2>, 4> neighbours{{{1, 0}, {-1, 0}, {0, 1}, {0, -1}}};
+    // Ground only rises, to the least heights that obey the rule, so the order of the work is immaterial.
+    const auto least_height = [&](int column, int row) {
+        float least = draft.at(column, row);
+        const float beyond = draft.beyond_edge.at(column, row);
+        if (beyond < banks_end || std::isinf(beyond)) {
+            return least;
+        }
+        for (const auto [across, down] : neighbours) {
+            const double old_step =
+                std::abs(draft.ground->at(column + across, row + down) - draft.ground->at(column, row));
+            const double allowed = old_step + steepest_change * (across != 0 ? grid.cell_x : grid.cell_y);
+            if (draft.beyond_edge.at(column + across, row + down) >= banks_end && !std::isnan(allowed)) {
+                least = std::max(least, static_cast<float>(draft.at(column + across, row + down) - allowed));
+            }
+        }
+        return least;
+    };
+    const std::vector<Window> tiles = draft.heights.tiles();
+    std::vector<std::vector<std::array<int, 2>>> too_low(tiles.size());
+    parallel_for(tiles.size(), [&](std::size_t i) {
+        for_each_sample(tiles[i], [&](int column, int row) {
+            if (least_height(column, row) > draft.at(column, row)) {
+                too_low[i].push_back({column, row});
+            }
+        });
+    });
+    for (auto& pending : too_low) {
+        for (std::size_t i = 0; i < pending.size(); ++i) {
+            const auto [column, row] = pending[i];
+            if (const float least = least_height(column, row); least > draft.at(column, row)) {
+                draft.heights(column, row) = least;
+                for (const auto [across, down] : neighbours) {
+                    pending.push_back({column + across, row + down});
+                }
+            }
+        }
+    }
+}
+
+} // namespace headwater

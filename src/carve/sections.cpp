@@ -1,0 +1,182 @@
+#include "carve/sections.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/random.hpp"
+#include "core/series.hpp"
+
+namespace headwater {
+namespace {
+
+// How a natural bank differs from the stated slope and freeboard.
+constexpr double outer_steepening = 1.0;
+constexpr double inner_easing = 1.4;
+constexpr double random_steepening = 0.25;
+constexpr double outer_heightening = 0.9;
+constexpr double random_heightening = 0.5;
+/// A bend of this radius, in widths, is a full one.
+constexpr double full_bend = 3.5;
+
+bool is_natural(const CarveSettings& settings) { return settings.style == BankStyle::natural; }
+
+double freeboard_of(const Station& station, const CarveSettings& settings) {
+    return settings.freeboard.value_or(is_natural(settings) ? 0.1 + 0.12 * std::min(station.depth, 8.0) : 2);
+}
+
+double berm_of(const Station& station, const CarveSettings& settings, double cell) {
+    return settings.berm.value_or(is_natural(settings) ? std::max(0.1 * station.width, cell)
+                                                       : std::max(0.5 * station.width, 3 * cell));
+}
+
+double bank_width_of(const Station& station, const CarveSettings& settings, double cell) {
+    double climb = freeboard_of(station, settings);
+    if (is_natural(settings)) {
+        // The gentlest inner bank must still reach the freeboard, and a cut bank climbs about a depth.
+        climb =
+            std::max(climb * (1 + inner_easing) / (1 - random_steepening), std::min(0.3 + 0.7 * station.depth, 3.0));
+    }
+    return std::max(climb * settings.bank_slope + berm_of(station, settings, cell), 2 * cell);
+}
+
+/// From -1 for a full right bend to 1 for a full left one; 0 at both ends.
+std::vector<double> bends_of(const Centreline& river) {
+    const auto& points = river.line().points();
+    std::vector<double> bends(points.size());
+    std::vector<double> radius(points.size());
+    for (std::size_t i = 1; i + 1 < points.size(); ++i) {
+        const double width = river.river().stations[i].width;
+        bends[i] = full_bend * width * curvature(points[i - 1], points[i], points[i + 1]);
+        radius[i] = 1.5 * width;
+    }
+    bends = smoothed(bends, river.line().along(), radius);
+    for (double& bend : bends) {
+        bend = std::clamp(bend, -1.5, 1.5);
+        bend *= 1 - bend * bend / 6.75;
+    }
+    return bends;
+}
+
+/// `outward` is the unit vector from the line to this side.
+void make_natural(HalfSection& half, Vec2 at, Vec2 outward, const Heightmap& ground, std::uint64_t seed) {
+    const Vec2 edge = at + outward * half.half_width;
+    const double width = 2 * half.half_width;
+    half.rise *= half.outer > 0 ? 1 + outer_steepening * half.outer : 1 / (1 - inner_easing * half.outer);
+    half.rise *= 1 + random_steepening * scaled_noise(stir(seed, 3), edge, 1.2 * width);
+    half.freeboard *= 1 + outer_heightening * std::max(0.0, half.outer) +
+                      random_heightening * (1 + scaled_noise(stir(seed, 4), edge, 1.5 * width)) / 2;
+    // In a gorge the bank is the gorge's wall.
+    const double hillside =
+        (ground.at_local(edge + outward * half.bank_width) - ground.at_local(edge)) / half.bank_width;
+    half.rise = std::fmax(half.rise, 0.85 * hillside);
+}
+
+} // namespace
+
+void HalfSection::add(const HalfSection& other, double weight) {
+    level += weight * other.level;
+    half_width += weight * other.half_width;
+    depth += weight * other.depth;
+    outer += weight * other.outer;
+    rise += weight * other.rise;
+    freeboard += weight * other.freeboard;
+    bank_width += weight * other.bank_width;
+    cut += weight * other.cut;
+    fill += weight * other.fill;
+    daylight += weight * other.daylight;
+    embanked += weight * other.embanked;
+    step += weight * other.step;
+}
+
+HalfSection mix(const HalfSection& a, const HalfSection& b, double t) {
+    HalfSection sum;
+    sum.add(a, 1 - t);
+    sum.add(b, t);
+    return sum;
+}
+
+double HalfSection::lowest_bank(double beyond, BankStyle style) const {
+    const double climbed = rise * beyond / freeboard;
+    if (style == BankStyle::embanked || climbed < 0.5 || climbed > 1.5) {
+        return level + freeboard * std::min(climbed, 1.0);
+    }
+    return level + freeboard * (1 - square(1.5 - climbed) / 2);
+}
+
+double HalfSection::highest_bank(double beyond, BankStyle style) const {
+    return style == BankStyle::embanked ? lowest_bank(beyond, style) : level + rise * beyond;
+}
+
+void HalfSection::meet(double old_height, BankStyle style) {
+    cut = std::fmax(0, old_height - highest_bank(bank_width, style));
+    fill = std::fmax(0, lowest_bank(bank_width, style) - old_height);
+}
+
+std::vector<Section> sections_of(const Centreline& river, const Heightmap& ground, std::uint64_t seed) {
+    const CarveSettings& settings = river.river().carve;
+    const auto& stations = river.river().stations;
+    const auto& points = river.line().points();
+    const auto& along = river.line().along();
+    const double cell = ground.grid().cell();
+    const std::vector<double> bends = bends_of(river);
+    std::vector<Section> sections(stations.size());
+    for (std::size_t i = 0; i < stations.size(); ++i) {
+        const Station& station = stations[i];
+        const std::size_t before = i > 0 ? i - 1 : i;
+        const std::size_t after = std::min(i + 1, stations.size() - 1);
+        const double metres = along[after] - along[before];
+        for (const std::size_t side : {0U, 1U}) {
+            const double leftward = side == 0 ? 1 : -1;
+            const Vec2 outward = left_of(heading_at(points, i)) * leftward;
+            HalfSection& half = sections[i].at(side);
+            half = {.level = station.surface,
+                    .half_width = station.width / 2,
+                    .depth = station.depth,
+                    .outer = is_natural(settings) ? -leftward * bends[i] : 0,
+                    .rise = 1 / settings.bank_slope,
+                    .freeboard = freeboard_of(station, settings),
+                    .bank_width = bank_width_of(station, settings, cell),
+                    .daylight = station.kind == Kind::underground ? 0.0 : 1.0,
+                    .embanked = station.kind == Kind::underground || station.kind == Kind::broad ? 0.0 : 1.0,
+                    .step = metres / static_cast<double>(after - before)};
+            if (is_natural(settings)) {
+                // Down a slope, the water falls noticeably within one cell of its bank.
+                half.freeboard +=
+                    0.3 * cell * std::min(1.0, (stations[before].surface - stations[after].surface) / metres);
+                make_natural(half, points[i], outward, ground, seed);
+            }
+            half.meet(ground.at_local(points[i] + outward * (half.half_width + half.bank_width)), settings.style);
+            half.cut *= half.daylight;
+            half.fill *= half.embanked;
+        }
+    }
+    return sections;
+}
+
+double middle_of_berm(const Station& station, const CarveSettings& settings, double cell) {
+    return bank_width_of(station, settings, cell) - berm_of(station, settings, cell) / 2;
+}
+
+void fit_corridor(River& river, const Heightmap& ground, std::uint64_t seed) {
+    const std::vector<Section> sections = sections_of(Centreline(river, {}), ground, seed);
+    for (std::size_t i = 0; i < sections.size(); ++i) {
+        Station& station = river.stations[i];
+        const double limit = widest_corridor(station.width) - 0.1;
+        for (const HalfSection& half : sections[i]) {
+            const double banks = half.half_width + half.daylight * half.bank_width + 2 * ground.grid().cell();
+            if (banks > limit) {
+                throw InputError(fmt::format("river '{}': its banks and berm would reach {:.0f} m from its line, and a "
+                                             "corridor may reach {:.0f} m. Lower freeboard, bank_slope or berm",
+                                             river.name, banks, limit));
+            }
+            // Fill is given room to die away even where it is only the freeboard.
+            const double change = std::max({half.cut, half.fill, half.daylight * half.freeboard});
+            station.corridor = std::max(station.corridor, banks + 1.1 * change * river.carve.blend_slope);
+        }
+        station.corridor = std::ceil(std::min(station.corridor, limit) * 10) / 10;
+    }
+}
+
+} // namespace headwater

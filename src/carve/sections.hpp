@@ -1,0 +1,54 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "core/centreline.hpp"
+#include "headwater/heightmap.hpp"
+
+namespace headwater {
+
+/// Half of a river's cross-section: the numbers from which the ground on one side is shaped.
+/// All of them can be averaged between places.
+struct HalfSection {
+    double level = 0; ///< Of the water.
+    double half_width = 0;
+    double depth = 0;
+    double outer = 0;      ///< From -1 on the inside of a full bend to 1 on its outside.
+    double rise = 0;       ///< Of the bank, in metres a metre.
+    double freeboard = 0;  ///< From the water to the berm.
+    double bank_width = 0; ///< From the water's edge to the back of the berm, where the blend begins.
+    double cut = 0;        ///< At the back of the berm: how far the old ground stands too high.
+    double fill = 0;       ///< Likewise, too low.
+    double daylight = 0;   ///< 1 in the open, 0 underground.
+    double embanked = 0;   ///< 1 where a bank must hold the water, 0 in broads and tunnels.
+    double step = 0;       ///< Metres between stations.
+
+    void add(const HalfSection& other, double weight);
+
+    /// The least and the greatest height that the bank may have, this far from the water's edge.
+    [[nodiscard]] double lowest_bank(double beyond, BankStyle style) const;
+    [[nodiscard]] double highest_bank(double beyond, BankStyle style) const;
+    /// Sets `cut` and `fill` from the old height at the back of the berm, which may be NaN.
+    void meet(double old_height, BankStyle style);
+};
+
+[[nodiscard]] HalfSection mix(const HalfSection& a, const HalfSection& b, double t);
+
+/// Left, then right.
+using Section = std::array<HalfSection, 2>;
+
+/// One for each station.
+[[nodiscard]] std::vector<Section> sections_of(const Centreline& river, const Heightmap& ground, std::uint64_t seed);
+
+/// Metres from the water's edge to the middle of the berm.
+[[nodiscard]] double middle_of_berm(const Station& station, const CarveSettings& settings, double cell);
+
+/// Widens each station's corridor to all that its banks and their blend need. Stations are local points.
+/// Throws `InputError` if the banks alone are wider than a corridor may be.
+void fit_corridor(River& river, const Heightmap& ground, std::uint64_t seed);
+
+constexpr double widest_corridor(double width) { return 150 + 5 * width; }
+
+} // namespace headwater

@@ -1,0 +1,193 @@
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <optional>
+
+#include "carve/draft.hpp"
+#include "carve/profile.hpp"
+#include "core/corridors.hpp"
+#include "core/maths.hpp"
+#include "core/parallel.hpp"
+
+namespace headwater {
+namespace {
+
+/// A sample averages the stations up and down the line from it, over these steps plus this share of its
+/// distance from the water. So the land is smoother the farther out it is, and two arms' banks merge.
+constexpr double averaged_steps = 2.2;
+constexpr double averaged_share = 1.5;
+
+/// What one river would make of one sample.
+struct Proposal {
+    double height = 0;
+    double beyond = 0; ///< Metres from its water's edge.
+    double room = 0;
+};
+
+/// One river, narrowed down to the parts that matter to one block.
+class NearRiver {
+  public:
+    NearRiver(const Centreline& river, std::span<const Section> sections, const CorridorBlock& block,
+              std::span<const std::size_t> covering, const Heightmap& ground)
+        : river_(&river), sections_(sections), covering_(covering), ground_(&ground) {
+        const double farthest = river.line().nearest(block.centre).distance + block.radius;
+        segments_ = river.line().segments_within(block.centre, farthest + block.radius);
+        double step = 0;
+        for (const std::size_t i : segments_) {
+            step = std::max({step, sections[i][0].step, sections[i + 1][0].step});
+        }
+        const double span = averaged_steps * step + averaged_share * farthest;
+        for (const std::size_t i :
+             river.line().segments_within(block.centre, length({farthest, span}) + block.radius)) {
+            for (const std::size_t station : {i, i + 1}) {
+                if (stations_.empty() || stations_.back().index < station) {
+                    const auto& points = river.line().points();
+                    stations_.push_back({station, points[station], heading_at(points, station)});
+                }
+            }
+        }
+    }
+
+    [[nodiscard]] std::optional<Proposal> propose(Vec2 point, double old_height) const {
+        const double room = river_->room(point, covering_);
+        if (room <= 0) {
+            return std::nullopt;
+        }
+        const CarveSettings& settings = river_->river().carve;
+        const double cell = ground_->grid().cell();
+        const Place place = nearest(point);
+        const Vec2 foot = river_->line().point(place);
+        const double offset = distance(foot, point);
+        const double leftward = dot(unit(point - foot), river_->left(place));
+        HalfSection half = mix(facing(place.segment, leftward), facing(place.segment + 1, leftward), place.t);
+        const double beyond = offset - half.half_width;
+        if (beyond < 0) {
+            return Proposal{bed_height(half, offset, old_height, settings, cell), beyond, room};
+        }
+        if (beyond > 1.5 * cell) {
+            const HalfSection average = averaged(point, offset, averaged_steps * half.step + averaged_share * beyond);
+            half = mix(half, average, smoothstep(0, std::max(2 * cell, half.bank_width), beyond - 1.5 * cell));
+            // The blend starts from the change at this very bank, and only then turns to the average.
+            const double own = smoothstep(2 * half.bank_width + cell, half.bank_width, beyond);
+            if (own > 0 && beyond > half.bank_width) {
+                half.meet(ground_->at_local(mix(point, foot, (beyond - half.bank_width) / offset)), settings.style);
+            }
+            half.cut = mix(average.cut, half.cut, own);
+            half.fill = mix(average.fill, half.fill, own);
+        }
+        return Proposal{bank_height(half, beyond, room, old_height, settings, cell), beyond, room};
+    }
+
+  private:
+    struct NearStation {
+        std::size_t index = 0;
+        Vec2 at;
+        Vec2 heading;
+    };
+
+    [[nodiscard]] Place nearest(Vec2 point) const {
+        const auto& points = river_->line().points();
+        Place best;
+        double least = std::numeric_limits<double>::infinity();
+        for (const std::size_t i : segments_) {
+            const Place place{i, nearest_share(points[i], points[i + 1], point)};
+            const Vec2 gap = river_->line().point(place) - point;
+            if (dot(gap, gap) < least) {
+                least = dot(gap, gap);
+                best = place;
+            }
+        }
+        return best;
+    }
+
+    /// Straight ahead of a station, as round the end of a river, its two halves merge.
+    static double left_share(double leftward) { return smoothstep(-0.4, 0.4, leftward); }
+
+    [[nodiscard]] HalfSection facing(std::size_t station, double leftward) const {
+        return mix(sections_[station][1], sections_[station][0], left_share(leftward));
+    }
+
+    [[nodiscard]] HalfSection averaged(Vec2 point, double offset, double span) const {
+        HalfSection sum;
+        double total = 0;
+        for (const NearStation& station : stations_) {
+            const Vec2 gap = point - station.at;
+            const double nearness = 1 - (dot(gap, gap) - offset * offset) / (span * span);
+            if (nearness <= 0) {
+                continue;
+            }
+            const Section& section = sections_[station.index];
+            const double weight = nearness * nearness * nearness * section[0].step;
+            const double left = left_share(cross(station.heading, gap) / length(gap));
+            if (left > 0) {
+                sum.add(section[0], weight * left);
+            }
+            if (left < 1) {
+                sum.add(section[1], weight * (1 - left));
+            }
+            total += weight;
+        }
+        HalfSection average;
+        average.add(sum, 1 / total);
+        return average;
+    }
+
+    const Centreline* river_;
+    std::span<const Section> sections_;
+    std::span<const std::size_t> covering_;
+    const Heightmap* ground_;
+    std::vector<std::size_t> segments_; ///< Those that can be nearest to a sample of the block.
+    std::vector<NearStation> stations_; ///< Those that a sample of the block can average.
+};
+
+/// Beds outrank banks, and the deepest bed wins. On land, the nearer river has the greater say.
+void shape_sample(Draft& draft, int column, int row, std::span<const NearRiver> rivers) {
+    const double old_height = draft.ground->at(column, row);
+    double bed = std::numeric_limits<double>::infinity();
+    double beyond = bed;
+    double change = 0;
+    double total = 0;
+    for (const NearRiver& river : rivers) {
+        const auto proposal = river.propose(draft.ground->grid().local(column, row), old_height);
+        if (!proposal) {
+            continue;
+        }
+        beyond = std::min(beyond, proposal->beyond);
+        if (proposal->beyond < 0) {
+            bed = std::min(bed, proposal->height);
+        } else {
+            const double weight =
+                square(proposal->room / (proposal->room + proposal->beyond) / (proposal->beyond + 1e-3));
+            change += weight * (proposal->height - old_height);
+            total += weight;
+        }
+    }
+    if (!std::isinf(beyond)) {
+        draft.heights(column, row) = static_cast<float>(beyond < 0 ? bed : old_height + change / total);
+        draft.beyond_edge(column, row) = static_cast<float>(beyond);
+    }
+}
+
+} // namespace
+
+Draft shape_corridors(std::span<const Centreline> rivers, const Heightmap& ground, std::uint64_t seed,
+                      const Context& context) {
+    std::vector<std::vector<Section>> sections(rivers.size());
+    parallel_for(rivers.size(), [&](std::size_t i) { sections[i] = sections_of(rivers[i], ground, seed); });
+    Draft draft(ground);
+    for_each_corridor_block(rivers, ground.grid(), ground.window(), context, [&](const CorridorBlock& block) {
+        std::vector<NearRiver> near;
+        near.reserve(block.covers.size());
+        for (const auto& cover : block.covers) {
+            near.emplace_back(rivers[cover.river], sections[cover.river], block, cover.segments, ground);
+        }
+        for_each_sample(block.window, [&](int column, int row) {
+            if (!std::isnan(ground.at(column, row))) {
+                shape_sample(draft, column, row, near);
+            }
+        });
+    });
+    return draft;
+}
+
+} // namespace headwater

@@ -1,0 +1,82 @@
+#include "core/corridors.hpp"
+
+#include <algorithm>
+
+#include "core/parallel.hpp"
+
+namespace headwater {
+namespace {
+
+constexpr int block_size = 8;
+constexpr int tile_size = SparseGrid<float>::tile_size;
+
+CorridorBlock block_at(Window window, const Grid& grid) {
+    const Vec2 first = grid.local(window.column, window.row);
+    const Vec2 last = grid.local(window.end_column() - 1, window.end_row() - 1);
+    return {window, mix(first, last, 0.5), distance(first, last) / 2 + 1e-6, {}};
+}
+
+} // namespace
+
+void for_each_corridor_block(std::span<const Centreline> rivers, const Grid& grid, Window window,
+                             const Context& context, const std::function<void(const CorridorBlock&)>& visit) {
+    const Window tiles{0, 0, (grid.columns + tile_size - 1) / tile_size, (grid.rows + tile_size - 1) / tile_size};
+    std::vector<std::vector<std::size_t>> rivers_in(tiles.size());
+    std::vector<Window> touched;
+    for (std::size_t river = 0; river < rivers.size(); ++river) {
+        const auto& points = rivers[river].line().points();
+        const auto& stations = rivers[river].river().stations;
+        for (std::size_t i = 0; i + 1 < points.size(); ++i) {
+            Box box{points[i], points[i]};
+            box.include(points[i + 1]);
+            const double corridor = std::max(stations[i].corridor, stations[i + 1].corridor);
+            const Window near = grid.samples_in(box.grown(corridor)).clipped(window);
+            for (int row = near.row / tile_size; !near.empty() && row * tile_size < near.end_row(); ++row) {
+                for (int column = near.column / tile_size; column * tile_size < near.end_column(); ++column) {
+                    auto& here = rivers_in[tiles.slot(column, row)];
+                    if (here.empty()) {
+                        touched.push_back({column * tile_size, row * tile_size, tile_size, tile_size});
+                    }
+                    if (here.empty() || here.back() != river) {
+                        here.push_back(river);
+                    }
+                }
+            }
+        }
+    }
+    parallel_for(touched.size(), context, "carving", [&](std::size_t i) {
+        const Window tile = touched[i];
+        for_each_sample({0, 0, tile_size / block_size, tile_size / block_size}, [&](int across, int down) {
+            const Window square{tile.column + across * block_size, tile.row + down * block_size, block_size,
+                                block_size};
+            CorridorBlock block = block_at(square, grid);
+            block.window = square.clipped(window);
+            for (const std::size_t river : rivers_in[tiles.slot(tile.column / tile_size, tile.row / tile_size)]) {
+                if (auto segments = rivers[river].covering(block.centre, block.radius); !segments.empty()) {
+                    block.covers.push_back({river, std::move(segments)});
+                }
+            }
+            if (!block.covers.empty() && !block.window.empty()) {
+                visit(block);
+            }
+        });
+    });
+}
+
+SparseGrid<std::uint8_t> corridor_mask(std::span<const Centreline> rivers, const Grid& grid) {
+    SparseGrid<std::uint8_t> mask(grid.whole(), 0);
+    for_each_corridor_block(rivers, grid, grid.whole(), {}, [&](const CorridorBlock& block) {
+        const auto inside = [&](Vec2 point, double margin) {
+            return std::ranges::any_of(block.covers, [&](const CorridorBlock::Cover& cover) {
+                return rivers[cover.river].room(point, cover.segments) > margin;
+            });
+        };
+        const bool wholly = inside(block.centre, 2 * block.radius);
+        for_each_sample(block.window, [&](int column, int row) {
+            mask(column, row) = wholly || inside(grid.local(column, row), 0) ? 1 : 0;
+        });
+    });
+    return mask;
+}
+
+} // namespace headwater

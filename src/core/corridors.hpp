@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "core/centreline.hpp"
+#include "headwater/context.hpp"
+#include "headwater/sparse_grid.hpp"
+
+namespace headwater {
+
+/// A small square of samples, and the parts of the design corridors that may reach it.
+struct CorridorBlock {
+    struct Cover {
+        std::size_t river = 0;
+        std::vector<std::size_t> segments;
+    };
+    Window window;
+    Vec2 centre;       ///< A local point.
+    double radius = 0; ///< From the centre to the farthest sample.
+    std::vector<Cover> covers;
+};
+
+/// Calls `visit` for each block of `window` that a corridor may reach. Blocks in one tile of a `SparseGrid`
+/// over the whole map are visited in turn, and different tiles in parallel.
+void for_each_corridor_block(std::span<const Centreline> rivers, const Grid& grid, Window window,
+                             const Context& context, const std::function<void(const CorridorBlock&)>& visit);
+
+/// 1 at each sample that a carve may change.
+[[nodiscard]] SparseGrid<std::uint8_t> corridor_mask(std::span<const Centreline> rivers, const Grid& grid);
+
+} // namespace headwater

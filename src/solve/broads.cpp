@@ -1,0 +1,92 @@
+#include "solve/broads.hpp"
+
+#include <algorithm>
+#include <optional>
+
+#include "solve/site.hpp"
+#include "solve/surface.hpp"
+#include "water/flood.hpp"
+
+namespace headwater {
+namespace {
+
+/// Water this far over its bank would need a noticeable dyke.
+double noticeable(double depth) { return std::max(0.25, depth / 3); }
+constexpr double shortest_in_widths = 2;
+/// Spread water is still water, so its surface may hardly slope.
+constexpr double steepest_found = 0.003;
+
+struct Spread {
+    Run reach;
+    Flood flood;
+};
+
+/// Lengthens the reach until it holds every station that its water touches.
+std::optional<Spread> spread_from(const Centreline& river, Run reach, const Heightmap& ground) {
+    constexpr int most_rounds = 8;
+    const FloodRules rules{.shallowest = 0.005, .limit = [](const Station& s) { return farthest_spread(s.width); }};
+    for (int round = 0; round < most_rounds; ++round) {
+        Flood flood = flood_round(river, reach, ground, rules);
+        if (flood.escape) {
+            return std::nullopt;
+        }
+        Run touched = reach;
+        for (const FloodedSample& sample : flood.samples) {
+            if (river.beyond_edge(sample.nearest) > bank_reach(ground.grid().cell())) {
+                const std::size_t segment = sample.nearest.place.segment;
+                touched = {std::min(touched.first, segment), std::max(touched.last, segment + 1)};
+            }
+        }
+        if (touched.first == reach.first && touched.last == reach.last) {
+            return Spread{reach, std::move(flood)};
+        }
+        reach = touched;
+    }
+    return std::nullopt;
+}
+
+void mark(River& river, const Spread& spread, double cell) {
+    for (std::size_t i = spread.reach.first; i <= spread.reach.last; ++i) {
+        river.stations[i].kind = std::max(river.stations[i].kind, Kind::broad);
+    }
+    for (const FloodedSample& sample : spread.flood.samples) {
+        for (const std::size_t i : {sample.nearest.place.segment, sample.nearest.place.segment + 1}) {
+            river.stations[i].corridor = std::max(river.stations[i].corridor, sample.nearest.distance + 2 * cell);
+        }
+    }
+}
+
+} // namespace
+
+std::vector<bool> mark_broads(River& river, const Course& course, const Heightmap& ground) {
+    const Centreline line(river, {});
+    const auto& stations = river.stations;
+    for (const Run declared : course.broads) {
+        if (const auto spread = spread_from(line, declared, ground)) {
+            mark(river, *spread, ground.grid().cell());
+        }
+    }
+    const auto perched = [&](std::size_t i) {
+        const double bank = cross_section(ground, stations[i].at, course.left(i), stations[i].width).bank;
+        return stations[i].surface - bank > noticeable(stations[i].depth) && stations[i].kind == Kind::open;
+    };
+    for (const Run run : runs_where(stations.size(), perched)) {
+        const auto metres = [&](Run part) { return course.along[part.last] - course.along[part.first]; };
+        if (stations[run.first].kind == Kind::broad || metres(run) < shortest_in_widths * stations[run.first].width) {
+            continue;
+        }
+        const auto spread = spread_from(line, run, ground);
+        if (spread && stations[spread->reach.first].surface - stations[spread->reach.last].surface <
+                          noticeable(stations[run.first].depth) + steepest_found * metres(spread->reach)) {
+            mark(river, *spread, ground.grid().cell());
+        }
+    }
+    std::vector<bool> spreads;
+    spreads.reserve(stations.size());
+    for (const Station& station : stations) {
+        spreads.push_back(station.kind == Kind::broad);
+    }
+    return spreads;
+}
+
+} // namespace headwater

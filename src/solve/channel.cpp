@@ -1,0 +1,129 @@
+#include "solve/channel.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/random.hpp"
+#include "core/series.hpp"
+
+namespace headwater {
+namespace {
+
+// In widths.
+constexpr double closest_pools = 5.2;
+constexpr double farthest_pools = 6.8;
+constexpr double source_taper = 6;
+// Shares, at a variation of 1.
+constexpr double pool_deepening = 0.3;
+constexpr double riffle_widening = 0.07;
+constexpr double random_widening = 0.13;
+
+constexpr double fastest_flow = 8;
+
+/// From 1 in the deepest part of a pool to -1 on a riffle. Pools lie on bends where the spacing allows.
+std::vector<double> pool_wave(const Course& course, std::uint64_t seed) {
+    std::vector<double> scores(course.size());
+    for (std::size_t i = 1; i + 1 < course.size(); ++i) {
+        scores[i] = curvature(course.points[i - 1], course.points[i], course.points[i + 1]) * course.widths[i];
+    }
+    scores = smoothed(scores, course.along, scaled(course.widths, 2));
+    for (std::size_t i = 0; i < course.size(); ++i) {
+        scores[i] = std::abs(scores[i]) + 0.03 * (scaled_noise(seed, course.points[i], course.widths[i]) - 0.5);
+    }
+    const auto pools = best_spaced(scores, course.along, course.widths, closest_pools, farthest_pools);
+    std::vector<double> pool_along{course.along[pools.front()] - farthest_pools * course.widths.front()};
+    for (const std::size_t pool : pools) {
+        pool_along.push_back(course.along[pool]);
+    }
+    pool_along.push_back(pool_along.back() + farthest_pools * course.widths.back());
+    std::vector<double> wave;
+    for (const double metres : course.along) {
+        const auto next = std::upper_bound(pool_along.begin() + 1, pool_along.end() - 1, metres);
+        wave.push_back(sine_of_turns(0.25 + (metres - *(next - 1)) / (*next - *(next - 1))));
+    }
+    return wave;
+}
+
+void vary(Course& course, const Brief& brief) {
+    const std::uint64_t seed = stir(brief.settings.seed, 2);
+    const std::vector<double> pools = pool_wave(course, seed);
+    for (std::size_t i = 0; i < course.size(); ++i) {
+        const double width = course.widths[i];
+        double amount = brief.variation();
+        course.depths[i] *= 1 + amount * pool_deepening * pools[i];
+        for (std::size_t pin = 0; pin < course.pins.size(); ++pin) {
+            if (brief.sketch.pins[pin].width) {
+                amount *= smoothstep(0, 3 * width, std::abs(course.along[i] - course.along[course.pins[pin]]));
+            }
+        }
+        const double random = scaled_noise(stir(seed, 1), course.points[i], 3.5 * width);
+        const double widening = amount * (random_widening * random - riffle_widening * pools[i]);
+        course.widths[i] = std::max(brief.floor_width(), width * (1 + widening));
+    }
+}
+
+/// `open` runs from 0 at the floor width to 1 at the full one.
+void narrow(Course& course, std::size_t i, double open, double floor_width) {
+    const double width = mix(floor_width, course.widths[i], open);
+    const double share = width / course.widths[i];
+    course.widths[i] = width;
+    course.depths[i] *= std::sqrt(share);
+    course.flows[i] *= share * std::sqrt(share);
+}
+
+} // namespace
+
+double widest_variation(const Brief& brief) { return 1 + brief.variation() * (riffle_widening + random_widening); }
+
+void shape_channel(Course& course, const Brief& brief, const Heightmap& ground) {
+    const auto on_ground =
+        runs_where(course.size(), [&](std::size_t i) { return !std::isnan(ground.at_local(course.points[i])); });
+    if (on_ground.empty()) {
+        return;
+    }
+    const std::size_t first = on_ground.front().first;
+    const std::size_t last = on_ground.back().last;
+    const double length = course.along.back();
+    // Off the map, it keeps its width until both banks are clear of the edge.
+    double source_length =
+        first > 0 ? 0.7 * course.along[first] : std::min(source_taper * course.widths[0], length / 3);
+    double mouth_length = 0.7 * (length - course.along[last]);
+    for (std::size_t pin = 0; pin < course.pins.size(); ++pin) {
+        if (brief.sketch.pins[pin].width) {
+            source_length = std::min(source_length, course.along[course.pins[pin]]);
+            mouth_length = std::min(mouth_length, length - course.along[course.pins[pin]]);
+        }
+    }
+    vary(course, brief);
+    for (std::size_t i = 0; i < course.size(); ++i) {
+        if (course.along[i] < source_length) {
+            narrow(course, i, smoothstep(0, source_length, course.along[i]), brief.floor_width());
+        } else if (length - course.along[i] < mouth_length) {
+            narrow(course, i, smoothstep(0, mouth_length, length - course.along[i]), brief.floor_width());
+        }
+    }
+}
+
+std::vector<Station> stations_of(const Course& course, const Brief& brief, std::span<const double> levels) {
+    // Millimetres keep the file readable; rounding up keeps each floor.
+    const auto tidy = [](double value) { return std::ceil(value * 1000 - 1e-6) / 1000; };
+    const auto slopes = downward_slopes(levels, course.along, scaled(course.widths, 3));
+    std::vector<Station> stations;
+    for (std::size_t i = 0; i < course.size(); ++i) {
+        // By Manning's formula the same flow runs shallower down a slope, with depth as slope to the -0.3.
+        constexpr double gentle = 0.01;
+        const double thinning = brief.sketch.depth ? 1 : power(std::clamp(slopes[i] / gentle, 1.0, 5.0), -0.3);
+        const double width = tidy(course.widths[i]);
+        const double depth = tidy(course.depths[i] * thinning);
+        const double velocity = tidy(std::min(fastest_flow, course.flows[i] / wet_area(width, depth)));
+        stations.push_back({.at = course.points[i],
+                            .surface = levels[i],
+                            .width = width,
+                            .depth = depth,
+                            .velocity = velocity,
+                            .discharge = tidy(std::min(course.flows[i], fastest_flow * wet_area(width, depth)))});
+    }
+    return stations;
+}
+
+} // namespace headwater

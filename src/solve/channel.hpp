@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "solve/course.hpp"
+
+namespace headwater {
+
+/// The most that variation multiplies a width by.
+[[nodiscard]] double widest_variation(const Brief& brief);
+
+/// Gives a course its pools and riffles, and narrows it at the source and past the map's edge.
+/// The flow follows the narrowing, so that it does not speed the water up.
+void shape_channel(Course& course, const Brief& brief, const Heightmap& ground);
+
+/// One station for each node, at local points, with every kind `open` and no corridor yet.
+[[nodiscard]] std::vector<Station> stations_of(const Course& course, const Brief& brief,
+                                               std::span<const double> levels);
+
+} // namespace headwater

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "core/centreline.hpp"
+#include "solve/brief.hpp"
+#include "solve/line.hpp"
+
+namespace headwater {
+
+/// A line with the sizes that the brief asks for at each node, before any variation or taper.
+struct Course {
+    Course(const Line& line, const Brief& brief);
+
+    std::vector<Vec2> points;
+    std::vector<double> along;
+    std::vector<std::size_t> pins; ///< The node of each of the sketch's pins.
+    std::vector<Run> broads;       ///< The nodes of each declared broad.
+    std::vector<double> widths;
+    std::vector<double> depths;
+    std::vector<double> flows; ///< Discharge in cubic metres a second.
+
+    [[nodiscard]] std::size_t size() const { return points.size(); }
+    [[nodiscard]] Vec2 left(std::size_t i) const { return left_of(heading_at(points, i)); }
+    [[nodiscard]] bool in_broad(std::size_t i) const;
+};
+
+/// The wet area of a cross-section, taken as a parabola.
+constexpr double wet_area(double width, double depth) { return 2 * width * depth / 3; }
+
+/// Nodes this many widths apart, but no closer than a cell.
+[[nodiscard]] Line resampled_by_width(const Line& line, const Brief& brief, double widths);
+
+} // namespace headwater

@@ -1,0 +1,140 @@
+#include "solve/reaches.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "core/centreline.hpp"
+#include "core/series.hpp"
+
+namespace headwater {
+namespace {
+
+/// The thinnest ground that can be left as a roof.
+constexpr double thinnest_roof = 0.3;
+constexpr double rapids_slope = 0.04;
+constexpr double fall_slope = 0.7;
+constexpr double least_fall = 1.5;
+
+/// The shortest tunnel, and the shortest daylight between two, in metres.
+double shortest_reach(double width) { return std::clamp(2.5 * width, 16.0, 24.0); }
+
+class Tunnels {
+  public:
+    Tunnels(const Centreline& river, const Heightmap& ground, double threshold)
+        : stations_(river.river().stations), along_(river.line().along()),
+          thinnest_(stations_.size(), std::numeric_limits<double>::infinity()) {
+        for (const Place place : river.every(ground.grid().cell() / 2)) {
+            const Station station = river.station(place);
+            const double cover = ground.at_local(station.at) - station.surface;
+            for (const std::size_t i : {place.segment, place.segment + 1}) {
+                thinnest_[i] = std::min(thinnest_[i], std::isnan(cover) ? 0 : cover);
+            }
+        }
+        for (std::size_t i = 0; i < stations_.size(); ++i) {
+            under_.push_back(ground.at_local(stations_[i].at) - stations_[i].surface > threshold &&
+                             thinnest_[i] > thinnest_roof);
+        }
+        close_or_widen_gaps();
+        for (const Run run : runs()) {
+            const double metres = along_[run.last] - along_[run.first];
+            const bool shallow =
+                std::ranges::none_of(stations_.subspan(run.first, run.last - run.first + 1),
+                                     [&](const Station& s) { return ground.at_local(s.at) - s.surface > threshold; });
+            if (shallow || metres < shortest_reach(stations_[run.first].width)) {
+                set(run, false);
+            }
+        }
+    }
+
+    [[nodiscard]] std::vector<Run> runs() const {
+        return runs_where(under_.size(), [this](std::size_t i) { return under_[i]; });
+    }
+
+  private:
+    void set(Run run, bool under) {
+        for (std::size_t i = run.first; i <= run.last; ++i) {
+            under_[i] = under;
+        }
+    }
+
+    /// A short gap is roofed over if it has any cover; if not, it is cut back to a proper reach.
+    void close_or_widen_gaps() {
+        const std::vector<Run> tunnels = runs();
+        for (std::size_t i = 1; i < tunnels.size(); ++i) {
+            Run gap{tunnels[i - 1].last + 1, tunnels[i].first - 1};
+            const auto too_short = [&] {
+                return along_[gap.last] - along_[gap.first] < shortest_reach(stations_[gap.first].width);
+            };
+            if (too_short() &&
+                std::ranges::min(std::span(thinnest_).subspan(gap.first, gap.last - gap.first + 1)) > thinnest_roof) {
+                set(gap, true);
+                continue;
+            }
+            while (too_short() && gap.first > tunnels[i - 1].first && gap.last < tunnels[i].last) {
+                if (thinnest_[gap.first - 1] < thinnest_[gap.last + 1]) {
+                    --gap.first;
+                } else {
+                    ++gap.last;
+                }
+                set(gap, false);
+            }
+        }
+    }
+
+    std::span<const Station> stations_;
+    std::span<const double> along_;
+    std::vector<double> thinnest_; ///< The least cover on the way to either neighbour.
+    std::vector<bool> under_;
+};
+
+void mark(River& river, Run run, Kind kind) {
+    for (std::size_t i = run.first; i <= run.last; ++i) {
+        river.stations[i].kind = std::max(river.stations[i].kind, kind);
+    }
+}
+
+void mark_steep(River& river, std::span<const double> along) {
+    std::vector<double> levels;
+    std::vector<double> widths;
+    for (const Station& station : river.stations) {
+        levels.push_back(station.surface);
+        widths.push_back(station.width);
+    }
+    const auto drop = [&](Run run) { return levels[run.first] - levels[run.last]; };
+    const auto metres = [&](Run run) { return along[run.last] - along[run.first]; };
+    const auto slopes = downward_slopes(levels, along, scaled(widths, 2));
+    for (const Run run : runs_where(levels.size(), [&](std::size_t i) { return slopes[i] > rapids_slope; })) {
+        if (metres(run) > widths[run.first] && drop(run) > rapids_slope / 2 * metres(run)) {
+            mark(river, run, Kind::rapids);
+        }
+    }
+    const auto plunges = [&](std::size_t i) { return drop({i, i + 1}) > fall_slope * metres({i, i + 1}); };
+    for (const Run run : runs_where(levels.size() - 1, plunges)) {
+        const Run fall{run.first, run.last + 1};
+        const auto whole = std::span(river.stations).subspan(fall.first, fall.last - fall.first + 1);
+        if (drop(fall) >= least_fall &&
+            std::ranges::all_of(whole, [](const Station& s) { return s.kind < Kind::fall; })) {
+            mark(river, fall, Kind::fall);
+        }
+    }
+}
+
+} // namespace
+
+void mark_reaches(River& river, const Heightmap& ground, std::optional<double> tunnel_cover) {
+    const Centreline line(river, {});
+    for (Station& station : river.stations) {
+        if (std::isnan(ground.at_local(station.at))) {
+            station.kind = Kind::overrun;
+        }
+    }
+    if (tunnel_cover) {
+        for (const Run run : Tunnels(line, ground, *tunnel_cover).runs()) {
+            mark(river, run, Kind::underground);
+        }
+    }
+    mark_steep(river, line.line().along());
+}
+
+} // namespace headwater

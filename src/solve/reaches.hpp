@@ -1,0 +1,14 @@
+#pragma once
+
+#include <optional>
+
+#include "headwater/heightmap.hpp"
+#include "headwater/solution.hpp"
+
+// These name the kind of each reach of a river whose stations are still local points.
+namespace headwater {
+
+/// Marks `overrun`, `underground`, `fall` and `rapids`.
+void mark_reaches(River& river, const Heightmap& ground, std::optional<double> tunnel_cover);
+
+} // namespace headwater

@@ -1,0 +1,61 @@
+#include "solve/site.hpp"
+
+#include <cmath>
+#include <limits>
+
+namespace headwater {
+namespace {
+
+/// Misfit alone would leave a blocked creek for the flat terrace beside it.
+constexpr double per_metre_over_floor = 0.2;
+constexpr double most_over_floor = 5;
+constexpr double per_metre_of_tilt = 0.1;
+constexpr double per_metre_off_guide = 0.0003;
+constexpr double per_metre_outside_corridor = 5;
+constexpr double without_ground = 200;
+
+} // namespace
+
+CrossSection cross_section(const Heightmap& ground, Vec2 at, Vec2 left, double width) {
+    const double middle = ground.at_local(at);
+    if (std::isnan(middle)) {
+        return {middle, middle, middle, middle};
+    }
+    const auto height = [&](double widths, double otherwise) {
+        const double found = ground.at_local(at + left * (widths * width));
+        return std::isnan(found) ? otherwise : found;
+    };
+    const double left_edge = height(0.5, middle);
+    const double right_edge = height(-0.5, middle);
+    return {middle, std::min(left_edge, right_edge), std::min(height(1, left_edge), height(-1, right_edge)),
+            std::abs(left_edge - right_edge)};
+}
+
+Site Land::site(Vec2 at, Vec2 left, double width) const {
+    const auto nearest = brief.guide.nearest(at);
+    const double along = brief.guide.along(nearest.place);
+    double price = per_metre_off_guide * brief.settings.shift_price * nearest.distance +
+                   per_metre_outside_corridor * std::max(0.0, nearest.distance - brief.corridor_at(along));
+    if (!brief.may_leave_map(along, nearest.distance)) {
+        price += without_ground * survey.intrusion(survey.at(at, &SurveyPoint::clearance), width);
+    }
+    const CrossSection section = cross_section(ground, at, left, width);
+    if (std::isnan(section.middle)) {
+        return {std::numeric_limits<float>::lowest(), std::numeric_limits<float>::max(), static_cast<float>(price)};
+    }
+    const double over_floor = section.middle - survey.at(at, &SurveyPoint::floor);
+    price += per_metre_over_floor * std::fmax(0, std::fmin(over_floor, most_over_floor));
+    price += per_metre_of_tilt * section.tilt + std::max(0.0, section.middle - section.bank);
+    return {static_cast<float>(std::min(section.middle, section.bank)),
+            static_cast<float>(std::max(section.middle, section.bank)), static_cast<float>(price)};
+}
+
+bool Land::allows(Vec2 at, double width) const {
+    const auto nearest = brief.guide.nearest(at);
+    const double along = brief.guide.along(nearest.place);
+    return nearest.distance <= brief.corridor_at(along) &&
+           (brief.may_leave_map(along, nearest.distance) ||
+            survey.intrusion(survey.at(at, &SurveyPoint::clearance), width) == 0);
+}
+
+} // namespace headwater

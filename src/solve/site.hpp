@@ -1,0 +1,42 @@
+#pragma once
+
+#include "solve/survey.hpp"
+
+namespace headwater {
+
+/// The uncarved ground across a channel. All are NaN where its middle has no ground.
+struct CrossSection {
+    double middle = 0;
+    double edge = 0; ///< The lower of the two water's edges.
+    double bank = 0; ///< The lower of the two banks, a width from the middle.
+    double tilt = 0; ///< How far the two edges differ.
+};
+[[nodiscard]] CrossSection cross_section(const Heightmap& ground, Vec2 at, Vec2 left, double width);
+
+/// A place that a line might pass. Prices are in metres of misfit, for a metre of river.
+struct Site {
+    float lowest_fit = 0;  ///< Water under this level lies in a cut.
+    float highest_fit = 0; ///< Water over this level stands above its bank.
+    float price = 0;       ///< All that does not depend on the water's level.
+
+    /// Perching costs more than cutting: a cut is a valley, but a perched river is a canal between dykes.
+    static constexpr float per_metre_perched = 3;
+
+    /// The price with the water anywhere from `low` to `high`.
+    [[nodiscard]] float price_for(float low, float high) const {
+        return price + std::max(lowest_fit - high, 0.0F) + per_metre_perched * std::max(low - highest_fit, 0.0F);
+    }
+};
+
+/// What the stages that move a line need to know about the land.
+struct Land {
+    const Brief& brief;      // NOLINT(*-ref-data-members): a short-lived bundle of arguments.
+    const Survey& survey;    // NOLINT(*-ref-data-members)
+    const Heightmap& ground; // NOLINT(*-ref-data-members)
+
+    [[nodiscard]] Site site(Vec2 at, Vec2 left, double width) const;
+    /// Whether a channel here is inside the corridor and, unless it is meant not to be, on the map.
+    [[nodiscard]] bool allows(Vec2 at, double width) const;
+};
+
+} // namespace headwater

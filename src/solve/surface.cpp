@@ -1,0 +1,172 @@
+#include "solve/surface.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <map>
+
+#include "core/series.hpp"
+#include "solve/falling_fit.hpp"
+#include "solve/site.hpp"
+
+namespace headwater {
+namespace {
+
+// Prices for a metre of height along a metre of river. Cutting, and standing over a bank, cost 1.
+constexpr double per_metre_off_brim = 0.23;
+constexpr double per_metre_of_dyke = 8;
+constexpr double per_metre_of_dyke_in_broad = 1000;
+constexpr double per_metre_off_pin = 1e9;
+/// Water may stand this many depths over a bank before that counts as a dyke.
+constexpr double lip = 0.1;
+/// The share of the tunnel threshold that the fit may cut just to find a natural bank, or its least fall.
+constexpr double bench_cut = 0.6;
+constexpr double mouth_cut = 0.8;
+
+double open_cut(const Brief& brief) {
+    return brief.settings.tunnel_cover.value_or(SolveSettings{}.tunnel_cover.value_or(0));
+}
+
+/// The highest water that the ground to both sides would hold, within the reach of a broad.
+double holding_level(const Heightmap& ground, Vec2 at, Vec2 left, double width) {
+    const double step = std::max(ground.grid().cell(), width / 4);
+    double level = std::numeric_limits<double>::infinity();
+    for (const double side : {-1, 1}) {
+        double highest = -std::numeric_limits<double>::infinity();
+        for (int i = 1; i * step < 0.7 * farthest_spread(width); ++i) {
+            highest = std::fmax(highest, ground.at_local(at + left * (side * i * step)));
+        }
+        level = std::min(level, highest);
+    }
+    return level;
+}
+
+using PinnedLevels = std::map<std::size_t, double>;
+
+PinnedLevels pinned_levels(const Course& course, const Brief& brief, Vec2 origin) {
+    PinnedLevels levels;
+    for (std::size_t i = 0; i < course.pins.size(); ++i) {
+        if (const auto level = brief.sketch.pins[i].level) {
+            levels[course.pins[i]] = *level;
+        }
+    }
+    double above = std::numeric_limits<double>::infinity();
+    for (const auto& [node, level] : levels) {
+        if (level > above - 1e-3) {
+            const Vec2 at = course.points[node] + origin;
+            throw InputError(brief.about(fmt::format(
+                "its level at ({:.1f}, {:.1f}) is fixed at {:.2f} m, by a pin or by the river that it joins, but a "
+                "level upstream is fixed at {:.2f} m. Water must fall: change a pin's level",
+                at.x, at.y, level, above)));
+        }
+        above = level;
+    }
+    return levels;
+}
+
+/// The minimum fall, eased between any two fixed levels that cannot afford it. A free mouth may sink into an
+/// open cut to afford it.
+std::vector<double> least_fall(const Course& course, const Brief& brief, PinnedLevels levels, Run on_ground,
+                               std::span<const CrossSection> sections) {
+    const PinnedLevels pinned = levels;
+    levels.emplace(0, sections[on_ground.first].middle);
+    levels.emplace(course.size() - 1, sections[on_ground.last].middle - mouth_cut * open_cut(brief));
+    const double wanted = brief.settings.min_fall / 1000;
+    std::vector<double> fallen(course.size());
+    for (auto from = levels.begin(), to = std::next(from); to != levels.end(); from = to++) {
+        const double affordable = (from->second - to->second) / (course.along[to->first] - course.along[from->first]);
+        const bool fixed = pinned.contains(from->first) && pinned.contains(to->first);
+        const double slope = std::min(wanted, fixed ? affordable : std::max(affordable, wanted / 20));
+        for (std::size_t i = from->first; i < to->first; ++i) {
+            fallen[i + 1] = fallen[i] + slope * (course.along[i + 1] - course.along[i]);
+        }
+    }
+    return fallen;
+}
+
+/// Rounds the fit's steps off, within a part of the depth so that a cliff stays one, and puts the pins back.
+std::vector<double> rounded(const std::vector<double>& fit, const Course& course, const PinnedLevels& pins) {
+    std::vector<double> levels = smoothed(fit, course.along, scaled(course.widths, 1.5));
+    for (std::size_t i = 0; i < fit.size(); ++i) {
+        const double play = course.depths[i] / 3;
+        levels[i] = std::clamp(levels[i], fit[i] - play, fit[i] + play);
+        const auto next = pins.lower_bound(i);
+        if (next != pins.end()) {
+            levels[i] = next->first == i ? fit[i] : std::max(levels[i], fit[next->first]);
+        }
+        levels[i] = std::min(levels[i], levels[i > 0 ? i - 1 : 0]);
+    }
+    return levels;
+}
+
+} // namespace
+
+Surface fit_surface(const Course& course, const Brief& brief, const Heightmap& ground,
+                    const std::vector<bool>& may_spread) {
+    std::vector<CrossSection> sections;
+    std::vector<double> dyke_levels; // Water above these needs an embankment.
+    for (std::size_t i = 0; i < course.size(); ++i) {
+        const CrossSection section = cross_section(ground, course.points[i], course.left(i), course.widths[i]);
+        sections.push_back(section);
+        double level = std::max({section.edge, section.bank, section.middle - bench_cut * open_cut(brief)});
+        if (i < may_spread.size() && may_spread[i]) {
+            level = std::max(level, holding_level(ground, course.points[i], course.left(i), course.widths[i]));
+        }
+        dyke_levels.push_back(level);
+    }
+    // A short gap in a bank is filled; it must not drag the river down for a long way after it.
+    dyke_levels = without_dips(dyke_levels, course.along, scaled(course.widths, 2));
+    const auto on_ground = runs_where(course.size(), [&](std::size_t i) { return !std::isnan(sections[i].middle); });
+    if (on_ground.empty()) {
+        throw InputError(brief.about("its line finds no ground. Draw it further inside the map"));
+    }
+    const PinnedLevels pins = pinned_levels(course, brief, ground.grid().origin());
+    Surface surface{.fallen =
+                        least_fall(course, brief, pins, {on_ground.front().first, on_ground.back().last}, sections)};
+
+    // With the least fall added to every height, "falls by that much" becomes "never rises".
+    FallingFit fit;
+    std::vector<double> fitted_along;
+    for (std::size_t i = 0; i < course.size(); ++i) {
+        const auto pin = pins.find(i);
+        const CrossSection& section = sections[i];
+        const double lift = surface.fallen[i];
+        if (pin != pins.end()) {
+            fit.charge_under(pin->second + lift, per_metre_off_pin);
+            fit.charge_over(pin->second + lift, per_metre_off_pin);
+        } else if (!std::isnan(section.middle)) {
+            const double metres = course.along[std::min(i + 1, course.size() - 1)] - course.along[i > 0 ? i - 1 : 0];
+            const double depth = course.depths[i];
+            // Where it is free to, the water fills an existing channel to its edge, under its banks.
+            const double brim = std::clamp(std::min(section.edge, std::max(section.bank - depth / 4, section.middle)),
+                                           section.middle - bench_cut * open_cut(brief), section.middle + depth);
+            fit.charge_under(section.middle + lift, metres);
+            fit.charge_over(section.bank + lift, metres);
+            fit.charge_under(brim + lift, per_metre_off_brim * metres);
+            fit.charge_over(brim + lift, per_metre_off_brim * metres);
+            if (course.in_broad(i)) {
+                const double shore = std::max(section.bank, section.middle - bench_cut * open_cut(brief));
+                fit.charge_over(shore - lip * depth + lift, per_metre_of_dyke_in_broad * metres);
+            } else {
+                fit.charge_over(dyke_levels[i] + lip * depth + lift, per_metre_of_dyke * metres);
+            }
+        } else {
+            continue;
+        }
+        fit.next();
+        fitted_along.push_back(course.along[i]);
+    }
+    const std::vector<double> fitted = fit.values();
+    for (const double metres : course.along) {
+        surface.levels.push_back(interpolate(fitted, fitted_along, metres));
+    }
+    surface.levels = rounded(surface.levels, course, pins);
+    for (std::size_t i = 0; i < course.size(); ++i) {
+        surface.levels[i] -= surface.fallen[i];
+    }
+    return surface;
+}
+
+} // namespace headwater

@@ -1,0 +1,145 @@
+#include "solve/survey.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numbers>
+#include <vector>
+
+#include "core/bilinear.hpp"
+#include "core/centreline.hpp"
+#include "core/parallel.hpp"
+
+namespace headwater {
+namespace {
+
+/// The valley's floor is the lowest ground within this many metres, or within two widths.
+constexpr double floor_radius = 40;
+constexpr int most_floor_steps = 32;
+
+int stride_for(const Brief& brief) {
+    // Fine enough to find a channel of the river's width; coarser only where the corridor would be vast.
+    const double metres =
+        std::max({std::min(brief.narrowest() / 2, 5.0), brief.sketch.corridor / 100, brief.widest() / 12});
+    return std::max(1, static_cast<int>(metres / brief.cell));
+}
+
+Window window_round(const Box& box, Vec2 step) {
+    const int column = static_cast<int>(std::floor(box.low.x / step.x));
+    const int row = static_cast<int>(std::floor(box.low.y / step.y));
+    return {column, row, static_cast<int>(std::ceil(box.high.x / step.x)) - column + 1,
+            static_cast<int>(std::ceil(box.high.y / step.y)) - row + 1};
+}
+
+/// Past the end of the data, the ground is taken to go on as it came, or a hillside's lower edge would
+/// pass for a valley.
+void lower_to_neighbours(std::vector<float>& line, int radius) {
+    const std::vector<float> old = line;
+    for (const Run run : runs_where(old.size(), [&](std::size_t i) { return !std::isnan(old[i]); })) {
+        const int last = static_cast<int>(run.last - run.first);
+        const auto known = [&](int i) { return old[run.first + static_cast<std::size_t>(std::clamp(i, 0, last))]; };
+        std::vector<float> padded;
+        for (int i = -radius; i <= last + radius; ++i) {
+            const int end = std::clamp(i, 0, last);
+            padded.push_back(i == end ? known(i) : 2 * known(end) - known(2 * end - i));
+        }
+        for (std::size_t i = run.first; i <= run.last; ++i) {
+            line[i] =
+                std::ranges::min(std::span(padded).subspan(i - run.first, 2 * static_cast<std::size_t>(radius) + 1));
+        }
+    }
+}
+
+std::vector<float> valley_floor(std::vector<float> heights, Window area, int radius) {
+    for (const bool across : {true, false}) {
+        std::vector<float> line(static_cast<std::size_t>(across ? area.columns : area.rows));
+        for (int i = 0; i < (across ? area.rows : area.columns); ++i) {
+            const auto height = [&](std::size_t k) -> float& {
+                const int j = static_cast<int>(k);
+                return heights[area.slot(area.column + (across ? j : i), area.row + (across ? i : j))];
+            };
+            for (std::size_t k = 0; k < line.size(); ++k) {
+                line[k] = height(k);
+            }
+            lower_to_neighbours(line, radius);
+            for (std::size_t k = 0; k < line.size(); ++k) {
+                height(k) = line[k];
+            }
+        }
+    }
+    return heights;
+}
+
+/// A chamfer transform: each value becomes the least of any other plus the way to it.
+void spread_distances(std::vector<float>& distances, Window area, float step) {
+    const auto relax = [&](int column, int row, int back) {
+        float& here = distances[area.slot(column, row)];
+        for (const auto [across, up] : {std::array{back, 0}, {back, back}, {0, back}, {-back, back}}) {
+            if (area.contains(column + across, row + up)) {
+                const float way = across != 0 && up != 0 ? step * std::numbers::sqrt2_v<float> : step;
+                here = std::min(here, distances[area.slot(column + across, row + up)] + way);
+            }
+        }
+    };
+    for_each_sample(area, [&](int column, int row) { relax(column, row, -1); });
+    for_each_sample(area, [&](int column, int row) {
+        relax(area.column + area.end_column() - 1 - column, area.row + area.end_row() - 1 - row, 1);
+    });
+}
+
+} // namespace
+
+Survey::Survey(const Brief& brief, const Heightmap& ground, const Context& context)
+    : stride_(stride_for(brief)), step_{stride_ * ground.grid().cell_x, stride_ * ground.grid().cell_y},
+      reach_(brief.sketch.corridor + 2 * brief.widest() + 3 * spacing()),
+      points_(window_round(brief.guide.bounds().grown(reach_ + spacing()), step_), {}) {
+    const double pace = reach_ / 4;
+    for (int i = 0; i * pace < brief.guide.length() + pace; ++i) {
+        points_.reserve(
+            window_round(Box::around(brief.guide.point(brief.guide.place_at(i * pace)), reach_ + pace), step_));
+    }
+    const auto tiles = points_.tiles();
+    parallel_for(tiles.size(), [&](std::size_t i) {
+        context.check_cancel();
+        survey_tile(tiles[i], brief, ground);
+    });
+}
+
+void Survey::survey_tile(Window tile, const Brief& brief, const Heightmap& ground) {
+    const int radius =
+        std::clamp(static_cast<int>(std::max(floor_radius, 2 * brief.widest()) / spacing()), 2, most_floor_steps);
+    const Window area = tile.grown(radius + 4);
+    std::vector<float> heights(area.size());
+    std::vector<float> clearances(area.size());
+    bool clear = true;
+    for_each_sample(area, [&](int column, int row) {
+        const int map_column = column * stride_;
+        const int map_row = ground.grid().rows - 1 - row * stride_;
+        float sum = 0; // Any hole between the lattice's points makes it NaN.
+        for_each_sample({map_column - stride_ / 2, map_row - stride_ / 2, stride_, stride_},
+                        [&](int c, int r) { sum += ground.at(c, r); });
+        heights[area.slot(column, row)] = ground.at(map_column, map_row);
+        clearances[area.slot(column, row)] = std::isnan(sum) ? 0 : static_cast<float>((radius + 4) * spacing());
+        clear = clear && !std::isnan(sum);
+    });
+    if (!clear) {
+        spread_distances(clearances, area, static_cast<float>(std::min(step_.x, step_.y)));
+    }
+    const std::vector<float> floors = valley_floor(heights, area, radius);
+    for_each_sample(tile, [&](int column, int row) {
+        const auto nearest = brief.guide.nearest(local(column, row));
+        const std::size_t slot = area.slot(column, row);
+        points_(column, row) = {heights[slot], floors[slot], clearances[slot], static_cast<float>(nearest.distance),
+                                brief.guide.along(nearest.place)};
+    });
+}
+
+double Survey::at(Vec2 local, float SurveyPoint::* field) const {
+    return bilinear(index(local), [&](int column, int row) { return points_.at(column, row).*field; });
+}
+
+double Survey::intrusion(double clearance, double width) const {
+    return std::max(0.0, 1 - clearance / (0.75 * width + 1.5 * spacing()));
+}
+
+} // namespace headwater

@@ -1,0 +1,234 @@
+#include "solve/valley_path.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <optional>
+#include <queue>
+#include <stdexcept>
+#include <tuple>
+
+namespace headwater {
+namespace {
+
+// Prices, in metres of path over a level valley floor.
+constexpr double per_metre_over_floor = 3;
+constexpr double per_metre_of_rise_or_fall = 10;
+constexpr double per_metre_off_guide = 0.003;
+constexpr double per_metre_outside_corridor = 300;
+constexpr double without_ground = 300;
+constexpr double per_metre_of_hairpin_skipped = 300;
+constexpr double per_metre_that_an_end_slides = 2;
+
+constexpr std::array<std::array<int, 2>, 16> moves{{{1, 0},
+                                                    {-1, 0},
+                                                    {0, 1},
+                                                    {0, -1},
+                                                    {1, 1},
+                                                    {-1, 1},
+                                                    {1, -1},
+                                                    {-1, -1},
+                                                    {2, 1},
+                                                    {-2, 1},
+                                                    {2, -1},
+                                                    {-2, -1},
+                                                    {1, 2},
+                                                    {-1, 2},
+                                                    {1, -2},
+                                                    {-1, -2}}};
+
+/// Whole numbers, so that the path's choices in one place do not depend on the sum so far.
+using Cost = std::int64_t;
+Cost whole(double price) { return static_cast<Cost>(price * 256); }
+
+struct Visit {
+    Cost cost = std::numeric_limits<Cost>::max();
+    float price = -1;      ///< Of a metre of path here; negative until known.
+    std::int8_t move = -1; ///< By which the point was reached.
+};
+
+/// One end of a leg: a stop, or the river's own end, which may slide sideways onto better ground.
+struct LegEnd {
+    double along = 0;
+    bool fixed = false;
+    bool off_map = false;
+};
+
+/// Dijkstra's search between two stops.
+class Leg {
+  public:
+    Leg(const Brief& brief, const Survey& survey, LegEnd from, LegEnd to)
+        : brief_(&brief), survey_(&survey), from_(from), to_(to), width_(brief.narrowest()),
+          visits_(survey.points().extent(), {}) {}
+
+    Line search(const Context& context) {
+        for (const auto& [cost, row, column] : gate(from_)) {
+            reach(column, row, cost, -1);
+        }
+        const auto goals = gate(to_);
+        std::size_t unsettled = goals.size();
+        SparseGrid<std::uint8_t> is_goal(visits_.extent(), 0);
+        for (const auto& [cost, row, column] : goals) {
+            is_goal(column, row) = 1;
+        }
+        for (std::size_t steps = 0; !frontier_.empty() && unsettled > 0; ++steps) {
+            if (steps % 4096 == 0) {
+                context.check_cancel();
+            }
+            const auto [cost, row, column] = frontier_.top();
+            frontier_.pop();
+            if (cost == visits_.at(column, row).cost) {
+                unsettled -= is_goal.at(column, row);
+                expand(column, row, cost);
+            }
+        }
+        const auto [cost, row, column] = std::ranges::min(goals, {}, [this](const Entry& goal) {
+            const auto [extra, r, c] = goal;
+            return static_cast<double>(visits_.at(c, r).cost) + static_cast<double>(extra);
+        });
+        return trace_back(column, row);
+    }
+
+  private:
+    using Entry = std::tuple<Cost, int, int>;
+
+    /// The lattice points where the leg may start or end, each with its price.
+    [[nodiscard]] std::vector<Entry> gate(LegEnd end) const {
+        const Polyline& guide = brief_->guide;
+        const Place place = guide.place_at(end.along);
+        const Vec2 across = left_of(unit(guide.points()[place.segment + 1] - guide.points()[place.segment]));
+        const double corridor = end.fixed ? 0 : brief_->corridor_at(end.along);
+        const double slide = end.off_map ? corridor : std::min(corridor, 3 * width_);
+        const double step = survey_->spacing() / 2;
+        std::vector<Entry> entries;
+        for (int i = -static_cast<int>(slide / step); i * step <= slide; ++i) {
+            const Vec2 index = survey_->index(guide.point(place) + across * (i * step));
+            const int column = static_cast<int>(std::lround(index.x));
+            const int row = static_cast<int>(std::lround(index.y));
+            const SurveyPoint& point = survey_->points().at(column, row);
+            const bool usable = std::abs(point.along - end.along) <= width_ + 2 * survey_->spacing() &&
+                                std::isnan(point.height) == end.off_map;
+            if (i == 0 || usable) {
+                entries.emplace_back(whole(per_metre_that_an_end_slides * std::abs(i) * step), row, column);
+            }
+        }
+        std::ranges::sort(entries);
+        const auto same_point = [](const Entry& entry) { return std::pair(std::get<1>(entry), std::get<2>(entry)); };
+        std::ranges::stable_sort(entries, {}, same_point);
+        entries.erase(std::ranges::unique(entries, {}, same_point).begin(), entries.end());
+        return entries;
+    }
+
+    [[nodiscard]] double price_at(const SurveyPoint& point) const {
+        const double allowed = std::max(brief_->corridor_at(point.along), survey_->spacing());
+        const double off_leg = std::max({from_.along - point.along, point.along - to_.along, 0.0});
+        double price = per_metre_outside_corridor * std::max({point.offset - allowed, std::min(off_leg, width_), 0.0});
+        if (!std::isnan(point.height)) {
+            price += per_metre_over_floor * std::max(0.0F, point.height - point.floor);
+        }
+        const double intrusion = survey_->intrusion(point.clearance, width_);
+        return intrusion == 0 || brief_->may_leave_map(point.along, point.offset) ? price
+                                                                                  : price + without_ground * intrusion;
+    }
+
+    void reach(int column, int row, Cost cost, int move) {
+        Visit& visit = visits_(column, row);
+        if (cost < visit.cost) {
+            visit.cost = cost;
+            visit.move = static_cast<std::int8_t>(move);
+            frontier_.emplace(cost, row, column);
+        }
+    }
+
+    float price(int column, int row) {
+        float& known = visits_(column, row).price;
+        if (known < 0) {
+            known = static_cast<float>(price_at(survey_->points().at(column, row)));
+        }
+        return known;
+    }
+
+    void expand(int column, int row, Cost cost) {
+        const SurveyPoint& here = survey_->points().at(column, row);
+        const double limit = brief_->sketch.corridor + 2 * survey_->spacing();
+        const double price_here = price(column, row);
+        for (std::size_t move = 0; move < moves.size(); ++move) {
+            const auto [across, up] = moves.at(move);
+            const SurveyPoint& there = survey_->points().at(column + across, row + up);
+            if (there.offset > limit || visits_.at(column + across, row + up).cost <= cost) {
+                continue;
+            }
+            const double metres = length(survey_->local(across, up));
+            const double offset = (here.offset + there.offset) / 2;
+            // A short cut pays for the sketch that it skips, so level ground gives no reason to take one.
+            const double progress = std::abs(there.along - here.along);
+            double step =
+                std::max(metres, progress) * (1 + per_metre_off_guide * brief_->settings.shift_price * offset);
+            step += per_metre_of_hairpin_skipped * std::max(0.0, progress - metres - 6 * offset - 2 * width_);
+            step += metres * (price_here + price(column + across, row + up)) / 2;
+            if (const double climb = std::abs(there.height - here.height); !std::isnan(climb)) {
+                step += per_metre_of_rise_or_fall * climb;
+            }
+            reach(column + across, row + up, cost + std::max<Cost>(1, whole(step)), static_cast<int>(move));
+        }
+    }
+
+    [[nodiscard]] Line trace_back(int column, int row) const {
+        Line path{{survey_->local(column, row)}};
+        while (visits_.at(column, row).move >= 0) {
+            const auto [across, up] = moves.at(static_cast<std::size_t>(visits_.at(column, row).move));
+            column -= across;
+            row -= up;
+            path.push_back({survey_->local(column, row)});
+        }
+        std::ranges::reverse(path);
+        return path;
+    }
+
+    const Brief* brief_;
+    const Survey* survey_;
+    LegEnd from_;
+    LegEnd to_;
+    double width_;
+    SparseGrid<Visit> visits_;
+    std::priority_queue<Entry, std::vector<Entry>, std::greater<>> frontier_;
+};
+
+} // namespace
+
+Line valley_path(const Brief& brief, const Survey& survey, const Context& context) {
+    std::vector<LegEnd> ends;
+    if (brief.stops.empty() || brief.stops.front() > 0) {
+        ends.push_back({.along = 0, .off_map = brief.enters});
+    }
+    for (const double stop : brief.stops) {
+        ends.push_back({.along = stop, .fixed = true});
+    }
+    if (ends.back().along < brief.guide.length()) {
+        ends.push_back({.along = brief.guide.length(), .off_map = brief.leaves});
+    }
+
+    // The lattice rounds each end; where it has not slid, it goes back to the point that was drawn.
+    const auto exact = [&](LegEnd end, Vec2 found) {
+        const Vec2 drawn = brief.guide.point(brief.guide.place_at(end.along));
+        return Node{end.fixed || distance(drawn, found) < survey.spacing() ? drawn : found,
+                    end.fixed ? Node::Hold::pinned : Node::Hold::none};
+    };
+    Line path;
+    for (std::size_t i = 0; i + 1 < ends.size(); ++i) {
+        const Line leg = Leg(brief, survey, ends[i], ends[i + 1]).search(context);
+        if (i == 0) {
+            path.push_back(exact(ends[i], leg.front().at));
+        }
+        if (leg.size() > 2) {
+            path.insert(path.end(), leg.begin() + 1, leg.end() - 1);
+        }
+        path.push_back(exact(ends[i + 1], leg.back().at));
+    }
+    return path;
+}
+
+} // namespace headwater

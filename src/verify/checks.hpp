@@ -1,0 +1,59 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "core/centreline.hpp"
+#include "headwater/verify.hpp"
+
+namespace headwater {
+
+/// What the checks look at.
+struct Inspection {
+    std::span<const Centreline> rivers;
+    const Grid* grid = nullptr;
+    const Heightmap* ground = nullptr; ///< Null when only the solution is checked.
+    double slack = 0;                  ///< Metres that the file's rounding can explain.
+};
+
+/// How far off one place is; zero or less if it is sound.
+struct Reading {
+    double excess = 0;
+    double size = 0; ///< The figure to tell the user.
+    Vec2 at;         ///< A local point.
+};
+
+struct Measurement {
+    std::string wording; ///< A format for the size.
+    std::string unit = "m";
+    /// Unset at a place where the rule does not apply.
+    std::function<std::optional<Reading>(const Centreline&, Place)> read;
+    double spacing = 0; ///< Metres between places; 0 for the stations alone.
+};
+
+/// Reads along every river, and adds one fault to `check` for each stretch of unsound places.
+void measure_along(Check& check, const Inspection& inspection, const Measurement& measurement);
+
+/// A fault at a local point, told by the nearest river.
+[[nodiscard]] Fault fault_at(Vec2 point, const Inspection& inspection, double size, std::string unit, std::string what);
+
+/// Whether a station of this kind lies within `metres` along the line.
+[[nodiscard]] bool near_kind(const Centreline& river, Place place, Kind kind, double metres);
+
+/// How far a station lies from the spline's polyline, in plan or in height, whichever is more.
+[[nodiscard]] std::vector<double> spline_errors(const River& river);
+
+[[nodiscard]] Check check_stations(const Inspection& inspection);
+[[nodiscard]] Check check_downhill(const Inspection& inspection);
+[[nodiscard]] Check check_bends(const Inspection& inspection);
+[[nodiscard]] Check check_spline(const Inspection& inspection);
+[[nodiscard]] Check check_mouths(const Inspection& inspection);
+[[nodiscard]] Check check_bed(const Inspection& inspection);
+[[nodiscard]] Check check_banks(const Inspection& inspection);
+[[nodiscard]] Check check_tunnels(const Inspection& inspection);
+[[nodiscard]] Check check_untouched(const Inspection& inspection, const World& world,
+                                    const std::vector<Fingerprint>& uncarved);
+
+} // namespace headwater

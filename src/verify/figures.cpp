@@ -1,0 +1,71 @@
+#include <algorithm>
+#include <cmath>
+
+#include "carve/sections.hpp"
+#include "core/maths.hpp"
+#include "verify/checks.hpp"
+
+namespace headwater {
+namespace {
+
+RiverFigures measure_river(const Centreline& river, const World& world) {
+    const auto& stations = river.river().stations;
+    const auto& along = river.line().along();
+    const double cell = world.ground.grid().cell();
+    RiverFigures figures{.name = river.river().name,
+                         .length = river.line().length(),
+                         .fall = stations.front().surface - stations.back().surface,
+                         .stations = stations.size(),
+                         .spline_points = river.river().spline.size(),
+                         .spline_error = std::ranges::max(spline_errors(river.river()))};
+    std::vector<double> widths;
+    std::vector<double> freeboards;
+    double on_ground = 0;
+    for (std::size_t i = 0; i < stations.size(); ++i) {
+        const Station& station = stations[i];
+        const double metres = (along[std::min(i + 1, along.size() - 1)] - along[i > 0 ? i - 1 : 0]) / 2;
+        const Vec2 left = left_of(heading_at(river.line().points(), i));
+        figures.length_by_kind.at(static_cast<std::size_t>(station.kind)) += metres;
+        widths.push_back(station.width);
+
+        const double bank = std::fmin(world.old_height(station.at + left * station.width),
+                                      world.old_height(station.at - left * station.width));
+        if (const double middle = world.old_height(station.at); !std::isnan(middle)) {
+            figures.misfit += metres * (std::max(0.0, middle - station.surface) + std::fmax(0, station.surface - bank));
+            on_ground += metres;
+        }
+        const Vec2 berm = left * (station.width / 2 + middle_of_berm(station, river.river().carve, cell));
+        const double crest = std::fmin(world.ground.at(station.at + berm), world.ground.at(station.at - berm));
+        if (station.kind <= Kind::rapids && !std::isnan(crest)) {
+            freeboards.push_back(crest - station.surface);
+        }
+    }
+    figures.misfit /= on_ground > 0 ? on_ground : 1;
+    figures.median_width = median(widths);
+    if (!freeboards.empty()) {
+        figures.median_freeboard = median(freeboards);
+    }
+    return figures;
+}
+
+} // namespace
+
+Figures measure(const World& world) {
+    Figures figures;
+    for (const Centreline& river : centrelines_of(world.solution)) {
+        figures.rivers.push_back(measure_river(river, world));
+    }
+    const double area = world.ground.grid().cell_x * world.ground.grid().cell_y;
+    for (const Window tile : world.before.tiles()) {
+        for_each_sample(tile, [&](int column, int row) {
+            const double change = static_cast<double>(world.ground.at(column, row)) - world.before.at(column, row);
+            if (!std::isnan(change)) {
+                (change < 0 ? figures.cut : figures.fill) += std::abs(change) * area;
+                figures.footprint += area;
+            }
+        });
+    }
+    return figures;
+}
+
+} // namespace headwater

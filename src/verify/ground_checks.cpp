@@ -1,0 +1,151 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "verify/checks.hpp"
+#include "water/flood.hpp"
+
+// The checks that hold the finished ground against the water.
+namespace headwater {
+namespace {
+
+/// Water that stands no more than this over a bank does not count as spilling.
+constexpr double film = 0.02;
+
+/// A gap in a bank is a junction when another river is right there, at about this level.
+bool opens_into_other(const Inspection& inspection, const Centreline& river, Place place, Vec2 gap) {
+    constexpr double same_level = 0.25;
+    const double reach = bank_reach(inspection.grid->cell());
+    const auto levels_near = [](const Centreline& line, Place at, double metres) {
+        const double along = line.line().along(at);
+        return std::pair(line.station(line.line().place_at(along + metres)).surface,
+                         line.station(line.line().place_at(along - metres)).surface);
+    };
+    return std::ranges::any_of(inspection.rivers, [&](const Centreline& other) {
+        if (&other == &river || !other.line().bounds().grown(other.widest() + reach).contains(gap)) {
+            return false;
+        }
+        const auto nearest = other.line().nearest(gap);
+        const double width = other.station(nearest.place).width;
+        const auto [own_low, own_high] = levels_near(river, place, width / 2);
+        const auto [low, high] = levels_near(other, nearest.place, width / 2 + reach);
+        return other.beyond_edge(nearest) <= reach && low - same_level <= own_high && own_low <= high + same_level;
+    });
+}
+
+/// How far the water stands over the highest ground within a bank's reach, in one direction from the line.
+std::optional<Reading> spill(const Inspection& inspection, const Centreline& river, Place place, Vec2 outward) {
+    constexpr int probes = 8;
+    const Station station = river.station(place);
+    const auto probe = [&](int i) {
+        return station.at + outward * (station.width / 2 + bank_reach(inspection.grid->cell()) * i / probes);
+    };
+    double crest = -std::numeric_limits<double>::infinity();
+    for (int i = 0; i <= probes; ++i) {
+        const double height = inspection.ground->at_local(probe(i));
+        if (std::isnan(height)) {
+            return std::nullopt;
+        }
+        crest = std::max(crest, height);
+    }
+    const double excess = station.surface - crest - film - inspection.slack;
+    if (excess > 0 && opens_into_other(inspection, river, place, probe(probes))) {
+        return std::nullopt;
+    }
+    return Reading{excess, station.surface - crest, probe(probes / 2)};
+}
+
+void check_broads(Check& check, const Inspection& inspection) {
+    const FloodRules rules{
+        .shallowest = film + inspection.slack, .limit = &Station::corridor, .rivers = inspection.rivers};
+    for (const Centreline& river : inspection.rivers) {
+        for (const Run reach : reaches_of(river.river(), Kind::broad)) {
+            ++check.looked_at;
+            if (const auto escape = flood_round(river, reach, *inspection.ground, rules).escape) {
+                const Vec2 at = inspection.grid->local(escape->column, escape->row) + inspection.grid->origin();
+                check.faults.push_back(
+                    {river.river().name, river.line().along(escape->nearest.place), at, escape->depth, "m",
+                     fmt::format("the broad runs out of its corridor, {:.2f} m deep", escape->depth)});
+            }
+        }
+    }
+}
+
+} // namespace
+
+Check check_bed(const Inspection& inspection) {
+    Check check{"bed", "The bed is not filled: the line lies under half its depth of water, and the middle of a wide "
+                       "channel is wet. A deeper bed is a pool."};
+    const double cell = inspection.grid->cell();
+    const auto read = [&](const Centreline& river, Place place) -> std::optional<Reading> {
+        const Station station = river.station(place);
+        const double middle = inspection.ground->at_local(station.at);
+        if (std::isnan(middle) || station.kind == Kind::fall || near_kind(river, place, Kind::underground, 2 * cell)) {
+            return std::nullopt;
+        }
+        const double bed = station.surface - station.depth;
+        Reading worst{middle - bed - station.depth / 2, middle - bed, station.at};
+        for (const double across : {-0.25, 0.25}) {
+            const Vec2 point = station.at + river.left(place) * (across * station.width);
+            const double height = inspection.ground->at_local(point);
+            if (station.width >= 4 * cell && height > station.surface && height - station.surface > worst.excess) {
+                worst = {height - station.surface, height - bed, point};
+            }
+        }
+        worst.excess -= inspection.slack;
+        return worst;
+    };
+    measure_along(check, inspection, {"the channel is filled to {:.2f} m above its bed", "m", read, cell / 2});
+    return check;
+}
+
+Check check_banks(const Inspection& inspection) {
+    Check check{"banks", "The ground reaches the water's surface within two cells and a metre of each edge, except at "
+                         "junctions and falls. A broad stays inside its corridor."};
+    const auto holds_water = [](const Centreline& river, Place place) {
+        const Station station = river.station(place);
+        return station.kind <= Kind::rapids && !near_kind(river, place, Kind::fall, station.width) &&
+               !near_kind(river, place, Kind::broad, station.width);
+    };
+    for (const double side : {1, -1}) {
+        const auto read = [&](const Centreline& river, Place place) {
+            return holds_water(river, place) ? spill(inspection, river, place, river.left(place) * side) : std::nullopt;
+        };
+        const std::string wording =
+            fmt::format("the water stands {{:.2f}} m over its {} bank", side > 0 ? "left" : "right");
+        measure_along(check, inspection, {wording, "m", read, inspection.grid->cell() / 2});
+    }
+    const auto read_ends = [&](const Centreline& river, Place place) -> std::optional<Reading> {
+        const bool source = place.segment == 0 && place.t == 0;
+        if (!(source || (place.t == 1 && river.river().mouth.into == Mouth::Into::end)) || !holds_water(river, place)) {
+            return std::nullopt;
+        }
+        return spill(inspection, river, place, left_of(river.left(place)) * (source ? 1 : -1));
+    };
+    measure_along(check, inspection, {"the water stands {:.2f} m over the bank at its end", "m", read_ends});
+    check_broads(check, inspection);
+    return check;
+}
+
+Check check_tunnels(const Inspection& inspection) {
+    Check check{"tunnels", "Ground covers every underground reach."};
+    const double cell = inspection.grid->cell();
+    const auto read = [&](const Centreline& river, Place place) -> std::optional<Reading> {
+        const Station station = river.station(place);
+        const double exposed = station.surface - inspection.ground->at_local(station.at);
+        const auto at_mouth = [&](Kind kind) { return near_kind(river, place, kind, 2 * cell); };
+        if (station.kind != Kind::underground || std::isnan(exposed) ||
+            std::ranges::any_of(std::array{Kind::open, Kind::rapids, Kind::fall, Kind::broad}, at_mouth) ||
+            (exposed > 0 && opens_into_other(inspection, river, place, station.at))) {
+            return std::nullopt;
+        }
+        return Reading{exposed - inspection.slack, exposed, station.at};
+    };
+    measure_along(check, inspection,
+                  {"the tunnel's roof is gone: the ground is {:.2f} m under the water", "m", read, cell / 2});
+    return check;
+}
+
+} // namespace headwater

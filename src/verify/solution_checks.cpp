@@ -1,0 +1,182 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <map>
+
+#include "carve/sections.hpp"
+#include "verify/checks.hpp"
+
+// The checks on rivers.json itself.
+namespace headwater {
+namespace {
+
+constexpr double tiny = 1e-4;
+constexpr double fastest_water = 15;
+constexpr double deepest_water = 200;
+constexpr double widest_water = 10000;
+
+std::size_t station_of(Place place) { return place.segment + (place.t > 0 ? 1 : 0); }
+
+/// Checks that a figure of each station lies in the range that `bounds` gives for it.
+void check_range(Check& check, const Inspection& inspection, double Station::* figure, const std::string& wording,
+                 const std::function<std::pair<double, double>(const Station&)>& bounds) {
+    const auto read = [&](const Centreline& river, Place place) {
+        const Station& station = river.river().stations[station_of(place)];
+        const auto [low, high] = bounds(station);
+        const double value = station.*figure;
+        return Reading{std::max(low - value, value - high), value, river.line().point(place)};
+    };
+    measure_along(check, inspection, {wording, figure == &Station::velocity ? "m/s" : "m", read});
+}
+
+} // namespace
+
+Check check_stations(const Inspection& inspection) {
+    Check check{"stations", "Width, depth, velocity and corridor are sane, and stations are close together."};
+    const double cell = inspection.grid->cell();
+    const double floor = 2 * cell * (1 - 1e-6);
+
+    check_range(
+        check, inspection, &Station::width,
+        fmt::format("the width is {{:.2f}} m; it must be from two cells ({:g} m) to {:g} m", 2 * cell, widest_water),
+        [&](const Station&) { return std::pair(floor, widest_water); });
+    check_range(check, inspection, &Station::depth,
+                fmt::format("the depth is {{:.2f}} m; it must be over 0 and at most {:g} m", deepest_water),
+                [](const Station&) { return std::pair(tiny, deepest_water); });
+    check_range(check, inspection, &Station::velocity,
+                fmt::format("the velocity is {{:.2f}} m/s; it must be over 0 and at most {:g} m/s", fastest_water),
+                [](const Station&) { return std::pair(tiny, fastest_water); });
+    check_range(check, inspection, &Station::corridor,
+                "the corridor is {:.2f} m; it must be from half the width to 150 m plus five widths",
+                [](const Station& s) { return std::pair(s.width / 2, widest_corridor(s.width)); });
+    const double longest = std::max(10.0, 2 * cell);
+    const auto step = [&](const Centreline& river, Place place) {
+        const auto& along = river.line().along();
+        const double metres = along[place.segment + 1] - along[place.segment];
+        return Reading{std::max(tiny - metres, metres - 1.001 * longest), metres, river.line().point(place)};
+    };
+    measure_along(
+        check, inspection,
+        {fmt::format("stations are {{:.2f}} m apart; that must be over 0 and at most {:g} m", longest), "m", step});
+    check.looked_at /= 5;
+    return check;
+}
+
+Check check_downhill(const Inspection& inspection) {
+    Check check{"downhill", "The surface falls from each station to the next."};
+    const auto read = [](const Centreline& river, Place place) -> std::optional<Reading> {
+        const std::size_t i = station_of(place);
+        if (i == 0) {
+            return std::nullopt;
+        }
+        const double rise = river.river().stations[i].surface - river.river().stations[i - 1].surface;
+        return Reading{rise + std::numeric_limits<double>::min(), rise, river.line().point(place)};
+    };
+    measure_along(check, inspection, {"the surface does not fall: it rises {:.3f} m from the last station", "m", read});
+    return check;
+}
+
+Check check_bends(const Inspection& inspection) {
+    Check check{"bends", "No bend is tighter than the river's width, and no river crosses itself."};
+    const auto read = [](const Centreline& river, Place place) -> std::optional<Reading> {
+        const Polyline& line = river.line();
+        const Station station = river.station(place);
+        const double along = line.along(place);
+        const double span = std::max(station.width / 2, line.along()[place.segment + 1] - line.along()[place.segment]);
+        if (station.kind > Kind::rapids || along < span || along + span > line.length()) {
+            return std::nullopt;
+        }
+        const double bend = std::abs(
+            curvature(line.point(line.place_at(along - span)), station.at, line.point(line.place_at(along + span))));
+        return Reading{bend * station.width - 1, 1 / std::max(bend, 1e-9), station.at};
+    };
+    measure_along(check, inspection, {"the bend's radius is {:.1f} m, less than the width", "m", read});
+    for (const Centreline& river : inspection.rivers) {
+        if (const auto loop = river.line().first_loop()) {
+            const double metres = river.line().along(loop->second) - river.line().along(loop->first);
+            check.faults.push_back({river.river().name, river.line().along(loop->first),
+                                    river.line().point(loop->first) + inspection.grid->origin(), metres, "m",
+                                    fmt::format("the line crosses itself, round a loop of {:.0f} m", metres)});
+        }
+    }
+    return check;
+}
+
+std::vector<double> spline_errors(const River& river) {
+    std::vector<double> errors(river.stations.size(), distances_along(river).back());
+    if (river.spline.size() < 2) {
+        return errors;
+    }
+    std::vector<Vec2> points;
+    for (const SplinePoint& point : river.spline) {
+        points.push_back(point.at);
+    }
+    const Polyline spline(points);
+    for (std::size_t i = 0; i < errors.size(); ++i) {
+        const Station& station = river.stations[i];
+        // Down a fall, the segment that is nearest in plan may not be the station's own.
+        for (const std::size_t j :
+             spline.segments_within(station.at, spline.nearest(station.at).distance + spline_tolerance)) {
+            const double t = nearest_share(points[j], points[j + 1], station.at);
+            const double level = mix(river.spline[j].surface, river.spline[j + 1].surface, t);
+            errors[i] = std::min(
+                errors[i], std::max(distance(spline.point({j, t}), station.at), std::abs(level - station.surface)));
+        }
+    }
+    return errors;
+}
+
+Check check_spline(const Inspection& inspection) {
+    Check check{"spline", "Every station lies within 10 cm of the spline's polyline, in plan and in height."};
+    std::map<const Centreline*, std::vector<double>> errors;
+    for (const Centreline& river : inspection.rivers) {
+        errors[&river] = spline_errors(river.river());
+    }
+    const auto read = [&](const Centreline& river, Place place) {
+        const double error = errors[&river][station_of(place)];
+        return Reading{error - spline_tolerance, error, river.line().point(place)};
+    };
+    measure_along(check, inspection, {"the spline is {:.2f} m from the line", "m", read});
+    return check;
+}
+
+Check check_mouths(const Inspection& inspection) {
+    Check check{"mouths", "Each river ends where it says: off the map, or in its trunk's channel and at its level."};
+    const double cell = inspection.grid->cell();
+    for (const Centreline& river : inspection.rivers) {
+        ++check.looked_at;
+        const Mouth& mouth = river.river().mouth;
+        const Station end = river.station(river.line().place_at(river.line().length()));
+        const auto fail = [&](double size, const std::string& what) {
+            check.faults.push_back(
+                {river.river().name, river.line().length(), end.at + inspection.grid->origin(), size, "m", what});
+        };
+        if (mouth.into == Mouth::Into::edge && !std::isnan(inspection.ground->at_local(end.at))) {
+            const Box map = inspection.grid->local_bounds();
+            const double gap = std::min({end.at.x, end.at.y, map.high.x - end.at.x, map.high.y - end.at.y});
+            fail(gap, fmt::format("it should end past an edge, but stops {:.1f} m inside the map", gap));
+        }
+        if (mouth.into != Mouth::Into::river) {
+            continue;
+        }
+        const auto trunk =
+            std::ranges::find(inspection.rivers, mouth.name, [](const Centreline& c) { return c.river().name; });
+        if (trunk == inspection.rivers.end() || &*trunk == &river) {
+            fail(0, fmt::format("it should end in river '{}', and there is no such other river", mouth.name));
+            continue;
+        }
+        const auto nearest = trunk->line().nearest(end.at);
+        const double step = std::abs(trunk->station(nearest.place).surface - end.surface);
+        if (trunk->beyond_edge(nearest) > cell) {
+            fail(trunk->beyond_edge(nearest),
+                 fmt::format("it ends {:.1f} m short of river '{}'", trunk->beyond_edge(nearest), mouth.name));
+        } else if (step > 0.05) {
+            fail(step, fmt::format("it ends {:.2f} m off the level of river '{}'", step, mouth.name));
+        }
+    }
+    return check;
+}
+
+} // namespace headwater

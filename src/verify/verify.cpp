@@ -1,0 +1,85 @@
+#include "headwater/verify.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "core/parallel.hpp"
+#include "verify/checks.hpp"
+
+namespace headwater {
+
+void measure_along(Check& check, const Inspection& inspection, const Measurement& measurement) {
+    for (const Centreline& river : inspection.rivers) {
+        const auto places =
+            river.every(measurement.spacing > 0 ? measurement.spacing : std::numeric_limits<double>::infinity());
+        std::vector<Reading> readings(places.size());
+        for (std::size_t i = 0; i < places.size(); ++i) {
+            if (const auto reading = measurement.read(river, places[i])) {
+                readings[i] = *reading;
+                ++check.looked_at;
+            }
+        }
+        for (const Run run : runs_where(places.size(), [&](std::size_t i) { return !(readings[i].excess <= 0); })) {
+            std::size_t worst = run.first;
+            for (std::size_t i = run.first; i <= run.last; ++i) {
+                worst = readings[i].excess > readings[worst].excess ? i : worst;
+            }
+            const double metres = river.line().along(places[run.last]) - river.line().along(places[run.first]);
+            std::string what = fmt::format(fmt::runtime(measurement.wording), readings[worst].size);
+            what += metres >= 1 ? fmt::format(", along {:.0f} m", metres) : "";
+            check.faults.push_back({river.river().name, river.line().along(places[worst]),
+                                    readings[worst].at + inspection.grid->origin(), readings[worst].size,
+                                    measurement.unit, what});
+        }
+    }
+}
+
+Fault fault_at(Vec2 point, const Inspection& inspection, double size, std::string unit, std::string what) {
+    Fault fault{
+        .at = point + inspection.grid->origin(), .size = size, .unit = std::move(unit), .what = std::move(what)};
+    double least = std::numeric_limits<double>::infinity();
+    for (const Centreline& river : inspection.rivers) {
+        if (const auto nearest = river.line().nearest(point); nearest.distance < least) {
+            least = nearest.distance;
+            fault.river = river.river().name;
+            fault.distance = river.line().along(nearest.place);
+        }
+    }
+    return fault;
+}
+
+bool near_kind(const Centreline& river, Place place, Kind kind, double metres) {
+    const double along = river.line().along(place);
+    const std::size_t last = river.line().place_at(along + metres).segment + 1;
+    for (std::size_t i = river.line().place_at(along - metres).segment; i <= last; ++i) {
+        if (river.river().stations[i].kind == kind) {
+            return true;
+        }
+    }
+    return false;
+}
+
+std::vector<Check> validate(const Solution& solution, const Grid& grid) {
+    const std::vector<Centreline> rivers = centrelines_of(solution);
+    const Inspection inspection{rivers, &grid};
+    return {check_stations(inspection), check_downhill(inspection)};
+}
+
+std::vector<Check> verify(const World& world, const std::vector<Fingerprint>& uncarved, const EditedGround* edited,
+                          const Context& context) {
+    const std::vector<Centreline> rivers = centrelines_of(world.solution);
+    const Inspection inspection{rivers, &world.ground.grid(), edited != nullptr ? &edited->heights : &world.ground,
+                                edited != nullptr ? edited->step : 0};
+    const std::vector<std::function<Check(const Inspection&)>> rules{
+        check_bed,      check_banks,  check_tunnels,
+        check_downhill, check_bends,  check_stations,
+        check_spline,   check_mouths, [&](const Inspection& same) { return check_untouched(same, world, uncarved); }};
+    std::vector<Check> checks(rules.size());
+    parallel_for(rules.size(), context, "verifying", [&](std::size_t i) { checks[i] = rules[i](inspection); });
+    return checks;
+}
+
+} // namespace headwater

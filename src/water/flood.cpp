@@ -1,0 +1,70 @@
+#include "water/flood.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+namespace headwater {
+namespace {
+
+bool in_other_channel(const Centreline& river, Vec2 point, std::span<const Centreline> rivers, double margin) {
+    return std::ranges::any_of(rivers, [&](const Centreline& other) {
+        return &other.river() != &river.river() &&
+               other.line().bounds().grown(other.widest() + margin).contains(point) &&
+               other.beyond_edge(other.line().nearest(point)) < margin;
+    });
+}
+
+} // namespace
+
+Flood flood_round(const Centreline& river, Run reach, const Heightmap& ground, const FloodRules& rules) {
+    const Grid& grid = ground.grid();
+    const double bank = bank_reach(grid.cell());
+    Flood flood;
+    SparseGrid<std::uint8_t> seen(grid.whole().grown(1), 0);
+    std::vector<std::array<int, 2>> pending;
+    const auto visit = [&](int column, int row) {
+        if (seen.extent().contains(column, row) && std::exchange(seen(column, row), 1) == 0) {
+            pending.push_back({column, row});
+        }
+    };
+    for (std::size_t i = reach.first; i <= reach.last; ++i) {
+        const Vec2 index = grid.index(grid.local_bounds().clamp(river.line().points()[i]));
+        visit(static_cast<int>(std::lround(index.x)), static_cast<int>(std::lround(index.y)));
+    }
+    while (!pending.empty()) {
+        const auto [column, row] = pending.back();
+        pending.pop_back();
+        const Vec2 point = grid.local(column, row);
+        const auto nearest = river.line().nearest(point);
+        const Station station = river.station(nearest.place);
+        const double beyond = nearest.distance - station.width / 2;
+        const double place = static_cast<double>(nearest.place.segment) + nearest.place.t;
+        const bool own = place >= static_cast<double>(reach.first) && place <= static_cast<double>(reach.last) &&
+                         station.kind != Kind::underground;
+        FloodedSample sample{column, row, nearest, station.surface - ground.at(column, row)};
+        const bool off_map = std::isnan(sample.depth);
+        const bool dry = sample.depth <= rules.shallowest && !(own && beyond < 0);
+        if (dry || (beyond < bank && (!own || off_map)) || in_other_channel(river, point, rules.rivers, bank)) {
+            continue;
+        }
+        if (off_map || nearest.distance > rules.limit(station)) {
+            sample.depth = off_map ? rules.shallowest : sample.depth;
+            flood.escape = flood.escape && flood.escape->depth >= sample.depth ? flood.escape : sample;
+            continue;
+        }
+        flood.samples.push_back(sample);
+        visit(column - 1, row);
+        visit(column + 1, row);
+        visit(column, row - 1);
+        visit(column, row + 1);
+    }
+    return flood;
+}
+
+std::vector<Run> reaches_of(const River& river, Kind kind) {
+    return runs_where(river.stations.size(), [&](std::size_t i) { return river.stations[i].kind == kind; });
+}
+
+} // namespace headwater
