@@ -56,6 +56,7 @@ target_link_libraries(headwater PUBLIC headwater_core
 sources_in(cli_sources apps/cli)
 add_executable(headwater_cli ${cli_sources})
 set_target_properties(headwater_cli PROPERTIES OUTPUT_NAME headwater)
+target_include_directories(headwater_cli PRIVATE src)
 target_compile_definitions(headwater_cli PRIVATE HEADWATER_VERSION="${PROJECT_VERSION}")
 target_link_libraries(headwater_cli PRIVATE headwater CLI11::CLI11 fmt::fmt)
 

@@ -1,0 +1,67 @@
+#include "commands.hpp"
+
+#include <fmt/core.h>
+
+#include "console.hpp"
+#include "io/document/spelling.hpp"
+#include "io/recipe_starter.hpp"
+#include "io/whole_file.hpp"
+#include "summary.hpp"
+
+namespace headwater::cli {
+namespace {
+
+Exit conclude(const Report& report) {
+    print_summary(report);
+    return report.passed() ? Exit::done : Exit::check_failed;
+}
+
+} // namespace
+
+Exit run_bake(const Request& request, const Context& context) {
+    BakeOptions options = request.bake;
+    options.out = request.out;
+    if (options.out.empty() && !options.dry_run) {
+        throw InputError("--out is required. Name the folder to write, or add --dry-run to write nothing.");
+    }
+    if (options.rivers && options.goal == Goal::ground) {
+        throw InputError("--only ground carves nothing, so it has no use for --rivers. Leave one of them out.");
+    }
+    const Exit status = conclude(bake(read_recipe(request.input), options, context));
+    say(options.dry_run ? "Dry run: nothing was written." : "Wrote " + options.out.string());
+    return status;
+}
+
+Exit run_solve(const Request& request, const Context& context) {
+    Request solve = request;
+    solve.bake.goal = Goal::solution;
+    return run_bake(solve, context);
+}
+
+Exit run_verify(const Request& request, const Context& context) {
+    const auto edited = request.terrain.file.empty() ? std::nullopt : std::optional(request.terrain);
+    return conclude(verify_folder(request.input, edited, context));
+}
+
+Exit run_preview(const Request& request, const Context& context) {
+    if (!same_word(request.out.extension().string(), ".png")) {
+        throw InputError(
+            fmt::format("--out {}: a preview is a PNG. Give a name that ends in .png.", request.out.string()));
+    }
+    const std::string picture = preview_png(open_world(request.input, context), request.view, context);
+    context.check_cancel();
+    replace_file(request.out, picture);
+    say("Wrote " + request.out.string());
+    return Exit::done;
+}
+
+Exit run_init(const Request& request, const Context& context) {
+    const auto file = request.out.empty() ? request.terrain.file.filename().replace_extension(".toml") : request.out;
+    const std::string recipe = starter_recipe(request.terrain, file, context);
+    context.check_cancel();
+    create_file(file, recipe);
+    say(fmt::format("Wrote {}. Edit its sketch, then bake it with `headwater bake`.", file.string()));
+    return Exit::done;
+}
+
+} // namespace headwater::cli

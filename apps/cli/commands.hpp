@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+
+#include "headwater/bake.hpp"
+#include "headwater/show.hpp"
+
+namespace headwater::cli {
+
+enum class Exit : std::uint8_t { done = 0, check_failed = 1, bad_input = 2, internal_error = 3, cancelled = 130 };
+
+/// What the command line asks for. Each command reads its own part.
+struct Request {
+    std::filesystem::path input; ///< The recipe or the baked folder.
+    std::filesystem::path out;
+    BakeOptions bake;
+    TerrainFile terrain;
+    View view;
+};
+
+Exit run_bake(const Request& request, const Context& context);
+Exit run_solve(const Request& request, const Context& context);
+Exit run_verify(const Request& request, const Context& context);
+Exit run_preview(const Request& request, const Context& context);
+Exit run_init(const Request& request, const Context& context);
+
+} // namespace headwater::cli

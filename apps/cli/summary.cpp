@@ -1,0 +1,92 @@
+#include "summary.hpp"
+
+#include <algorithm>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "console.hpp"
+
+namespace headwater::cli {
+namespace {
+
+constexpr std::size_t most_rivers_shown = 20;
+constexpr std::size_t most_faults_shown = 5;
+
+using Row = std::vector<std::string>;
+
+/// The first column is set to the left, and the others to the right.
+void print_table(const std::vector<Row>& rows) {
+    std::vector<std::size_t> widths(rows.front().size());
+    for (const Row& row : rows) {
+        std::ranges::transform(row, widths, widths.begin(),
+                               [](const std::string& cell, std::size_t width) { return std::max(cell.size(), width); });
+    }
+    for (const Row& row : rows) {
+        std::string line = fmt::format("{:<{}}", row.front(), widths.front());
+        for (std::size_t i = 1; i < row.size(); ++i) {
+            line += fmt::format("  {:>{}}", row[i], widths[i]);
+        }
+        say(line);
+    }
+}
+
+void print_rivers(std::span<const RiverFigures> rivers) {
+    const auto shown = rivers.first(std::min(rivers.size(), most_rivers_shown));
+    Row heading{"river", "length"};
+    std::vector<std::size_t> kinds;
+    for (std::size_t kind = 0; kind < kind_names.size(); ++kind) {
+        if (std::ranges::any_of(shown, [kind](const auto& river) { return river.length_by_kind.at(kind) > 0; })) {
+            kinds.push_back(kind);
+            heading.emplace_back(kind_names.at(kind));
+        }
+    }
+    heading.insert(heading.end(), {"drop", "median width"});
+
+    std::vector<Row> rows{heading};
+    for (const RiverFigures& river : shown) {
+        Row& row = rows.emplace_back(Row{printable(river.name), fmt::format("{:.0f} m", river.length)});
+        for (const std::size_t kind : kinds) {
+            row.push_back(fmt::format("{:.0f} m", river.length_by_kind.at(kind)));
+        }
+        row.insert(row.end(), {fmt::format("{:.1f} m", river.fall), fmt::format("{:.1f} m", river.median_width)});
+    }
+    print_table(rows);
+    if (shown.size() < rivers.size()) {
+        say(fmt::format("and {} more rivers", rivers.size() - shown.size()));
+    }
+}
+
+void print_faults(const Check& check) {
+    const auto shown = std::span(check.faults).first(std::min(check.faults.size(), most_faults_shown));
+    for (const Fault& fault : shown) {
+        warn(fmt::format("{}: {}", check.name, describe(fault)));
+    }
+    if (shown.size() < check.faults.size()) {
+        warn(fmt::format("{}: and {} more", check.name, check.faults.size() - shown.size()));
+    }
+}
+
+} // namespace
+
+void print_summary(const Report& report) {
+    const Figures& figures = report.figures;
+    if (!figures.rivers.empty()) {
+        print_rivers(figures.rivers);
+    }
+    // A job that only solves has carved and checked nothing.
+    if (!report.checks.empty() || figures.footprint > 0) {
+        say(fmt::format("cut {:.0f} m³, fill {:.0f} m³, footprint {:.0f} m²", figures.cut, figures.fill,
+                        figures.footprint));
+    }
+    for (const Check& check : report.checks) {
+        say(check.faults.empty() ? "ok      " + check.name : fmt::format("FAILED  {}: {}", check.name, check.rule));
+    }
+    for (const Check& check : report.checks) {
+        print_faults(check);
+    }
+}
+
+} // namespace headwater::cli
