@@ -102,11 +102,14 @@ void add_preview_options(CLI::App& command, Request& request) {
     add_path(command, "DIR", request.input, "A baked folder")->required();
     add_path(command, "--out", request.out, "The PNG to write")->required();
     CLI::Option* span = command.add_option("--span", "The side of the square to show")->type_name("METRES");
-    const auto set_area = [&request, span](const std::array<double, 2>& at) {
+    const auto set_area = [&request, span](const std::vector<double>& at) {
+        if (at.size() != 2) {
+            throw CLI::ValidationError("--at", "expected a point X,Y, as in 1200,850.5");
+        }
         request.view.area = Box::around({at[0], at[1]}, span->as<double>() / 2);
     };
-    CLI::Option* at = command.add_option_function<std::array<double, 2>>("--at", set_area, "The centre of a close-up");
-    at->type_name("X,Y")->delimiter(',')->check(within(coordinate_range))->needs(span);
+    CLI::Option* at = command.add_option_function<std::vector<double>>("--at", set_area, "The centre of a close-up");
+    at->type_name("X,Y")->delimiter(',')->allow_extra_args(false)->check(within(coordinate_range))->needs(span);
     span->check(within(span_range))->needs(at);
     command.add_option("--pixels", request.view.pixels, "Along the longer side")
         ->check(CLI::Range(fewest_pixels, most_pixels))

@@ -39,6 +39,7 @@ TEST_F(Program, RefusesBadUsageAndWritesNothing) {
              {"verify o --terrain t.png --height-range 9 1", "LOW must be below HIGH"},
              {"preview o --out p.png --at 1,2", "--span"},
              {"preview o --out p.png --at 1,2 --span nan", "--span"},
+             {"preview o --out p.png --at 1 --span 60", "X,Y"},
              {"preview o --out height.tif", ".png"},
              {"init none.tif", "none.tif"},
          }) {

@@ -118,7 +118,7 @@ TEST_F(RecipeFile, ARiverOverridesOnlyTheCarveKeysThatItNames) {
 }
 
 TEST_F(RecipeFile, TakesAByteOrderMarkCrlfOtherLetterCaseAndSingleBrackets) {
-    const Recipe recipe = read("\xEF\xBB\xBFSeed = 3\r\n\r\n[CARVE]\r\nStyle = \"Embanked\"\r\n"
+    const Recipe recipe = read("\xEF\xBB\xBFSeed = 3.0\r\n\r\n[CARVE]\r\nStyle = \"Embanked\"\r\n"
                                "[River]\r\nSketch = [[0, 0],\r\n[9, 9]]\r\n");
     EXPECT_EQ(recipe.solve.seed, 3);
     EXPECT_EQ(recipe.rivers.at(0).sketch.carve.style, BankStyle::embanked);

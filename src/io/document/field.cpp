@@ -12,6 +12,9 @@
 namespace headwater {
 namespace {
 
+/// Past this, a number written with a decimal point may have been rounded.
+constexpr double last_exact_whole = 0x1p53;
+
 /// What a node holds, in words.
 struct Describe {
     std::string operator()(std::monostate /*null*/) const { return "null"; }
@@ -113,11 +116,16 @@ std::optional<double> Field::number_or_null(const Range& range) const {
 }
 
 std::uint64_t Field::whole_number(std::uint64_t low, std::uint64_t high) const {
-    const auto* value = std::get_if<std::uint64_t>(&node_->value);
-    if (value == nullptr || *value < low || *value > high) {
+    std::optional<std::uint64_t> value;
+    if (const auto* whole = std::get_if<std::uint64_t>(&node_->value)) {
+        value = *whole;
+    } else if (const auto* real = std::get_if<double>(&node_->value);
+               real != nullptr && *real >= 0 && *real < last_exact_whole && *real == std::floor(*real)) {
+        value = static_cast<std::uint64_t>(*real);
+    }
+    if (!value || *value < low || *value > high) {
         const bool open_ended = high == std::numeric_limits<std::uint64_t>::max();
-        expected(fmt::format("a whole number from {} {}, with no decimal point", low,
-                             open_ended ? "up" : fmt::format("to {}", high)));
+        expected(fmt::format("a whole number from {} {}", low, open_ended ? "up" : fmt::format("to {}", high)));
     }
     return *value;
 }
