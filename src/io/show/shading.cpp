@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::array<Colour, 6> by_height{
     {{141, 170, 118}, {162, 182, 128}, {187, 194, 143}, {208, 201, 158}, {214, 197, 165}, {230, 222, 207}}};
-constexpr Colour bare_earth{192, 172, 136};
+constexpr Colour bare_earth{182, 164, 126};
 constexpr Colour shadow{38, 52, 66};
 constexpr Colour sunlight{255, 250, 226};
 
@@ -118,14 +118,14 @@ Image shaded_relief(const Heightmap& ground, const Grid& frame, const Context& c
             }
             const Vec2 slope = slope_at(heights, column, row);
             const Colour tint = blend(ramp(by_height, (height - exposure.lowest) / exposure.range), bare_earth,
-                                      0.75 * smoothstep(0.2, 1.5, length(slope) * exposure.gain));
+                                      0.65 * smoothstep(0.2, 1.5, length(slope) * exposure.gain));
             // Hollows see less of the sky, and crests more.
             const double stands = (height - around.at(column, row)) * exposure.gain / (reach * frame.cell());
             const double sky = std::isnan(stands) ? 0 : 0.2 * stands / (0.4 + std::abs(stands));
             const double light = light_on(slope * exposure.gain) + sky;
             image.set(column, row,
-                      light > 0 ? blend(tint, sunlight, std::min(1.0, 1.7 * light))
-                                : blend(tint, shadow, -1.5 * light / (1 - light)));
+                      light > 0 ? blend(tint, sunlight, std::min(1.0, 2.1 * light))
+                                : blend(tint, shadow, -1.65 * light / (1 - light)));
         }
     });
     return image;
