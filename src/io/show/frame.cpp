@@ -1,6 +1,5 @@
 #include "io/show/frame.hpp"
 
-#include <array>
 #include <cmath>
 #include <map>
 #include <vector>
@@ -15,12 +14,6 @@ struct Taps {
     std::size_t first = 0;
     std::vector<double> weights;
 };
-
-/// The cubic B-spline: its slope has no kink at the samples, so shading shows no cells.
-std::array<double, 4> spline_weights(double t) {
-    const double u = 1 - t;
-    return {u * u * u / 6, (4 - 3 * t * t * (1 + u)) / 6, (4 - 3 * u * u * (1 + t)) / 6, t * t * t / 6};
-}
 
 /// For a pixel `span` samples wide, centred on a fractional index among `count` samples.
 Taps taps_at(double centre, double span, int count) {

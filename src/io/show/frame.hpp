@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "headwater/heightmap.hpp"
 
 // A frame is the grid of a picture's pixels, laid over the map.
@@ -19,6 +21,12 @@ inline Vec2 index_of(const Grid& grid, Vec2 point) { return grid.index(point - g
 
 /// The largest of 1, 2 and 5 times a power of ten that is at most `limit`, which must be positive.
 [[nodiscard]] double round_step(double limit);
+
+/// The cubic B-spline, for four samples round `t`: its slope has no kink at the samples, so shading shows no cells.
+constexpr std::array<double, 4> spline_weights(double t) {
+    const double u = 1 - t;
+    return {u * u * u / 6, (4 - 3 * t * t * (1 + u)) / 6, (4 - 3 * u * u * (1 + t)) / 6, t * t * t / 6};
+}
 
 /// The mean over each cell of `onto` of a smooth surface through the map, whether that enlarges or reduces it.
 /// Heights are given over `datum`, so that floats keep the small differences between neighbours.

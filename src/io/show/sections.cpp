@@ -144,7 +144,7 @@ std::string sections_part(const World& world, const SparseHeights& levels, const
     }
     return figure(fmt::format(R"(<div class="sections">{}</div>)", figures),
                   key("old", "old ground") + key("bed", "new ground") + key("water", "water") + key("cut", "cut") +
-                      key("fill", "fill") + "<span>Looking downstream, with heights exaggerated.</span>");
+                      key("fill", "fill") + "<span>Looking downstream. Height and width are not to one scale.</span>");
 }
 
 } // namespace headwater::show

@@ -18,8 +18,9 @@ small, header p, figcaption, th, .tiles { color: var(--soft) }
 nav a { margin-right: 16px }
 .passed { color: var(--good) }
 .failed { color: var(--bad) }
-.tiles { display: flex; flex-wrap: wrap; gap: 10px 36px; margin: 16px 0; font-size: 13px }
+.tiles { display: flex; flex-wrap: wrap; gap: 10px 28px; margin: 16px 0; font-size: 13px }
 .tiles b { display: block; color: var(--ink); font-size: 22px; font-weight: 600 }
+section .tiles b { font-size: 18px }
 .scroll { overflow-x: auto }
 table { width: 100%; border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums }
 th, td { padding: 5px 12px 5px 0; border-bottom: 1px solid var(--line); text-align: left; overflow-wrap: break-word }

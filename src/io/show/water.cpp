@@ -44,9 +44,8 @@ double streaks(Vec2 in_river, double pixel) {
     return 1 + 0.5 * noise(0, drawn_out, size) + 0.5 * noise(1, drawn_out, 2.3 * size);
 }
 
-void mark_river(SparseGrid<Marks>& marks, const Grid& frame, const River& river) {
+void mark_river(SparseGrid<Marks>& marks, const Grid& frame, const River& river, double dash) {
     const double pixel = frame.cell();
-    const double dash = pixel * std::max(6.0, std::max(frame.columns, frame.rows) / 200.0);
     const std::vector<double> along = distances_along(river);
     for (std::size_t i = 0; i + 1 < along.size(); ++i) {
         const Station& a = river.stations[i];
@@ -58,7 +57,7 @@ void mark_river(SparseGrid<Marks>& marks, const Grid& frame, const River& river)
             return along[i] + dot(frame.local(column, row) - stroke.from, heading);
         };
         if (a.kind == Kind::underground || b.kind == Kind::underground) {
-            stroke.width = dash / 4;
+            stroke.width = dash / 3;
             for_each_pixel(frame, stroke, [&](int column, int row, double cover, double /*t*/) {
                 const double metres = along_at(column, row);
                 const double inside = 0.5 + (0.55 * dash - std::abs(std::remainder(metres, 1.8 * dash))) / pixel;
@@ -69,7 +68,7 @@ void mark_river(SparseGrid<Marks>& marks, const Grid& frame, const River& river)
         const bool white = whiteness(a.kind) + whiteness(b.kind) > 0;
         // The shore of a river so narrow would break up, so a line takes over, with room for any foam inside it.
         if (const double thin = smoothstep(4, 2, width / pixel); thin > 0) {
-            stroke.width = std::max(width, 0.6 * width + (white ? 2.6 : 1.3) * pixel);
+            stroke.width = std::max(width, 0.6 * width + (white ? 1.7 : 1) * std::max(1.2 * pixel, dash / 6));
             for_each_pixel(frame, stroke, [&](int column, int row, double cover, double /*t*/) {
                 raise(marks(column, row).thin, cover * thin);
             });
@@ -103,21 +102,20 @@ void mark_water(SparseGrid<Marks>& marks, const Grid& frame, const Grid& grid, c
     }
 }
 
-/// The Catmull-Rom curve, which passes through its samples: a wet sample is drawn wet, and a dry one dry.
-double cubic(const std::array<double, 4>& samples, double t) {
-    const auto [a, b, c, d] = samples;
-    return b + t / 2 * (c - a + t * (2 * a - 5 * b + 4 * c - d + t * (3 * (b - c) + d - a)));
-}
-
+/// The surface that the relief is shaded from; NaN beside NoData and the map's edge.
 double smooth_height(const Heightmap& ground, Vec2 index) {
-    const int column = static_cast<int>(std::floor(index.x));
-    const int row = static_cast<int>(std::floor(index.y));
-    const auto across = [&](int r) {
-        return cubic(
-            {ground.at(column - 1, r), ground.at(column, r), ground.at(column + 1, r), ground.at(column + 2, r)},
-            index.x - column);
-    };
-    return cubic({across(row - 1), across(row), across(row + 1), across(row + 2)}, index.y - row);
+    const Vec2 corner{std::floor(index.x), std::floor(index.y)};
+    const std::array across = spline_weights(index.x - corner.x);
+    int row = static_cast<int>(corner.y) - 1;
+    double height = 0;
+    for (const double row_weight : spline_weights(index.y - corner.y)) {
+        int column = static_cast<int>(corner.x) - 1;
+        for (const double weight : across) {
+            height += row_weight * weight * ground.at(column++, row);
+        }
+        ++row;
+    }
+    return height;
 }
 
 /// The bilinear value among those of the four samples that have one; NaN if they hold under half the weight.
@@ -133,24 +131,32 @@ template <typename Samples> double among_known(const Samples& samples, Vec2 inde
     return known < 0.5 ? no_data : sum / known;
 }
 
-/// Metres of water at a fractional (column, row); negative or NaN where it is dry.
-double depth_at(const Heightmap& ground, const SparseHeights& levels, Vec2 index) {
-    const double smooth = smooth_height(ground, index);
-    return level_at(levels, index) - (std::isnan(smooth) ? among_known(ground, index) : smooth);
+/// Metres of water at a fractional (column, row); negative or NaN where it is dry. The smooth ground gives a shore
+/// with no scallops, but may stray only `leeway` from the samples, or it would dry a narrow stream or sink a wall.
+double depth_at(const Heightmap& ground, const SparseHeights& levels, Vec2 index, double leeway) {
+    const double level = level_at(levels, index);
+    const double depth = level - among_known(ground, index);
+    const double smooth = level - smooth_height(ground, index);
+    if (std::isnan(smooth) || depth < -leeway) {
+        return depth;
+    }
+    return depth > leeway ? std::max(smooth, leeway) : smooth;
 }
 
-/// The depth that gets the darkest blue.
-double full_depth(const Solution& solution, const Grid& frame) {
+/// The median station in view, which sets the scale of the colours and the dashes.
+Station typical_station(const Solution& solution, const Grid& frame) {
     const Box view = extent_of(frame, frame.whole());
     std::vector<double> depths;
+    std::vector<double> widths;
     for (const River& river : solution.rivers) {
         for (const Station& station : river.stations) {
             if (view.grown(station.width).contains(station.at)) {
                 depths.push_back(station.depth);
+                widths.push_back(station.width);
             }
         }
     }
-    return depths.empty() ? 1 : 1.5 * median(depths);
+    return depths.empty() ? Station{.width = 1, .depth = 1} : Station{.width = median(widths), .depth = median(depths)};
 }
 
 struct Wetness {
@@ -158,14 +164,14 @@ struct Wetness {
     double depth = 0; ///< The mean over that share.
 };
 
-Wetness wetness_of(const Heightmap& ground, const SparseHeights& levels, const Grid& frame, Vec2 pixel) {
+Wetness wetness_of(const Heightmap& ground, const SparseHeights& levels, const Grid& frame, Vec2 pixel, double leeway) {
     // A lattice turned so that no two points share a row or a column gives a shore the most shades.
     constexpr int points = 8;
     int wet = 0;
     double sum = 0;
     for (int i = 0; i < points; ++i) {
         const Vec2 at = pixel + Vec2{i + 0.5, i * 3 % points + 0.5} / points - Vec2{0.5, 0.5};
-        const double depth = depth_at(ground, levels, index_of(ground.grid(), point_of(frame, at.x, at.y)));
+        const double depth = depth_at(ground, levels, index_of(ground.grid(), point_of(frame, at.x, at.y)), leeway);
         if (depth > 0) {
             ++wet;
             sum += depth;
@@ -183,19 +189,26 @@ void paint_water(Image& image, const World& world, const SparseHeights& levels) 
     const Grid& grid = world.ground.grid();
     SparseGrid<Marks> marks(frame.whole(), {});
     mark_water(marks, frame, grid, levels);
+    const Station typical = typical_station(world.solution, frame);
+    const double side = frame.cell() * std::max(frame.columns, frame.rows);
+    const double dash = std::max({6 * frame.cell(), side / 170, std::min(typical.width / 4, side / 50)});
     for (const River& river : world.solution.rivers) {
-        mark_river(marks, frame, river);
+        mark_river(marks, frame, river, dash);
     }
-    const double deep = full_depth(world.solution, frame);
+    const double deep = 1.5 * typical.depth;
+    // From afar, pale shallows would only thin the river against the land.
+    const double palest = 0.5 * smoothstep(side / 60, side / 250, typical.width);
 
     const auto paint = [&](int column, int row) {
         const Marks& mark = marks.at(column, row);
         Wetness water;
         if (mark.near_water) {
-            water = wetness_of(world.ground, levels, frame, {static_cast<double>(column), static_cast<double>(row)});
+            water = wetness_of(world.ground, levels, frame, {static_cast<double>(column), static_cast<double>(row)},
+                               typical.depth / 3);
+            const double shade = mix(palest, 1, water.depth / deep);
             // The bed shows through the shallows.
-            const double opacity = mix(0.72, 0.94, smoothstep(0, deep / 2, water.depth));
-            image.paint(column, row, ramp(by_depth, water.depth / deep), water.cover * opacity);
+            const double opacity = mix(0.72, 0.95, smoothstep(0, 0.5, shade));
+            image.paint(column, row, ramp(by_depth, shade), water.cover * opacity);
         }
         if (mark.thin + mark.tunnel + mark.foam == 0 ||
             std::isnan(among_known(world.ground, index_of(grid, point_of(frame, column, row))))) {

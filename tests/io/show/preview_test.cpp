@@ -97,6 +97,12 @@ TEST(Preview, ShowsNoWaterWhereTheBedIsFilled) {
     EXPECT_EQ(draw(world, close_up).wet_in_column(50), 0);
 }
 
+TEST(Preview, KeepsAStreamOneCellWideBetweenHighWalls) {
+    World world = channel_world();
+    world.ground = terrain_of(world.ground.grid(), [](Vec2 p) { return p.y == 32 ? 8 : 13; });
+    EXPECT_TRUE(draw(world, {.area = Box::around({60, 32}, 5), .pixels = 101}).wet(50, 50));
+}
+
 TEST(Preview, DeepWaterIsDarkerAndRapidsAndFallsAreWhiter) {
     World world = channel_world();
     const auto red_along = [&](int row) {
