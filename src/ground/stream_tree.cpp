@@ -13,6 +13,8 @@ namespace headwater {
 namespace {
 
 constexpr double jitter = 0.42;
+/// Land this near to a floor drains to it. A lower stream that captured it would leave the floor on a ledge.
+constexpr double valley_side = 320;
 constexpr int rounds = 10;
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
@@ -35,8 +37,9 @@ class StreamGrower {
 
   private:
     struct Site {
-        double hardness = 1; ///< Harder rock stands steeper.
-        double grain = 1;    ///< Uneven resistance, which makes the first streams wander and merge.
+        double hardness = 1;    ///< Harder rock stands steeper.
+        double grain = 1;       ///< Uneven resistance, which makes the first streams wander and merge.
+        double from_valley = 0; ///< Metres from the nearest floor, up to `valley_side`.
         bool outlet = false;
     };
 
@@ -59,6 +62,10 @@ class StreamGrower {
         });
     }
 
+    [[nodiscard]] bool leaves_valley(std::size_t from, std::size_t to) const {
+        return sites_[to].from_valley > sites_[from].from_valley;
+    }
+
     void plant(std::size_t node, const Valleys& valleys, std::uint64_t seed) {
         const Window cell = cell_of(node);
         const auto random = [&](int purpose) { return random_at(stir(seed, purpose), cell.column, cell.row); };
@@ -70,6 +77,7 @@ class StreamGrower {
         const double rock = 0.7 * noise(stir(seed, 3), at, 2300) + 0.3 * noise(stir(seed, 4), at, 800);
         sites_[node] = {.hardness = square(1 + 0.5 * rock),
                         .grain = square(1 + 0.5 * random(5) + 0.45 * noise(stir(seed, 6), at, 420)),
+                        .from_valley = floor ? std::min(floor->outside, valley_side) : valley_side,
                         .outlet = on_floor || on_edge};
         // The edge stands high, so that most of the land drains to the sketched valleys.
         const double edge_height = relief_ * (0.22 + 0.12 * noise(stir(seed, 7), at, 1500));
@@ -91,7 +99,9 @@ class StreamGrower {
             const Entry next = queue.top();
             queue.pop();
             for_each_neighbour(next.second, [&](std::size_t other, double metres) {
-                const double cost = next.first + price * metres * sites_[other].grain * sites_[other].hardness;
+                const double resistance =
+                    leaves_valley(other, next.second) ? 50 : sites_[other].grain * sites_[other].hardness;
+                const double cost = next.first + price * metres * resistance;
                 if (!sites_[other].outlet && cost < costs[other]) {
                     nodes_[other].receiver = next.second;
                     queue.emplace(costs[other] = cost, other);
@@ -136,7 +146,7 @@ class StreamGrower {
             here.height = nodes_[here.receiver].height + factor * (rise[*node] - rise[here.receiver]);
         }
         for (std::size_t node = 0; node < nodes_.size(); ++node) {
-            nodes_[node].hillside = 0.65 * factor * sites_[node].hardness;
+            nodes_[node].hillside = 0.8 * factor * sites_[node].hardness;
         }
     }
 
@@ -146,7 +156,7 @@ class StreamGrower {
             double steepest = 0;
             for_each_neighbour(node, [&](std::size_t other, double metres) {
                 const double slope = (nodes_[node].height - nodes_[other].height) / metres;
-                if (!sites_[node].outlet && slope > steepest) {
+                if (!sites_[node].outlet && !leaves_valley(node, other) && slope > steepest) {
                     steepest = slope;
                     nodes_[node].receiver = other;
                 }
@@ -154,7 +164,7 @@ class StreamGrower {
         });
     }
 
-    /// Eases the lattice's zigzag out of each stream.
+    /// Eases the lattice's zigzag out of each stream. The shift is bounded, so that no ground is left far from one.
     void straighten() {
         const std::vector<StreamNode> before = nodes_;
         std::vector<double> largest(nodes_.size());
@@ -162,7 +172,8 @@ class StreamGrower {
             const StreamNode& node = before[donor.receiver];
             if (!sites_[donor.receiver].outlet && donor.catchment > largest[donor.receiver]) {
                 largest[donor.receiver] = donor.catchment;
-                nodes_[donor.receiver].at = mix(node.at, mix(donor.at, before[node.receiver].at, 0.5), 0.5);
+                const Vec2 shift = (mix(donor.at, before[node.receiver].at, 0.5) - node.at) / 2;
+                nodes_[donor.receiver].at = node.at + unit(shift) * std::min(length(shift), 0.3 * stream_spacing);
             }
         }
     }

@@ -12,9 +12,6 @@
 namespace headwater {
 namespace {
 
-/// Text must be parsed to its end before its points can be counted, so its size has a limit too.
-constexpr std::uintmax_t most_text_megabytes = 32;
-
 bool fits_degrees(Vec2 point) { return std::abs(point.x) <= 360 && std::abs(point.y) <= 90; }
 
 } // namespace

@@ -8,9 +8,10 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <fstream>
 #include <memory>
-#include <sstream>
+
+#include "io/sketch/pieces.hpp"
+#include "io/whole_file.hpp"
 
 namespace headwater {
 namespace {
@@ -33,11 +34,7 @@ std::string as_utf8(const std::string& bytes) {
 
 } // namespace
 
-CsvTable::CsvTable(const std::filesystem::path& file) {
-    std::ostringstream bytes;
-    bytes << std::ifstream(file, std::ios::binary).rdbuf();
-    text_ = as_utf8(bytes.str());
-}
+CsvTable::CsvTable(const std::filesystem::path& file) : text_(as_utf8(read_whole_file(file, most_text_megabytes))) {}
 
 void CsvTable::for_each_row(char separator, const std::function<bool(const CsvRow&)>& visit) const {
     std::vector<GByte> bytes(text_.begin(), text_.end());

@@ -9,6 +9,8 @@
 namespace headwater {
 
 inline constexpr std::size_t most_sketch_points = 100'000;
+/// Text must be parsed to its end before its points can be counted, so its size has a limit too.
+inline constexpr std::uintmax_t most_text_megabytes = 32;
 
 /// A run of points as a file holds it.
 struct Piece {

@@ -13,7 +13,7 @@ namespace headwater {
 namespace {
 
 constexpr double default_cell = 1;
-constexpr double smallest_cell = 0.01;
+constexpr double centimetre = 0.01;
 /// Half of this from its central meridian, a transverse Mercator stretches lengths by 1.2 %.
 constexpr double widest_reprojection = 2e6;
 
@@ -57,7 +57,7 @@ Grid grid_over(const TerrainFile& settings, const Box& box, double cell, const s
 }
 
 /// The shorter side of the file's cells, to the centimetre, so that no detail is lost.
-double finest_cell(Vec2 cell) { return std::max(smallest_cell, std::round(std::min(cell.x, cell.y) * 100) / 100); }
+double finest_cell(Vec2 cell) { return std::max(centimetre, std::round(std::min(cell.x, cell.y) * 100) / 100); }
 
 Placement place_plain(const TerrainFile& settings, const RasterHeader& header, const Context& context) {
     if (!settings.cell_size) {
@@ -80,12 +80,13 @@ Placement place_plain(const TerrainFile& settings, const RasterHeader& header, c
 Placement place_flat(const TerrainFile& settings, const RasterHeader& header, GeoTransform source, double unit) {
     std::ranges::transform(source, source.begin(), [&](double number) { return number * unit; });
     const Vec2 cell{length({source[1], source[4]}), length({source[2], source[5]})};
-    if (std::min(cell.x, cell.y) < smallest_cell) {
-        refuse(settings.file, fmt::format("its cells are {:g} across, under the limit of {} m. If those are degrees, "
-                                          "save it with its coordinate system, or put its .prj file beside it.",
-                                          std::min(cell.x, cell.y), smallest_cell));
-    }
     const Box box = box_of(outline(source, {1.0 * header.columns, 1.0 * header.rows}));
+    // A plain map starts at the origin; any other with such cells and no system has lost its degrees.
+    if (header.crs.empty() && std::min(cell.x, cell.y) < centimetre && !box.contains({0, 0})) {
+        refuse(settings.file, fmt::format("names no coordinate system, and its cells of {:g} look like degrees. Save "
+                                          "it with its system, or put its .prj file beside it.",
+                                          std::min(cell.x, cell.y)));
+    }
     const bool aligned = source[1] > 0 && source[2] == 0 && source[4] == 0;
     const bool resampled = settings.resample && cell != Vec2{*settings.resample, *settings.resample};
     const std::string crs = in_metres(header.crs);

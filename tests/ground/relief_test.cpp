@@ -1,0 +1,113 @@
+#include "headwater/relief.hpp"
+
+#include <gmock/gmock.h>
+
+#include <cmath>
+
+#include "core/parallel.hpp"
+#include "support/refusal.hpp"
+
+namespace headwater::test {
+namespace {
+
+Heightmap generate(const ReliefSettings& settings, std::uint64_t seed, const std::vector<Sketch>& sketches = {}) {
+    const auto ground = generate_relief(settings, seed, sketches);
+    return ground->read(ground->grid().whole(), {});
+}
+
+/// A 7.7 km valley that runs south along x = 400.
+Heightmap long_valley(std::uint64_t seed) {
+    return generate({.size = {800, 8000}, .cell_size = 8}, seed, {{.points = {{400, 7700}, {400, 0}}}});
+}
+
+/// Metres across the valley that stand within 2 m of its middle.
+int floor_width(const Heightmap& map, double y) {
+    int width = 0;
+    for (int x = 0; x < 800; x += 4) {
+        width += map.at(Vec2{1.0 * x, y}) < map.at(Vec2{400, y}) + 2 ? 4 : 0;
+    }
+    return width;
+}
+
+TEST(Relief, AWindowHoldsTheBitsOfTheWholeOnAnyThreadCount) {
+    const ReliefSettings settings{.size = {1200, 1100}};
+    const std::vector<Sketch> sketches{{.points = {{100, 1000}, {700, 500}, {600, 0}}}};
+    const Heightmap whole = generate(settings, 5, sketches);
+    EXPECT_EQ(whole.grid().local_bounds().high, settings.size);
+    with_threads(1, [&] {
+        const auto ground = generate_relief(settings, 5, sketches);
+        for (const Window window : {Window{301, 257, 270, 290}, Window{-3, 549, 9, 9}}) {
+            EXPECT_EQ(hash_of(ground->read(window, {})), hash_of(whole.copy(window)));
+        }
+    });
+    EXPECT_NE(hash_of(generate(settings, 6, sketches)), hash_of(whole));
+}
+
+TEST(Relief, HillsAreAboutAsHighAsAsked) {
+    for (const double relief : {0.0, 40.0, 400.0}) {
+        const Heightmap map = generate({.size = {6000, 6000}, .cell_size = 40, .relief = relief}, 1);
+        const auto [low, high] = std::ranges::minmax(map.samples());
+        EXPECT_NEAR(high - low, relief, 0.35 * relief);
+    }
+}
+
+TEST(Relief, AValleyFallsSteeplyThenGentlyAndOneRidgeCrossesIt) {
+    for (const std::uint64_t seed : {1, 2, 3}) {
+        const Heightmap map = long_valley(seed);
+        const auto level = [&](int y) { return map.at(Vec2{400, 1.0 * y}); };
+        EXPECT_GT(level(7700) - level(6700), 3 * (level(1000) - level(0)));
+        double lowest = level(7700);
+        double highest_sill = 0;
+        int blocked = 0;
+        for (int y = 7700; y >= 0; y -= 10) {
+            lowest = std::min(lowest, level(y));
+            highest_sill = std::max(highest_sill, level(y) - lowest);
+            blocked += level(y) > lowest + 0.1 ? 10 : 0;
+        }
+        EXPECT_NEAR(highest_sill, 17, 8);
+        EXPECT_NEAR(blocked, 220, 130);
+    }
+}
+
+TEST(Relief, AValleyHasNarrowsAndPlainsAndLiesBelowItsSides) {
+    const Heightmap map = long_valley(4);
+    std::vector<int> widths;
+    for (int y = 0; y < 7700; y += 100) {
+        widths.push_back(floor_width(map, y));
+        for (const double x : {340.0, 460.0}) {
+            EXPECT_GT(map.at(Vec2{x, 1.0 * y}), map.at(Vec2{400, 1.0 * y}) - (y > 2000 && y < 6000 ? 15 : 0)) << y;
+        }
+    }
+    EXPECT_LT(std::ranges::min(widths), 90);
+    EXPECT_GT(std::ranges::max(widths), 200);
+}
+
+TEST(Relief, ATributaryMeetsItsTrunkAtItsLevel) {
+    const ReliefSettings settings{.size = {2000, 2000}, .cell_size = 8};
+    const Sketch trunk{.points = {{1500, 1900}, {1500, 0}}};
+    const Heightmap map = generate(settings, 1, {{.points = {{100, 1600}, {1500, 1400}}}, trunk});
+    const double junction = generate(settings, 1, {trunk}).at(Vec2{1500, 1400});
+    EXPECT_NEAR(map.at(Vec2{1500, 1400}), junction, 1);
+    EXPECT_GT(map.at(Vec2{800, 1500}), junction);
+}
+
+TEST(Relief, OddSettingsAndSketchesGiveUnbrokenGround) {
+    const std::vector<Sketch> sketches{{.points = {{5, 5}}},
+                                       {.points = {{0, 0}, {0, 0}, {1e12, 40}}},
+                                       {.points = {{10, 10}, {200, 10}, {10, 12}, {10, 10}}},
+                                       {.points = {{3, 3}, {3, 3.01}}}};
+    for (const ReliefSettings& settings :
+         {ReliefSettings{{16, 16}, 0.05, 250}, ReliefSettings{{16, 900}, 1000, 1}, ReliefSettings{{600, 600}, 3, 5000},
+          ReliefSettings{{1e6, 2e4}, 1000, 2000}}) {
+        const Heightmap map = generate(settings, 9, sketches);
+        EXPECT_TRUE(
+            std::ranges::all_of(map.samples(), [&](float height) { return std::abs(height) < 2 * settings.relief; }));
+    }
+}
+
+TEST(Relief, RefusesAMapPastTheLimit) {
+    EXPECT_THAT(refusal([] { return generate({.size = {1e6, 1e6}}, 0); }), testing::HasSubstr("`cell_size`"));
+}
+
+} // namespace
+} // namespace headwater::test
