@@ -22,7 +22,14 @@ class Sheet {
   public:
     explicit Sheet(Grid frame) : frame_(std::move(frame)) {}
 
+    [[nodiscard]] Vec2 size() const { return {frame_.columns * scale, frame_.rows * scale}; }
     [[nodiscard]] Vec2 place(Vec2 point) const { return (index_of(frame_, point) + Vec2{0.5, 0.5}) * scale; }
+
+    /// The nearest place where a marker shows whole, for a point at or past the map's edge.
+    [[nodiscard]] Vec2 place_inside(Vec2 point) const {
+        const double margin = std::min({11.0, size().x / 2, size().y / 2});
+        return Box{{}, size()}.grown(-margin).clamp(place(point));
+    }
 
     /// Points closer together than the eye can tell are left out.
     [[nodiscard]] std::string trace_of(std::span<const Vec2> points) const {
@@ -36,11 +43,11 @@ class Sheet {
     }
 
     [[nodiscard]] std::string markup(const Image& image, std::string_view text, const std::string& overlay) const {
-        const Vec2 size{frame_.columns * scale, frame_.rows * scale};
+
         const std::string picture =
-            fmt::format(R"(<image width="{:.1f}" height="{:.1f}" href="{}"/>)", size.x, size.y, image.data_uri());
-        return fmt::format(R"(<div class="map" style="max-width:{:.0f}px">{}</div>)", size.x,
-                           svg(size, text, picture + overlay));
+            fmt::format(R"(<image width="{:.1f}" height="{:.1f}" href="{}"/>)", size().x, size().y, image.data_uri());
+        return fmt::format(R"(<div class="map" style="max-width:{:.0f}px">{}</div>)", size().x,
+                           svg(size(), text, picture + overlay));
     }
 
   private:
@@ -110,12 +117,11 @@ std::string study_marks(const Sheet& sheet, const Study& study, const Grid& fram
         const Vec2 left = left_of(heading_at(study.line->line().points(), section.station));
         const Vec2 arm = left * (station.width / 2 + 12 * frame.cell());
         marks += path("across", sheet.trace_of(std::array{station.at - arm, station.at + arm}));
-        marks += label("middle letter", sheet.place(station.at + arm + left * (14 * frame.cell())), section.letter);
+        marks +=
+            label("middle letter", sheet.place_inside(station.at + arm + left * (14 * frame.cell())), section.letter);
     }
-    const Box inside = extent_of(frame, frame.whole());
-    const Vec2 source = inside.clamp(river.stations.front().at);
-    const Vec2 spot = sheet.place(source);
-    const bool eastern = source.x > (inside.low.x + inside.high.x) / 2;
+    const Vec2 spot = sheet.place_inside(river.stations.front().at);
+    const bool eastern = spot.x > sheet.size().x / 2;
     return marks + label(eastern ? "name end" : "name", {spot.x + (eastern ? -12 : 12), std::max(16.0, spot.y - 8)},
                          river.name);
 }
@@ -126,7 +132,7 @@ std::string fault_dots(const Sheet& sheet, const Report& report) {
     std::set<std::pair<double, double>> dots;
     for (const Check& check : report.checks) {
         for (const Fault& fault : check.faults) {
-            const Vec2 spot = sheet.place(fault.at) / apart;
+            const Vec2 spot = sheet.place_inside(fault.at) / apart;
             dots.emplace(std::round(spot.x) * apart, std::round(spot.y) * apart);
         }
     }
@@ -149,7 +155,7 @@ std::string map_part(const World& world, const SparseHeights& levels, std::span<
     }
     overlay += fault_dots(sheet, report);
     for (const Listed& item : listed) {
-        overlay += fault_marker(sheet.place(item.fault->at), item.number);
+        overlay += fault_marker(sheet.place_inside(item.fault->at), item.number);
     }
     std::string keys;
     if (!studies.empty()) {

@@ -68,6 +68,12 @@ TEST(ReportHtml, MarksAFaultOnTheMapAndTheProfile) {
     EXPECT_EQ(count_of(page, "id=\"fault-2\""), 1U);
 }
 
+TEST(ReportHtml, MarksAFaultOffTheMapAtItsEdge) {
+    Report report = report_with(1);
+    report.checks[0].faults[0].at = {-50, 500};
+    EXPECT_EQ(count_of(report_html(channel_world(), report), R"(<circle cx="11.0" cy="11.0")"), 1U);
+}
+
 TEST(ReportHtml, StaysSmallWithManyRiversAndFaults) {
     std::vector<River> rivers;
     rivers.reserve(300);
