@@ -88,6 +88,7 @@ TEST_F(SketchFiles, LatitudeMayComeFirst) {
 
 TEST_F(SketchFiles, UnclearTablesNameTheCause) {
     EXPECT_THAT(refusal_of(csv("x,y\n1,2\n\n3,four\n")), AllOf(HasSubstr("river.CSV"), HasSubstr("row 4, column 2")));
+    EXPECT_THAT(refusal_of(csv("x,y\n1,2\n#N/A,3\n4,5\n")), HasSubstr("row 3"));
     EXPECT_THAT(refusal_of(csv("x,y\n1,5,2,5\n")), HasSubstr("semicolons"));
     EXPECT_THAT(refusal_of(csv("x,y\n\"1,200\",5\n7,8\n")), HasSubstr("thousands"));
     EXPECT_THAT(refusal_of(csv("row,col\n1,2\n3,4\n")), HasSubstr("header"));

@@ -57,9 +57,9 @@ void CsvTable::for_each_row(char separator, const std::function<bool(const CsvRo
         while (!row.cells.empty() && row.cells.back().empty()) {
             row.cells.pop_back();
         }
-        // A lone "#" heads a column of row numbers.
+        // Without the space it is data: "#" heads row numbers, and "#N/A" is a spreadsheet's error.
         const bool skip =
-            row.cells.empty() || (row.cells[0].starts_with('#') && (row.cells[0] != "#" || separator == ' '));
+            row.cells.empty() || row.cells[0].starts_with("# ") || (row.cells[0] == "#" && separator == ' ');
         if (!skip && !visit(row)) {
             return;
         }

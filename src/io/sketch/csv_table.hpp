@@ -19,7 +19,7 @@ class CsvTable {
   public:
     explicit CsvTable(const std::filesystem::path& file);
 
-    /// Skips empty rows and `#` comments, and stops when `visit` returns false.
+    /// Skips empty rows and `# ` comments, and stops when `visit` returns false.
     void for_each_row(char separator, const std::function<bool(const CsvRow&)>& visit) const;
 
   private:

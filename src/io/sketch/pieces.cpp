@@ -116,7 +116,8 @@ std::vector<Vec2> Pieces::line() const {
         const Vec2 first = lines[0].points.back();
         refuse(settings_.file,
                fmt::format("holds {} separate or branching lines: {}. The first ends at {}, {}. Choose one with "
-                           "`sketch_feature` or `sketch_layer`, or join them end to end.",
+                           "`sketch_feature` (any attribute, or a number such as \"#2\") or `sketch_layer`, or join "
+                           "them end to end.",
                            lines.size(), listed(labels), first.x, first.y));
     }
     return lines[0].points;
