@@ -70,7 +70,7 @@ double bank_height(const HalfSection& half, double beyond, double room, double o
         // The change at the back of the berm dies away, so the land keeps its own shape on any slope.
         const double past = beyond - half.bank_width;
         const auto remaining = [&](double change) {
-            const double run = std::max(change * settings.blend_slope, 2 * cell);
+            const double run = blend_width(half, change, settings, cell);
             return change * smoothstep(1, 0, past / std::min(run, past + room));
         };
         const double cut = std::clamp(old_height - lowest, 0.0, remaining(half.cut));

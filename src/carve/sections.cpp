@@ -155,6 +155,12 @@ std::vector<Section> sections_of(const Centreline& river, const Heightmap& groun
     return sections;
 }
 
+double blend_width(const HalfSection& half, double change, const CarveSettings& settings, double cell) {
+    // A low natural levee spreads widely; with a short blend it would show as a kerb along the river.
+    const double least = is_natural(settings) ? half.half_width * settings.blend_slope / 6 : 0;
+    return std::max({change * settings.blend_slope, least, 2 * cell});
+}
+
 double middle_of_berm(const Station& station, const CarveSettings& settings, double cell) {
     return bank_width_of(station, settings, cell) - berm_of(station, settings, cell) / 2;
 }
@@ -171,9 +177,8 @@ void fit_corridor(River& river, const Heightmap& ground, std::uint64_t seed) {
                                              "corridor may reach {:.0f} m. Lower freeboard, bank_slope or berm",
                                              river.name, banks, limit));
             }
-            // Fill is given room to die away even where it is only the freeboard.
-            const double change = std::max({half.cut, half.fill, half.daylight * half.freeboard});
-            station.corridor = std::max(station.corridor, banks + 1.1 * change * river.carve.blend_slope);
+            const double blend = blend_width(half, std::max(half.cut, half.fill), river.carve, ground.grid().cell());
+            station.corridor = std::max(station.corridor, banks + half.daylight * blend);
         }
         station.corridor = std::ceil(std::min(station.corridor, limit) * 10) / 10;
     }

@@ -42,6 +42,9 @@ using Section = std::array<HalfSection, 2>;
 /// One for each station.
 [[nodiscard]] std::vector<Section> sections_of(const Centreline& river, const Heightmap& ground, std::uint64_t seed);
 
+/// Metres past the berm over which a change in height dies away.
+[[nodiscard]] double blend_width(const HalfSection& half, double change, const CarveSettings& settings, double cell);
+
 /// Metres from the water's edge to the middle of the berm.
 [[nodiscard]] double middle_of_berm(const Station& station, const CarveSettings& settings, double cell);
 

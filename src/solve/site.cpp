@@ -13,6 +13,7 @@ constexpr double per_metre_of_tilt = 0.1;
 constexpr double per_metre_off_guide = 0.0003;
 constexpr double per_metre_outside_corridor = 5;
 constexpr double without_ground = 200;
+constexpr double on_the_way_out = 3;
 
 } // namespace
 
@@ -36,9 +37,8 @@ Site Land::site(Vec2 at, Vec2 left, double width) const {
     const double along = brief.guide.along(nearest.place);
     double price = per_metre_off_guide * brief.settings.shift_price * nearest.distance +
                    per_metre_outside_corridor * std::max(0.0, nearest.distance - brief.corridor_at(along));
-    if (!brief.may_leave_map(along, nearest.distance)) {
-        price += without_ground * survey.intrusion(survey.at(at, &SurveyPoint::clearance), width);
-    }
+    price += survey.intrusion(survey.at(at, &SurveyPoint::clearance), width) *
+             (brief.may_leave_map(along, nearest.distance) ? on_the_way_out : without_ground);
     const CrossSection section = cross_section(ground, at, left, width);
     if (std::isnan(section.middle)) {
         return {std::numeric_limits<float>::lowest(), std::numeric_limits<float>::max(), static_cast<float>(price)};

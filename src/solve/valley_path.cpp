@@ -20,6 +20,7 @@ constexpr double per_metre_of_rise_or_fall = 10;
 constexpr double per_metre_off_guide = 0.003;
 constexpr double per_metre_outside_corridor = 300;
 constexpr double without_ground = 300;
+constexpr double on_the_way_out = 40;
 constexpr double per_metre_of_hairpin_skipped = 300;
 constexpr double per_metre_that_an_end_slides = 2;
 
@@ -130,8 +131,10 @@ class Leg {
             price += per_metre_over_floor * std::max(0.0F, point.height - point.floor);
         }
         const double intrusion = survey_->intrusion(point.clearance, width_);
-        return intrusion == 0 || brief_->may_leave_map(point.along, point.offset) ? price
-                                                                                  : price + without_ground * intrusion;
+        if (intrusion == 0) {
+            return price;
+        }
+        return price + intrusion * (brief_->may_leave_map(point.along, point.offset) ? on_the_way_out : without_ground);
     }
 
     void reach(int column, int row, Cost cost, int move) {

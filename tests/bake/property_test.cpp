@@ -1,0 +1,31 @@
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <string>
+
+#include "support/baked.hpp"
+#include "support/random_world.hpp"
+
+namespace headwater::test {
+namespace {
+
+/// HEADWATER_WORLDS=5000 runs more of them.
+std::uint64_t world_count() {
+    const char* count = std::getenv("HEADWATER_WORLDS"); // NOLINT(concurrency-mt-unsafe)
+    return count != nullptr ? std::stoull(count) : 150;
+}
+
+TEST(Property, RandomSketchesOnRandomGroundAllVerify) {
+    for (std::uint64_t seed = 1; seed <= world_count(); ++seed) {
+        RandomWorld world = random_world(seed);
+        try {
+            const Baked baked(std::move(world.ground), world.sketches, world.settings);
+            EXPECT_EQ(baked.faults(), "") << "seed " << seed;
+        } catch (const InputError& error) {
+            ADD_FAILURE() << "seed " << seed << " is refused: " << error.what();
+        }
+    }
+}
+
+} // namespace
+} // namespace headwater::test

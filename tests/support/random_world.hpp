@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "headwater/heightmap.hpp"
+#include "headwater/settings.hpp"
+
+namespace headwater::test {
+
+/// Ground from level to alpine, perhaps terraced or holed, with sketches and settings that know nothing of it.
+struct RandomWorld {
+    Heightmap ground;
+    std::vector<Sketch> sketches;
+    SolveSettings settings;
+};
+RandomWorld random_world(std::uint64_t seed);
+
+} // namespace headwater::test
