@@ -11,7 +11,7 @@ namespace headwater {
 namespace {
 
 // In widths. With this swing a wave is about twelve widths of channel, so its two pools are six apart.
-constexpr double shortest_wave = 8.5;
+constexpr double shortest_wave = 9.5;
 constexpr double longest_wave = 13;
 constexpr double swing = 1.6;
 constexpr double drift = 1.8;
@@ -22,7 +22,7 @@ std::vector<Vec2> free_moves(const Course& course, const Brief& brief) {
     const std::uint64_t seed = stir(brief.settings.seed, 1);
     std::vector<double> scores;
     for (std::size_t i = 0; i < course.size(); ++i) {
-        scores.push_back(scaled_noise(seed, course.points[i], 2 * course.widths[i]) - 0.4);
+        scores.push_back(scaled_noise(seed, course.points[i], 2 * course.widths[i]) - 0.7);
     }
     // Whole waves run between places that the ground's coordinates pick, so an edit flips no bend far away.
     const auto starts = best_spaced(scores, course.along, course.widths, shortest_wave, longest_wave);

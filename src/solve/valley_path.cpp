@@ -15,13 +15,13 @@ namespace headwater {
 namespace {
 
 // Prices, in metres of path over a level valley floor.
-constexpr double per_metre_over_floor = 3;
-constexpr double per_metre_of_rise_or_fall = 10;
+constexpr double per_metre_over_floor = 1;
+constexpr double per_metre_of_rise_or_fall = 20;
 constexpr double per_metre_off_guide = 0.003;
-constexpr double per_metre_outside_corridor = 300;
-constexpr double without_ground = 300;
-constexpr double on_the_way_out = 40;
-constexpr double per_metre_of_hairpin_skipped = 300;
+constexpr double per_metre_outside_corridor = 1000;
+constexpr double without_ground = 1000;
+constexpr double on_the_way_out = 100;
+constexpr double per_metre_of_hairpin_skipped = 1000;
 constexpr double per_metre_that_an_end_slides = 2;
 
 constexpr std::array<std::array<int, 2>, 16> moves{{{1, 0},
@@ -128,7 +128,9 @@ class Leg {
         const double off_leg = std::max({from_.along - point.along, point.along - to_.along, 0.0});
         double price = per_metre_outside_corridor * std::max({point.offset - allowed, std::min(off_leg, width_), 0.0});
         if (!std::isnan(point.height)) {
-            price += per_metre_over_floor * std::max(0.0F, point.height - point.floor);
+            // A little over the floor may be the channel's own slope, or the next loop lying lower. Much is a ridge.
+            const double over = std::max(0.0F, point.height - point.floor);
+            price += per_metre_over_floor * over * std::min(1 + over, 6.0);
         }
         const double intrusion = survey_->intrusion(point.clearance, width_);
         if (intrusion == 0) {
@@ -154,6 +156,18 @@ class Leg {
         return known;
     }
 
+    /// A corner of the sketch may be cut, but a hairpin was drawn on purpose.
+    [[nodiscard]] double hairpin_skipped(double from, double to) const {
+        constexpr double sharpest_corner = 4;
+        const double beyond_slack = std::abs(to - from) - 3 * survey_->spacing() - 2 * width_;
+        if (beyond_slack <= 0) {
+            return 0;
+        }
+        const Polyline& guide = brief_->guide;
+        const double across = distance(guide.point(guide.place_at(from)), guide.point(guide.place_at(to)));
+        return std::max(0.0, beyond_slack - sharpest_corner * across);
+    }
+
     void expand(int column, int row, Cost cost) {
         const SurveyPoint& here = survey_->points().at(column, row);
         const double limit = brief_->sketch.corridor + 2 * survey_->spacing();
@@ -170,7 +184,7 @@ class Leg {
             const double progress = std::abs(there.along - here.along);
             double step =
                 std::max(metres, progress) * (1 + per_metre_off_guide * brief_->settings.shift_price * offset);
-            step += per_metre_of_hairpin_skipped * std::max(0.0, progress - metres - 6 * offset - 2 * width_);
+            step += per_metre_of_hairpin_skipped * hairpin_skipped(here.along, there.along);
             step += metres * (price_here + price(column + across, row + up)) / 2;
             if (const double climb = std::abs(there.height - here.height); !std::isnan(climb)) {
                 step += per_metre_of_rise_or_fall * climb;

@@ -36,7 +36,7 @@ Baked canal(const CarveSettings& settings, double level = 10) {
     sketch.carve = settings;
     sketch.carve.style = BankStyle::embanked;
     sketch.depth = {2, 2};
-    sketch.pins = {{.at = {200, 150}, .level = level}};
+    sketch.pins = {{.at = {150, 150}, .level = level}};
     return {terrain_of(Grid::plain(401, 301, 1), [](Vec2) { return 10; }), {sketch}, {.tunnel_cover = std::nullopt}};
 }
 
@@ -109,7 +109,7 @@ TEST(NaturalCarve, TheWetWidthVaries) {
 TEST(EmbankedCarve, FollowsTheStatedProfile) {
     const Baked baked = canal({.bank_slope = 4, .blend_slope = 10, .freeboard = 1.5, .berm = 8});
     EXPECT_EQ(baked.faults(), "");
-    const auto height = [&](double offset) { return baked.world.ground.at(Vec2{200, 150 + offset}); };
+    const auto height = [&](double offset) { return baked.world.ground.at(Vec2{150, 150 + offset}); };
     EXPECT_NEAR(height(0), 8, 0.01);
     EXPECT_NEAR(height(10), 10, 0.01);
     EXPECT_NEAR(height(-14), 11, 0.01);
@@ -121,8 +121,8 @@ TEST(EmbankedCarve, FollowsTheStatedProfile) {
 
 TEST(EmbankedCarve, CutsATerraceAndBlendsIntoHigherLand) {
     const Baked baked = canal({.berm = 8}, 5);
-    const auto height = [&](double offset) { return baked.world.ground.at(Vec2{200, 150 + offset}); };
-    EXPECT_NEAR(height(20), 7, 0.01);
+    const auto height = [&](double offset) { return baked.world.ground.at(Vec2{300, 150 + offset}); };
+    EXPECT_NEAR(height(20), 7 - 150 * 0.0004, 0.01);
     EXPECT_NEAR(height(24 + 18), 8.5, 0.3);
     for (int offset = 10; offset < 80; ++offset) {
         EXPECT_GE(height(offset + 1), height(offset) - 1e-3);

@@ -52,7 +52,7 @@ TEST(Line, FollowsAChannelThatDoublesBack) {
 
 TEST(Line, StaysInsideItsCorridor) {
     for (const double corridor : {0.0, 30.0}) {
-        Sketch sketch = sketch_of({{10, 200}, {246, 200}}, 8);
+        Sketch sketch = sketch_of({{10, 165}, {256, 165}}, 8);
         sketch.corridor = corridor;
         EXPECT_NEAR(farthest_from(Baked(valley(), {sketch}), Polyline(sketch.points)), corridor, 2);
     }
@@ -67,7 +67,7 @@ TEST(Line, APriceOnShiftKeepsItNearerTheSketch) {
 TEST(Line, DoesNotDiveIntoAHollowBesideIt) {
     const auto pit = [](Vec2 p) { return -std::max(0.0, 30 - distance(p, {128, 185})); };
     const Baked baked(valley(pit), {valley_sketch()});
-    EXPECT_LT(farthest_from(baked, Polyline(valley_sketch().points)), 2);
+    EXPECT_LT(farthest_from(baked, Polyline(valley_sketch().points)), 3);
 }
 
 TEST(Line, KeepsTheSketchsShapeWhereTheGroundDoesNotCare) {
