@@ -25,7 +25,7 @@ double natural_bed(double across, double outer) {
     const double bowl = 1 - way * way;
     // Towards the inner bank the bed rises to a bar and levels out.
     const double bar = past_thalweg ? std::max(0.0, -outer) : outer;
-    return mix(bowl, bowl * bowl, 0.85 * bar);
+    return mix(bowl, bowl * bowl, 0.8 * bar);
 }
 
 /// Cuts end at a tunnel's mouth, while banks that hold water run right up to the end of their reach.

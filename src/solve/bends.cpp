@@ -93,7 +93,7 @@ Line fit_bends(const Line& line, const Land& land, double step) {
             const double widths = (static_cast<double>(c) - unmoved) * step;
             points[i][c] = course.points[i] + course.left(i) * (widths * course.widths[i]);
             // The level can follow the ground as far as its neighbours' levels allow.
-            const float price = land.site(points[i][c], course.left(i), course.widths[i])
+            const float price = land.site(course.points[i], course.left(i), widths * course.widths[i], course.widths[i])
                                     .price_for(static_cast<float>(levels[after]), static_cast<float>(levels[before]));
             const double slide =
                 before == i || after == i ? std::abs(widths) * course.widths[i] * course.depths[i] / 4 : 0;

@@ -7,7 +7,7 @@
 #include <limits>
 
 #include "solve/bends.hpp"
-#include "solve/course.hpp"
+#include "solve/channel.hpp"
 
 namespace headwater {
 namespace {
@@ -32,6 +32,20 @@ const Centreline* crowding(Vec2 point, double width, std::span<const Centreline>
         }
     }
     return nullptr;
+}
+
+/// The point of a river that a line from `point` should meet, a little downstream (1) or upstream (-1) of it.
+Node meeting_point(const Centreline& other, Vec2 point, double direction, double cell) {
+    const auto nearest = other.line().nearest(point);
+    Place place = nearest.place;
+    for (int step = 1; step * cell < 0.8 * nearest.distance; ++step) {
+        const Place next = other.line().place_at(other.line().along(nearest.place) + direction * step * cell);
+        if (other.station(next).kind == Kind::overrun) {
+            break;
+        }
+        place = next;
+    }
+    return {other.line().point(place), Node::Hold::pinned};
 }
 
 } // namespace
@@ -80,60 +94,65 @@ void lead_to_trunk(Sketch& sketch, std::span<const Centreline> solved, Vec2 orig
     }
 }
 
-const Centreline* join_trunk(Line& line, Brief& brief, std::span<const Centreline> solved) {
+Junctions join_others(Line& line, Brief& brief, std::span<const Centreline> solved) {
     const Course course(line, brief);
-    const auto crowded = [&](std::size_t i) {
-        return crowding(course.points[i], course.widths[i], solved, brief.cell);
-    };
-    const auto clear = runs_where(line.size(), [&](std::size_t i) { return crowded(i) == nullptr; });
+    const auto crowded = [&](std::size_t i) { return crowding(course.points[i], course.widths[i], solved, brief.cell); };
+    auto clear = runs_where(line.size(), [&](std::size_t i) { return crowded(i) == nullptr; });
+    std::erase_if(clear, [&](Run run) { return course.along[run.last] - course.along[run.first] < course.widths[run.first]; });
     if (clear.empty()) {
-        throw InputError(brief.about(
-            fmt::format("all of it lies in or against river '{}'. Move it, or remove it", crowded(0)->river().name)));
+        throw InputError(brief.about("all of it lies in or against another river. Move it, or remove it"));
     }
-    const std::size_t last = clear.front().last;
-    if (last + 1 == line.size()) {
-        return nullptr;
+    const Run kept = clear.front();
+    if (kept.first == 0 && kept.last + 1 == line.size()) {
+        return {};
     }
-    const Centreline* trunk = crowded(last + 1);
-    const auto nearest = trunk->line().nearest(course.points[last]);
-    double along = trunk->line().along(nearest.place);
-    for (const double end = along + nearest.distance; along < end; along += brief.cell) {
-        if (trunk->station(trunk->line().place_at(along + brief.cell)).kind == Kind::overrun) {
-            break;
-        }
-    }
-    line.resize(last + 1);
-    line.push_back({trunk->line().point(trunk->line().place_at(along)), Node::Hold::pinned});
-
     std::vector<Pin> pins;
     for (std::size_t pin = 0; pin < course.pins.size(); ++pin) {
-        if (course.pins[pin] <= last) {
+        if (course.pins[pin] >= kept.first && course.pins[pin] <= kept.last) {
             pins.push_back(brief.sketch.pins[pin]);
         }
     }
     brief.sketch.pins = pins;
-    brief.leaves = false;
+
+    Junctions junctions;
+    if (kept.last + 1 < line.size()) {
+        junctions.trunk = crowded(kept.last + 1);
+        line.resize(kept.last + 1);
+        line.push_back(meeting_point(*junctions.trunk, line.back().at, 1, brief.cell));
+    }
+    line.erase(line.begin(), line.begin() + static_cast<std::ptrdiff_t>(kept.first));
+    // A source that is merely beside another river has been moved clear of it.
+    if (const Centreline* parent = kept.first > 0 ? crowded(kept.first - 1) : nullptr;
+        parent != nullptr && parent->beyond_edge(parent->line().nearest(course.points.front())) < 0) {
+        junctions.parent = parent;
+        line.insert(line.begin(), meeting_point(*parent, line.front().at, -1, brief.cell));
+    }
     line = eased(line, brief);
-    return trunk;
+    return junctions;
 }
 
-void pin_to_trunks(const Line& line, Brief& brief, std::span<const Centreline> solved, const Centreline* trunk) {
+void pin_to_others(const Line& line, Brief& brief, Junctions junctions) {
     constexpr double least_step = 0.002;
-    double below = -std::numeric_limits<double>::infinity();
-    for (auto node = line.rbegin(); trunk != nullptr && node != line.rend(); ++node) {
-        const auto nearest = trunk->line().nearest(node->at);
-        below = std::max(below + least_step, trunk->station(nearest.place).surface);
-        brief.sketch.pins.push_back({.at = node->at, .position = false, .level = below});
-        if (trunk->beyond_edge(nearest) > 0) {
-            break;
+    const Course course(line, brief);
+    // Walks in from one end for as long as the two channels have no bank between them.
+    const auto pin_end = [&](const Centreline& other, bool mouth) {
+        const double upward = mouth ? 1 : -1;
+        double last = -std::numeric_limits<double>::infinity();
+        for (std::size_t count = 0; count < line.size() / 2; ++count) {
+            const std::size_t i = mouth ? line.size() - 1 - count : count;
+            const auto nearest = other.line().nearest(line[i].at);
+            last = std::max(last + least_step, upward * other.station(nearest.place).surface);
+            brief.sketch.pins.push_back({.at = line[i].at, .position = false, .level = upward * last});
+            if (other.beyond_edge(nearest) > widest_variation(brief) * course.widths[i] / 2 + 1.5 * brief.cell) {
+                break;
+            }
         }
+    };
+    if (junctions.trunk != nullptr) {
+        pin_end(*junctions.trunk, true);
     }
-    for (const Centreline& other : solved) {
-        const auto nearest = other.line().nearest(line.front().at);
-        if (other.beyond_edge(nearest) < bank_reach(brief.cell) && other.station(nearest.place).kind != Kind::overrun) {
-            brief.sketch.pins.push_back(
-                {.at = line.front().at, .position = false, .level = other.station(nearest.place).surface});
-        }
+    if (junctions.parent != nullptr) {
+        pin_end(*junctions.parent, false);
     }
 }
 

@@ -17,11 +17,17 @@ namespace headwater {
 /// If the sketch ends on another's, leads it on to where that river was really put.
 void lead_to_trunk(Sketch& sketch, std::span<const Centreline> solved, Vec2 origin);
 
-/// Cuts the line where it first nears a solved river and turns it in, pointing downstream.
-/// Returns that river, or null.
-const Centreline* join_trunk(Line& line, Brief& brief, std::span<const Centreline> solved);
+/// The rivers that one meets; null where it meets none.
+struct Junctions {
+    const Centreline* parent = nullptr; ///< It branches from this one.
+    const Centreline* trunk = nullptr;  ///< It ends in this one.
+};
 
-/// Pins each end of the line that lies in a solved river's channel to that river's level.
-void pin_to_trunks(const Line& line, Brief& brief, std::span<const Centreline> solved, const Centreline* trunk);
+/// Cuts the line where it first nears a solved river and turns it in, pointing downstream.
+/// One that starts in a solved river's channel is led out of it likewise.
+Junctions join_others(Line& line, Brief& brief, std::span<const Centreline> solved);
+
+/// Pins the nodes that share their water with another river to its level.
+void pin_to_others(const Line& line, Brief& brief, Junctions junctions);
 
 } // namespace headwater

@@ -7,6 +7,7 @@
 
 #include "core/maths.hpp"
 #include "core/parallel.hpp"
+#include "solve/bends.hpp"
 #include "solve/surface.hpp"
 
 namespace headwater {
@@ -18,7 +19,7 @@ constexpr int widest_swerve = 3;
 // In metres of misfit, as `Site` prices are.
 constexpr double per_metre_of_detour = 0.3;
 constexpr double per_width_moved = 0.003;
-constexpr double per_metre_that_an_end_slides = 0.5;
+constexpr double per_metre_that_an_end_slides = 3;
 
 constexpr float unreachable = std::numeric_limits<float>::infinity();
 using Costs = std::array<float, level_count>;
@@ -105,11 +106,14 @@ class Programme {
                                      const Land& land) const {
         const Vec2 left = course_.left(i);
         const auto point = [&](int offset) { return course_.points[i] + left * (offset * step); };
-        const auto farthest = [&](int side) {
-            int count = 0;
-            while (count < steps && line.nearest(point(side * (count + 1))).distance > 0.85 * (count + 1) * step &&
-                   land.survey.at(point(side * (count + 1)), &SurveyPoint::offset) <
-                       land.brief.sketch.corridor + land.survey.spacing()) {
+        const double bank = clearance_between(course_.widths[i], course_.widths[i], land.brief.cell) / 2;
+        const auto free = [&](int offset) {
+            const double probe = std::abs(offset) * step + bank;
+            return line.nearest(course_.points[i] + left * std::copysign(probe, offset)).distance > 0.8 * probe &&
+                   land.survey.at(point(offset), &SurveyPoint::offset) < land.brief.sketch.corridor + land.survey.spacing();
+        };
+        const auto farthest = [&](int side) { int count = 0;
+            while (count < steps && free(side * (count + 1))) {
                 ++count;
             }
             return side * count;
@@ -117,7 +121,7 @@ class Programme {
         Section section{.first = farthest(-1)};
         for (int offset = section.first, last = farthest(1); offset <= last; ++offset) {
             section.points.push_back(point(offset));
-            section.sites.push_back(land.site(point(offset), left, course_.widths[i]));
+            section.sites.push_back(land.site(course_.points[i], left, offset * step, course_.widths[i]));
             section.sites.back().price +=
                 static_cast<float>(per_width_moved * std::abs(offset) * step / course_.widths[i]);
         }

@@ -7,8 +7,7 @@ namespace headwater {
 namespace {
 
 /// Misfit alone would leave a blocked creek for the flat terrace beside it.
-constexpr double per_metre_over_floor = 0.2;
-constexpr double most_over_floor = 5;
+constexpr double per_metre_climbed = 0.3;
 constexpr double per_metre_of_tilt = 0.1;
 constexpr double per_metre_off_guide = 0.0003;
 constexpr double per_metre_outside_corridor = 5;
@@ -32,7 +31,8 @@ CrossSection cross_section(const Heightmap& ground, Vec2 at, Vec2 left, double w
             std::abs(left_edge - right_edge)};
 }
 
-Site Land::site(Vec2 at, Vec2 left, double width) const {
+Site Land::site(Vec2 from, Vec2 left, double offset, double width) const {
+    const Vec2 at = from + left * offset;
     const auto nearest = brief.guide.nearest(at);
     const double along = brief.guide.along(nearest.place);
     double price = per_metre_off_guide * brief.settings.shift_price * nearest.distance +
@@ -43,8 +43,7 @@ Site Land::site(Vec2 at, Vec2 left, double width) const {
     if (std::isnan(section.middle)) {
         return {std::numeric_limits<float>::lowest(), std::numeric_limits<float>::max(), static_cast<float>(price)};
     }
-    const double over_floor = section.middle - survey.at(at, &SurveyPoint::floor);
-    price += per_metre_over_floor * std::fmax(0, std::fmin(over_floor, most_over_floor));
+    price += per_metre_climbed * std::fmax(0, section.middle - ground.at_local(from));
     price += per_metre_of_tilt * section.tilt + std::max(0.0, section.middle - section.bank);
     return {static_cast<float>(std::min(section.middle, section.bank)),
             static_cast<float>(std::max(section.middle, section.bank)), static_cast<float>(price)};

@@ -34,7 +34,8 @@ struct Land {
     const Survey& survey;    // NOLINT(*-ref-data-members)
     const Heightmap& ground; // NOLINT(*-ref-data-members)
 
-    [[nodiscard]] Site site(Vec2 at, Vec2 left, double width) const;
+    /// The site `offset` metres to the left of a node.
+    [[nodiscard]] Site site(Vec2 from, Vec2 left, double offset, double width) const;
     /// Whether a channel here is inside the corridor and, unless it is meant not to be, on the map.
     [[nodiscard]] bool allows(Vec2 at, double width) const;
 };

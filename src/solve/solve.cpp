@@ -36,8 +36,10 @@ Line find_line(const Brief& brief, const Heightmap& ground, const Context& conte
         line = resampled_by_width(line, brief, spacing);
     };
     drop_anchors(line, static_cast<std::size_t>(std::max(8 * brief.widest(), 100.0) / survey.spacing()));
-    respace(2, 1);
-    smooth(line, 2);
+    respace(2, 0.5);
+    line = eased(line, brief);
+    respace(0, 1);
+    smooth(line, 1);
     line = fit_line_and_level(line, land, {.steps = 30, .step = 0.5});
     respace(1, 0.5);
     line = fit_line_and_level(line, land, {.steps = 12, .step = 0.2});
@@ -103,17 +105,17 @@ void tell_of_changes(const River& river, const Course& course, const Brief& brie
 /// In local points.
 River solve_river(Brief brief, const Heightmap& ground, std::span<const Centreline> solved, const Context& context) {
     Line line = find_line(brief, ground, context);
-    const Centreline* trunk = join_trunk(line, brief, solved);
+    const Junctions junctions = join_others(line, brief, solved);
     line = as_stations(line, brief);
-    pin_to_trunks(line, brief, solved, trunk);
+    pin_to_others(line, brief, junctions);
     Course course(line, brief);
     shape_channel(course, brief, ground);
 
     River river{.name = brief.sketch.name, .carve = brief.sketch.carve};
     fit_water(river, course, brief, ground);
     fit_corridor(river, ground, brief.settings.seed);
-    if (trunk != nullptr) {
-        river.mouth = {Mouth::Into::river, trunk->river().name};
+    if (junctions.trunk != nullptr) {
+        river.mouth = {Mouth::Into::river, junctions.trunk->river().name};
     } else if (river.stations.back().kind == Kind::overrun) {
         river.mouth.into = Mouth::Into::edge;
     }

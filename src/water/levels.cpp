@@ -19,8 +19,9 @@ SparseHeights water_levels(const Heightmap& ground, const Solution& solution) {
                 const Centreline& river = rivers[cover.river];
                 const auto nearest = river.line().nearest(grid.local(column, row));
                 const Station station = river.station(nearest.place);
-                const bool roofed =
-                    station.kind == Kind::underground && ground.at(column, row) > station.surface + grid.cell();
+                const auto& stations = river.river().stations;
+                const bool roofed = stations[nearest.place.segment].kind == Kind::underground &&
+                                    stations[nearest.place.segment + 1].kind == Kind::underground;
                 if (river.beyond_edge(nearest) < least && !roofed) {
                     least = river.beyond_edge(nearest);
                     levels(column, row) = static_cast<float>(station.surface);

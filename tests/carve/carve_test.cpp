@@ -122,7 +122,7 @@ TEST(EmbankedCarve, FollowsTheStatedProfile) {
 TEST(EmbankedCarve, CutsATerraceAndBlendsIntoHigherLand) {
     const Baked baked = canal({.berm = 8}, 5);
     const auto height = [&](double offset) { return baked.world.ground.at(Vec2{300, 150 + offset}); };
-    EXPECT_NEAR(height(20), 7 - 150 * 0.0004, 0.01);
+    EXPECT_NEAR(height(20), baked.station_near({300, 150}).surface + 2, 0.01);
     EXPECT_NEAR(height(24 + 18), 8.5, 0.3);
     for (int offset = 10; offset < 80; ++offset) {
         EXPECT_GE(height(offset + 1), height(offset) - 1e-3);

@@ -25,17 +25,17 @@ double farthest_from(const Baked& baked, const Polyline& line) {
 
 /// Level land with a gorge 6 m deep along a line that falls 0.5 %.
 Heightmap gorge_along(const Polyline& line) {
-    return terrain_of(Grid::plain(351, 251, 2), [&](Vec2 p) {
+    return terrain_of(Grid::plain(401, 251, 2), [&](Vec2 p) {
         const auto nearest = line.nearest(p);
         return std::min(36.0, 30 - 0.005 * line.along(nearest.place) + 0.6 * std::max(0.0, nearest.distance - 4));
     });
 }
 
-/// A sine-generated curve whose heading swings 115 degrees each way, so it doubles back.
+/// A sine-generated curve whose heading swings 106 degrees each way, so it doubles back.
 Polyline looping_line() {
     std::vector<Vec2> points{{60, 250}};
     for (int i = 0; i < 900; ++i) {
-        const double heading = 2.0 * std::cos(2 * std::numbers::pi * i / 300);
+        const double heading = 1.85 * std::cos(2 * std::numbers::pi * i / 300);
         points.push_back(points.back() + Vec2{std::cos(heading), std::sin(heading)} * 2);
     }
     return Polyline(points);

@@ -135,7 +135,7 @@ TEST(Tunnels, TheThresholdIsASettingAndCanBeTurnedOff) {
 }
 
 TEST(Tunnels, DoNotFlickerUnderGroundThatHoversAtTheThreshold) {
-    const auto corrugated = [](Vec2 p) { return ridge(140, 70, 3.2 + 1.2 * std::sin(p.x / 2.5))(p); };
+    const auto corrugated = [](Vec2 p) { return ridge(140, 70, 4.2 + 1.2 * std::sin(p.x / 2.5))(p); };
     const Baked baked(valley(corrugated), {valley_sketch()});
     EXPECT_EQ(baked.faults(), "");
     EXPECT_EQ(reaches_of(baked.river(), Kind::underground).size(), 1U);
