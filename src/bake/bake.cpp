@@ -76,7 +76,7 @@ Report run(const Recipe& recipe, const BakeOptions& options, const Context& call
     if (options.goal == Goal::ground) {
         if (out) {
             write_heights(out->staging() / files::height, ground, context);
-            out->commit();
+            out->commit(context);
         }
         return {.notices = notices};
     }
@@ -103,7 +103,7 @@ Report run(const Recipe& recipe, const BakeOptions& options, const Context& call
         }
     }
     context.check_cancel();
-    out->commit();
+    out->commit(context);
     return report;
 }
 

@@ -180,7 +180,7 @@ void fit_corridor(River& river, const Heightmap& ground, std::uint64_t seed) {
             const double blend = blend_width(half, std::max(half.cut, half.fill), river.carve, ground.grid().cell());
             station.corridor = std::max(station.corridor, banks + half.daylight * blend);
         }
-        station.corridor = std::ceil(std::min(station.corridor, limit) * 10) / 10;
+        station.corridor = std::ceil(std::min(station.corridor, limit) * 10 - 1e-6) / 10;
     }
 }
 

@@ -45,6 +45,16 @@ double open_bends(Line& line, std::span<const double> widths, const Brief& brief
     return worst;
 }
 
+/// Opening a bend shortens it. Giving the length back makes a hairpin swell into a loop instead of retreating.
+void keep_lengths(Line& line, std::span<const double> along) {
+    for (std::size_t i = 1; i < line.size(); ++i) {
+        const Vec2 step = line[i].at - line[i - 1].at;
+        const Vec2 push = unit(step) * (std::max(0.0, along[i] - along[i - 1] - length(step)) / 2);
+        line[i].at += line[i].pinned() || i + 1 == line.size() ? Vec2{} : push;
+        line[i - 1].at -= line[i - 1].pinned() || i == 1 ? Vec2{} : push;
+    }
+}
+
 /// Pushes each node away from the nearest other arm. Returns the worst shortfall, as a share.
 double part_arms(Line& line, const Course& course, double cell) {
     const Polyline polyline(course.points);
@@ -54,11 +64,13 @@ double part_arms(Line& line, const Course& course, double cell) {
         Vec2 push;
         const double width = course.widths[i];
         for (const std::size_t j : polyline.segments_within(course.points[i], clearance_between(width, width, cell))) {
-            const double needed = clearance_between(width, course.widths[j], cell);
+            
             const Place place{j, nearest_share(course.points[j], course.points[j + 1], course.points[i])};
             const Vec2 away = course.points[i] - polyline.point(place);
-            if (std::abs(polyline.along(place) - course.along[i]) > 1.7 * needed &&
-                1 - length(away) / needed > shortfall) {
+            // Round a hairpin's tip, the arms need only be as far apart as on a half circle.
+            const double round_the_bend = std::abs(polyline.along(place) - course.along[i]);
+            const double needed = std::min(clearance_between(width, course.widths[j], cell), 0.6 * round_the_bend);
+            if (round_the_bend > width / 2 && 1 - length(away) / needed > shortfall) {
                 shortfall = 1 - length(away) / needed;
                 push = (length(away) > 1e-6 ? unit(away) : course.left(i)) * (0.3 * (1.03 * needed - length(away)));
             }
@@ -156,8 +168,13 @@ Line eased(Line line, const Brief& brief) {
         const Course course(line, brief);
         Line moved = line;
         double worst = part_arms(moved, course, brief.cell);
-        for (int sweep = 0; sweep < sweeps; ++sweep) {
+        // A hairpin whose arms are still close would shrink instead of opening.
+        const bool parted = worst < 0.25 || round > most_rounds / 4;
+        for (int sweep = 0; parted && sweep < sweeps; ++sweep) {
             worst = std::max(worst, open_bends(moved, course.widths, brief));
+            if (round < most_rounds / 2) {
+                keep_lengths(moved, course.along);
+            }
         }
         if (worst < close_enough) {
             break;

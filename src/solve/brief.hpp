@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <string>
 #include <vector>
 
@@ -26,6 +27,9 @@ struct Brief {
     std::vector<Stretch> off_map; ///< Where the river is meant to be off the map.
     bool enters = false;          ///< It flows in over an edge, instead of rising at a spring.
     bool leaves = false;          ///< It flows out over an edge.
+
+    /// At an end that lies in another river, that river's width. No end may be wider than the channel it is in.
+    Taper widest_ends{std::numeric_limits<double>::infinity(), std::numeric_limits<double>::infinity()};
 
     /// No station is narrower than this.
     [[nodiscard]] double floor_width() const { return std::max(2 * cell, 1.5 * settings.texel_size); }

@@ -13,6 +13,7 @@ namespace {
 /// Water this far over its bank would need a noticeable dyke.
 double noticeable(double depth) { return std::max(0.25, depth / 3); }
 constexpr double shortest_in_widths = 2;
+constexpr double film = 0.005;
 /// Spread water is still water, so its surface may hardly slope.
 constexpr double steepest_found = 0.003;
 
@@ -24,7 +25,7 @@ struct Spread {
 /// Lengthens the reach until it holds every station that its water touches.
 std::optional<Spread> spread_from(const Centreline& river, Run reach, const Heightmap& ground) {
     constexpr int most_rounds = 8;
-    const FloodRules rules{.shallowest = 0.005, .limit = [](const Station& s) { return farthest_spread(s.width); }};
+    const FloodRules rules{.shallowest = film, .limit = [](const Station& s) { return farthest_spread(s.width); }};
     for (int round = 0; round < most_rounds; ++round) {
         Flood flood = flood_round(river, reach, ground, rules);
         if (flood.escape) {
@@ -87,6 +88,34 @@ std::vector<bool> mark_broads(River& river, const Course& course, const Heightma
         spreads.push_back(station.kind == Kind::broad);
     }
     return spreads;
+}
+
+void embank_leaking_broads(std::span<River> rivers, const Heightmap& ground) {
+    std::vector<Centreline> lines;
+    for (const River& river : rivers) {
+        lines.emplace_back(river, Vec2{});
+    }
+    const double cell = ground.grid().cell();
+    for (std::size_t i = 0; i < rivers.size(); ++i) {
+        const auto drained = [&](const FloodedSample& sample) {
+            const Vec2 point = ground.grid().local(sample.column, sample.row);
+            return std::ranges::any_of(lines, [&](const Centreline& other) {
+                return &other != &lines[i] && other.line().bounds().grown(other.widest_corridor() + 2 * cell).contains(point) &&
+                       std::ranges::any_of(other.covering(point, 2 * cell), [&](std::size_t segment) {
+                           return other.river().stations[segment + 1].surface <
+                                  lines[i].station(sample.nearest.place).surface - 0.05;
+                       });
+            });
+        };
+        for (const Run reach : reaches_of(rivers[i], Kind::broad)) {
+            const Flood flood = flood_round(lines[i], reach, ground, {.shallowest = film, .limit = &Station::corridor});
+            if (flood.escape || std::ranges::any_of(flood.samples, drained)) {
+                for (std::size_t station = reach.first; station <= reach.last; ++station) {
+                    rivers[i].stations[station].kind = Kind::open;
+                }
+            }
+        }
+    }
 }
 
 } // namespace headwater

@@ -19,6 +19,8 @@ constexpr double riffle_widening = 0.07;
 constexpr double random_widening = 0.13;
 
 constexpr double fastest_flow = 8;
+/// Metres of width lost in each metre, on the way into a narrower river.
+constexpr double funnel = 0.25;
 
 /// From 1 in the deepest part of a pool to -1 on a riffle. Pools lie on bends where the spacing allows.
 std::vector<double> pool_wave(const Course& course, std::uint64_t seed) {
@@ -85,8 +87,8 @@ void shape_channel(Course& course, const Brief& brief, const Heightmap& ground) 
     const std::size_t last = on_ground.back().last;
     const double length = course.along.back();
     // Off the map, it keeps its width until both banks are clear of the edge.
-    double source_length =
-        first > 0 ? 0.7 * course.along[first] : std::min(source_taper * course.widths[0], length / 3);
+    const bool spring = first == 0 && std::isinf(brief.widest_ends.source);
+    double source_length = spring ? std::min(source_taper * course.widths[0], length / 3) : 0.7 * course.along[first];
     double mouth_length = 0.7 * (length - course.along[last]);
     for (std::size_t pin = 0; pin < course.pins.size(); ++pin) {
         if (brief.sketch.pins[pin].width) {
@@ -96,6 +98,9 @@ void shape_channel(Course& course, const Brief& brief, const Heightmap& ground) 
     }
     vary(course, brief);
     for (std::size_t i = 0; i < course.size(); ++i) {
+        const double fits = std::min(brief.widest_ends.source + funnel * course.along[i],
+                                     brief.widest_ends.mouth + funnel * (length - course.along[i]));
+        course.widths[i] = std::min(course.widths[i], fits);
         if (course.along[i] < source_length) {
             narrow(course, i, smoothstep(0, source_length, course.along[i]), brief.floor_width());
         } else if (length - course.along[i] < mouth_length) {

@@ -137,6 +137,8 @@ void pin_to_others(const Line& line, Brief& brief, Junctions junctions) {
     // Walks in from one end for as long as the two channels have no bank between them.
     const auto pin_end = [&](const Centreline& other, bool mouth) {
         const double upward = mouth ? 1 : -1;
+        (mouth ? brief.widest_ends.mouth : brief.widest_ends.source) =
+            other.station(other.line().nearest((mouth ? line.back() : line.front()).at).place).width;
         double last = -std::numeric_limits<double>::infinity();
         for (std::size_t count = 0; count < line.size() / 2; ++count) {
             const std::size_t i = mouth ? line.size() - 1 - count : count;

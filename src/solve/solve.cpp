@@ -145,7 +145,9 @@ Solution solve(const Heightmap& ground, std::span<const Sketch> sketches, const 
         river.sketch = sketches[i].points;
         solved.emplace_back(river, Vec2{});
     }
+    embank_leaking_broads(solution.rivers, ground);
     for (River& river : solution.rivers) {
+        fit_corridor(river, ground, settings.seed);
         for (Station& station : river.stations) {
             station.at += solution.origin;
         }

@@ -45,7 +45,7 @@ TEST(NaturalCarve, OuterBanksAreSteeperThanInnerOnes) {
     std::vector<double> ratios;
     for (const std::size_t i : mature(baked)) {
         const Station& station = baked.stations()[i];
-        const double bend = curvature(baked.stations()[i - 1].at, station.at, baked.stations()[i + 1].at);
+        const double bend = curvature(baked.stations()[i - 3].at, station.at, baked.stations()[i + 3].at);
         if (std::abs(bend) * station.width > 0.15) {
             const auto slope = [&](double side) {
                 const auto height = [&](double out) {
