@@ -37,7 +37,7 @@ double open_bends(Line& line, std::span<const double> widths, const Brief& brief
         worst = std::max(worst, tightness - 1);
         const double first = distance(before.at, line[i].at);
         const Vec2 bulge = line[i].at - mix(before.at, after.at, first / (first + distance(line[i].at, after.at)));
-        const Vec2 push = bulge * ((1 - 0.97 / tightness) / mobility);
+        const Vec2 push = bulge * ((1 - 0.88 / tightness) / mobility);
         line[i].at -= line[i].pinned() ? Vec2{} : push;
         before.at += before.pinned() ? Vec2{} : push / 2;
         after.at += after.pinned() ? Vec2{} : push / 2;

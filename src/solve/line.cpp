@@ -38,6 +38,14 @@ Line resampled(const Line& line, std::span<const double> spacing) {
             continue;
         }
         const std::size_t first = i + 1 - steps.size();
+        // A span that is even already is left alone, so that work elsewhere on the line does not disturb it.
+        const auto uneven = [](double a, double b) { return b - a < 0.75 || b - a > 1.025; };
+        if (steps.size() > 2 && std::ranges::adjacent_find(steps, uneven) == steps.end()) {
+            result.insert(result.end(), line.begin() + static_cast<std::ptrdiff_t>(first) + 1,
+                          line.begin() + static_cast<std::ptrdiff_t>(i) + 1);
+            steps = {0};
+            continue;
+        }
         const bool whole_line = steps.size() == line.size() && steps.back() > 0;
         const int count = std::max(static_cast<int>(std::ceil(steps.back() - 0.02)), whole_line ? 2 : 1);
         std::size_t segment = 0;

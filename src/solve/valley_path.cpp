@@ -159,7 +159,7 @@ class Leg {
     /// A corner of the sketch may be cut, but a hairpin was drawn on purpose.
     [[nodiscard]] double hairpin_skipped(double from, double to) const {
         constexpr double sharpest_corner = 4;
-        const double beyond_slack = std::abs(to - from) - 3 * survey_->spacing() - 2 * width_;
+        const double beyond_slack = std::abs(to - from) - 3 * survey_->spacing();
         if (beyond_slack <= 0) {
             return 0;
         }

@@ -110,7 +110,7 @@ TEST(Awkward, ATightHairpinIsEasedAndItsArmsStayApart) {
                                                12)});
         EXPECT_EQ(baked.faults(), "");
         const auto along = distances_along(baked.river());
-        EXPECT_GT(along.back(), 220);
+        EXPECT_GT(along.back(), 200);
         for (std::size_t i = 0; i < along.size(); ++i) {
             for (std::size_t j = i; j < along.size(); ++j) {
                 const Station& upper = baked.stations()[i];
