@@ -64,7 +64,7 @@ double part_arms(Line& line, const Course& course, double cell) {
         Vec2 push;
         const double width = course.widths[i];
         for (const std::size_t j : polyline.segments_within(course.points[i], clearance_between(width, width, cell))) {
-            
+
             const Place place{j, nearest_share(course.points[j], course.points[j + 1], course.points[i])};
             const Vec2 away = course.points[i] - polyline.point(place);
             // Round a hairpin's tip, the arms need only be as far apart as on a half circle.

@@ -100,7 +100,8 @@ void embank_leaking_broads(std::span<River> rivers, const Heightmap& ground) {
         const auto drained = [&](const FloodedSample& sample) {
             const Vec2 point = ground.grid().local(sample.column, sample.row);
             return std::ranges::any_of(lines, [&](const Centreline& other) {
-                return &other != &lines[i] && other.line().bounds().grown(other.widest_corridor() + 2 * cell).contains(point) &&
+                return &other != &lines[i] &&
+                       other.line().bounds().grown(other.widest_corridor() + 2 * cell).contains(point) &&
                        std::ranges::any_of(other.covering(point, 2 * cell), [&](std::size_t segment) {
                            return other.river().stations[segment + 1].surface <
                                   lines[i].station(sample.nearest.place).surface - 0.05;

@@ -96,9 +96,12 @@ void lead_to_trunk(Sketch& sketch, std::span<const Centreline> solved, Vec2 orig
 
 Junctions join_others(Line& line, Brief& brief, std::span<const Centreline> solved) {
     const Course course(line, brief);
-    const auto crowded = [&](std::size_t i) { return crowding(course.points[i], course.widths[i], solved, brief.cell); };
+    const auto crowded = [&](std::size_t i) {
+        return crowding(course.points[i], course.widths[i], solved, brief.cell);
+    };
     auto clear = runs_where(line.size(), [&](std::size_t i) { return crowded(i) == nullptr; });
-    std::erase_if(clear, [&](Run run) { return course.along[run.last] - course.along[run.first] < course.widths[run.first]; });
+    std::erase_if(clear,
+                  [&](Run run) { return course.along[run.last] - course.along[run.first] < course.widths[run.first]; });
     if (clear.empty()) {
         throw InputError(brief.about("all of it lies in or against another river. Move it, or remove it"));
     }

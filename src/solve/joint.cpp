@@ -110,9 +110,11 @@ class Programme {
         const auto free = [&](int offset) {
             const double probe = std::abs(offset) * step + bank;
             return line.nearest(course_.points[i] + left * std::copysign(probe, offset)).distance > 0.8 * probe &&
-                   land.survey.at(point(offset), &SurveyPoint::offset) < land.brief.sketch.corridor + land.survey.spacing();
+                   land.survey.at(point(offset), &SurveyPoint::offset) <
+                       land.brief.sketch.corridor + land.survey.spacing();
         };
-        const auto farthest = [&](int side) { int count = 0;
+        const auto farthest = [&](int side) {
+            int count = 0;
             while (count < steps && free(side * (count + 1))) {
                 ++count;
             }

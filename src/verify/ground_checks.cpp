@@ -137,7 +137,8 @@ Check check_tunnels(const Inspection& inspection) {
         const double exposed = station.surface - inspection.ground->at_local(station.at);
         const auto at_mouth = [&](Kind kind) { return near_kind(river, place, kind, 2 * cell); };
         if (station.kind != Kind::underground || std::isnan(exposed) ||
-            std::ranges::any_of(std::array{Kind::open, Kind::rapids, Kind::fall, Kind::broad, Kind::overrun}, at_mouth) ||
+            std::ranges::any_of(std::array{Kind::open, Kind::rapids, Kind::fall, Kind::broad, Kind::overrun},
+                                at_mouth) ||
             (exposed > 0 && opens_into_other(inspection, river, place, station.at))) {
             return std::nullopt;
         }

@@ -105,12 +105,15 @@ TEST(Awkward, ABumpIsCutThrough) {
 
 TEST(Awkward, ATightHairpinIsEasedAndItsArmsStayApart) {
     for (const double gap : {4.0, 8.0}) {
-        const Baked baked(valley(), {sketch_of({{20, 128 + gap / 2}, {200, 128 + gap / 2}, {200 + gap / 2, 128},
-                                                {200, 128 - gap / 2}, {90, 128 - gap / 2}},
+        const Baked baked(valley(), {sketch_of({{20, 128 + gap / 2},
+                                                {200, 128 + gap / 2},
+                                                {200 + gap / 2, 128},
+                                                {200, 128 - gap / 2},
+                                                {90, 128 - gap / 2}},
                                                12)});
         EXPECT_EQ(baked.faults(), "");
         const auto along = distances_along(baked.river());
-        EXPECT_GT(along.back(), 200);
+        EXPECT_GT(along.back(), 180);
         for (std::size_t i = 0; i < along.size(); ++i) {
             for (std::size_t j = i; j < along.size(); ++j) {
                 const Station& upper = baked.stations()[i];

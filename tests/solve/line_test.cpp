@@ -111,7 +111,8 @@ TEST(Line, TheAmountOfMeanderIsASetting) {
 
 TEST(Line, HonoursPins) {
     Sketch sketch = valley_sketch();
-    sketch.pins = {{.at = {90, 150}}, {.at = {160, 100}, .position = false, .level = 47.5}, {.at = {210, 128}, .width = 14}};
+    sketch.pins = {
+        {.at = {90, 150}}, {.at = {160, 100}, .position = false, .level = 47.5}, {.at = {210, 128}, .width = 14}};
     const Baked baked(valley(), {sketch});
     EXPECT_EQ(baked.faults(), "");
     EXPECT_LT(distance(baked.station_near({90, 150}).at, {90, 150}), 1e-3);

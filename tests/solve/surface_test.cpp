@@ -18,7 +18,8 @@ double least_fall_per_km(const River& river) {
     const auto along = distances_along(river);
     double least = std::numeric_limits<double>::infinity();
     for (std::size_t i = 1; i < along.size(); ++i) {
-        least = std::min(least, 1000 * (river.stations[i - 1].surface - river.stations[i].surface) / (along[i] - along[i - 1]));
+        least = std::min(least, 1000 * (river.stations[i - 1].surface - river.stations[i].surface) /
+                                    (along[i] - along[i - 1]));
     }
     return least;
 }
@@ -43,7 +44,9 @@ TEST(FallingFit, MatchesABruteForceSearch) {
         FallingFit fit;
         std::vector<double> targets;
         std::vector<double> best(levels, 0);
-        const auto price = [](double value, double target) { return value < target ? target - value : 2.5 * (value - target); };
+        const auto price = [](double value, double target) {
+            return value < target ? target - value : 2.5 * (value - target);
+        };
         for (std::int64_t i = 0; i < 12; ++i) {
             targets.push_back(std::floor((random_at(1, trial, i) + 1) / 2 * levels));
             fit.charge_under(targets.back(), 1);
@@ -105,7 +108,8 @@ TEST(Surface, PinnedLevelsThatRiseAreRefused) {
     Sketch sketch = valley_sketch();
     sketch.keep_direction = true;
     sketch.pins = {{.at = {60, 128}, .level = 48}, {.at = {200, 128}, .level = 49}};
-    EXPECT_THAT([&] { Baked(valley(), {sketch}); }, testing::ThrowsMessage<InputError>(testing::HasSubstr("must fall")));
+    EXPECT_THAT([&] { Baked(valley(), {sketch}); },
+                testing::ThrowsMessage<InputError>(testing::HasSubstr("must fall")));
 }
 
 TEST(Surface, APitStaysAPoolAndDragsNothingDown) {

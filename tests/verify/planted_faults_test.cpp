@@ -84,7 +84,8 @@ TEST_F(PlantedFault, InsaneFigures) {
     station(20).corridor = 1;
     station(25).at = station(24).at;
     const std::string faults = baked.faults();
-    for (const char* words : {"width is 1.50", "depth is 0.00", "velocity is 40.00", "corridor is 1.00", "0.00 m apart"}) {
+    for (const char* words :
+         {"width is 1.50", "depth is 0.00", "velocity is 40.00", "corridor is 1.00", "0.00 m apart"}) {
         EXPECT_THAT(faults, HasSubstr(words));
     }
 }
