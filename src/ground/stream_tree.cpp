@@ -131,19 +131,20 @@ class StreamGrower {
 
     /// Slope falls with the square root of catchment, as in a landscape where erosion balances uplift.
     void raise() {
-        const std::vector<std::size_t> order = gather();
+        std::vector<std::size_t> upstream = gather();
+        std::ranges::reverse(upstream);
         std::vector<double> rise(nodes_.size());
         double highest = stream_spacing;
-        for (auto node = order.rbegin(); node != order.rend(); ++node) {
-            const StreamNode& here = nodes_[*node];
-            const double slope = sites_[*node].hardness / std::sqrt(here.catchment + 3);
-            rise[*node] = rise[here.receiver] + slope * distance(here.at, nodes_[here.receiver].at);
-            highest = std::max(highest, rise[*node]);
+        for (const std::size_t node : upstream) {
+            const StreamNode& here = nodes_[node];
+            const double slope = sites_[node].hardness / std::sqrt(here.catchment + 3);
+            rise[node] = rise[here.receiver] + slope * distance(here.at, nodes_[here.receiver].at);
+            highest = std::max(highest, rise[node]);
         }
         const double factor = relief_ / highest;
-        for (auto node = order.rbegin(); node != order.rend(); ++node) {
-            StreamNode& here = nodes_[*node];
-            here.height = nodes_[here.receiver].height + factor * (rise[*node] - rise[here.receiver]);
+        for (const std::size_t node : upstream) {
+            StreamNode& here = nodes_[node];
+            here.height = nodes_[here.receiver].height + factor * (rise[node] - rise[here.receiver]);
         }
         for (std::size_t node = 0; node < nodes_.size(); ++node) {
             nodes_[node].hillside = 0.8 * factor * sites_[node].hardness;

@@ -101,7 +101,7 @@ std::optional<Junction> junction_of(std::size_t river, const std::vector<Polylin
     for (std::size_t other = 0; other < lines.size(); ++other) {
         const auto [place, gap] = lines[other].nearest(mouth);
         const auto& points = courses[other].points;
-        const double level = points[static_cast<std::size_t>(lines[other].along(place) / points[0].length + 0.5)].level;
+        const double level = points[std::lround(lines[other].along(place) / points[0].length)].level;
         // Where several rivers meet, the one that runs on is the one with most fall left.
         if (other != river && gap < joining_distance && (!best || level > best->level)) {
             best = Junction{other, level};
@@ -137,9 +137,9 @@ std::vector<ValleyCourse> plan_valleys(std::span<const Sketch> sketches, const B
             courses.push_back(plan_course(lines.emplace_back(std::move(points)), sketch.width, seed, relief));
         }
     }
-    std::vector<std::optional<Junction>> junctions;
+    std::vector<std::optional<Junction>> junctions(lines.size());
     for (std::size_t river = 0; river < lines.size(); ++river) {
-        junctions.push_back(junction_of(river, lines, courses));
+        junctions[river] = junction_of(river, lines, courses);
     }
     for (std::size_t river = 0; river < lines.size(); ++river) {
         double mouth_level = 0;

@@ -54,7 +54,7 @@ std::vector<fs::path> sources_of(const fs::path& vrt) {
         const std::string tag = lower_case(node->pszValue);
         if (node->eType != CXT_Text && (tag == "sourcefilename" || tag == "sourcedataset")) {
             const fs::path source = CPLGetXMLValue(node, nullptr, "");
-            const bool relative = CPLTestBool(CPLGetXMLValue(node, "relativeToVRT", "0")) != 0;
+            const bool relative = CPLTestBool(CPLGetXMLValue(node, "relativeToVRT", "0"));
             sources.push_back(relative ? vrt.parent_path() / source : source);
         }
     }
@@ -103,16 +103,16 @@ GdalScope::GdalScope() {
 }
 
 GdalScope::~GdalScope() {
-    for (auto old = replaced_.rbegin(); old != replaced_.rend(); ++old) {
-        CPLSetThreadLocalConfigOption(old->first, old->second ? old->second->c_str() : nullptr);
+    std::ranges::reverse(replaced_);
+    for (const auto& [option, old] : replaced_) {
+        CPLSetThreadLocalConfigOption(option, old.empty() ? nullptr : old.c_str());
     }
     CPLHTTPPopFetchCallback();
     CPLPopErrorHandler();
 }
 
 void GdalScope::set(const char* option, const char* value) {
-    const char* old = CPLGetThreadLocalConfigOption(option, nullptr);
-    replaced_.emplace_back(option, old != nullptr ? std::optional<std::string>(old) : std::nullopt);
+    replaced_.emplace_back(option, CPLGetThreadLocalConfigOption(option, ""));
     CPLSetThreadLocalConfigOption(option, value);
 }
 

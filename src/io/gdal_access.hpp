@@ -4,7 +4,6 @@
 
 #include <filesystem>
 #include <memory>
-#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -30,7 +29,7 @@ class GdalScope {
 
   private:
     std::string failure_;
-    std::vector<std::pair<const char*, std::optional<std::string>>> replaced_;
+    std::vector<std::pair<const char*, std::string>> replaced_;
 };
 
 struct CloseDataset {

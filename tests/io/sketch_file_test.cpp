@@ -33,7 +33,8 @@ class SketchFiles : public testing::Test {
         return {folder.write("river.geojson",
                              fmt::format(R"({{"type": "FeatureCollection", {} "features": [{}]}})", crs, features))};
     }
-    SketchFile converted(const SketchFile& source, const std::string& name, const std::string& arguments) {
+    [[nodiscard]] SketchFile converted(const SketchFile& source, const std::string& name,
+                                       const std::string& arguments) const {
         const GdalScope gdal;
         const Dataset input(GDALOpenEx(gdal_path(source.file).c_str(), GDAL_OF_VECTOR, nullptr, nullptr, nullptr));
         CPLStringList words(CSLTokenizeString(arguments.c_str()));
@@ -54,8 +55,7 @@ TEST_F(SketchFiles, TablesReadTheSameHoweverTheyAreSaved) {
              "x,y\n10.5,200\n30,400.25\n-50,600\n",
              "\xEF\xBB\xBFX,Y\r\n10.5,200\r\n30,400.25\r\n-50,600",
              "x,y\r10.5,200\r30,400.25\r-50,600\r",
-             "sep=;\nRiver sketch, draft;;\n;;\nid;Northing (m);Easting "
-             "(m)\n1;200;10,5\n\n2;400,25;30\n3;600;-50\n;;\n",
+             "sep=;\nBrook, draft;;\n;;\nid;Northing (m);East\n1;200;10,5\n\n2;400,25;30\n3;600;-50\n;;\n",
              "\"x\",\"y\",\"note\"\n\"10,5\",200,\"two\nlines\"\n30,\"400,25\",\n-50,600,\n",
              "name\tx\ty\nspring\t10.5\t200\n\t30\t400.25\nmouth\t-50\t600\n",
              "10.5, 200\n30, 400.25\n-50, 600\n",
@@ -152,8 +152,8 @@ TEST_F(SketchFiles, ShapefilesAndGeoPackagesKeepTheirSystem) {
 }
 
 TEST_F(SketchFiles, SeveralLayersNeedAChoice) {
-    converted(geojson(line_feature("a", "[[0, 0], [1, 1]]")), "map.gpkg", "-nln roads");
-    SketchFile file = converted(geojson(line_feature("b", "[[2, 2], [3, 3]]")), "map.gpkg", "-update -nln rivers");
+    SketchFile file = converted(geojson(line_feature("a", "[[0, 0], [1, 1]]")), "map.gpkg", "-nln roads");
+    file = converted(geojson(line_feature("b", "[[2, 2], [3, 3]]")), "map.gpkg", "-update -nln rivers");
     EXPECT_THAT(refusal_of(file), AllOf(HasSubstr("\"roads\""), HasSubstr("sketch_layer")));
     file.layer = "rivers";
     EXPECT_EQ(read_sketch(file).points.front(), (Vec2{2, 2}));

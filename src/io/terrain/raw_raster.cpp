@@ -27,7 +27,7 @@ std::vector<int> sample_sizes(const std::string& extension) {
     if (extension == ".raw") {
         return {1, 2, 4};
     }
-    return {extension == ".r32" ? 4 : (extension == ".r16" ? 2 : 1)};
+    return {std::stoi(extension.substr(2)) / 8}; // .r8, .r16 or .r32
 }
 
 Layout layout_of(const TerrainFile& settings) {
