@@ -34,6 +34,7 @@ struct RiverFigures {
     std::array<double, kind_names.size()> length_by_kind{}; ///< Indexed by `Kind`.
     double fall = 0;                                        ///< Metres from source to mouth.
     double median_width = 0;
+    double discharge = 0;                   ///< Cubic metres a second at the mouth.
     std::optional<double> median_freeboard; ///< Measured on the finished ground; unset with no open reach.
     double misfit = 0; ///< Mean metres of old ground over the water, plus water over its lower old bank.
     std::size_t stations = 0;
@@ -41,8 +42,19 @@ struct RiverFigures {
     double spline_error = 0; ///< The farthest that a station lies from the spline's polyline.
 };
 
+struct LakeFigures {
+    std::string name;
+    double level = 0;
+    double area = 0; ///< Square metres, without its islands.
+    double max_depth = 0;
+    double volume = 0; ///< Cubic metres.
+    double inflow = 0; ///< Cubic metres a second, by rivers.
+    double outflow = 0;
+};
+
 struct Figures {
     std::vector<RiverFigures> rivers;
+    std::vector<LakeFigures> lakes;
     double cut = 0;       ///< Cubic metres taken away.
     double fill = 0;      ///< Cubic metres added.
     double footprint = 0; ///< Square metres changed.

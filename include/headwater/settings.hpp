@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "headwater/geometry.hpp"
+#include "headwater/heightmap.hpp"
 
 namespace headwater {
 
@@ -49,11 +51,14 @@ struct Broad {
 /// One river as the user asks for it, in map coordinates.
 struct Sketch {
     std::string name;
-    std::vector<Vec2> points;    ///< Drawn in either direction.
-    bool keep_direction = false; ///< The first point is the source, whatever the ground says.
-    double corridor = 200;       ///< Metres that the line may move to each side, 0 to 2,000.
-    Taper width{4, 12};          ///< Metres from bank to bank, 0.1 to 2,000.
-    std::optional<Taper> depth;  ///< Metres, 0.05 to 100. Default: from the width.
+    std::vector<Vec2> points;     ///< Drawn in either direction.
+    bool keep_direction = false;  ///< The first point is the source, whatever the ground says.
+    double corridor = 200;        ///< Metres that the line may move to each side, 0 to 2,000.
+    Taper width{4, 12};           ///< Metres from bank to bank, 0.1 to 2,000.
+    bool width_from_flow = false; ///< The width follows the discharge instead. Needs `discharge` or a network.
+    /// Cubic metres a second that enter at the source, 0.0001 to 100,000. Default: what the width implies.
+    std::optional<double> discharge;
+    std::optional<Taper> depth; ///< Metres, 0.05 to 100. Default: from the width.
     /// How far it swings on level ground, 0 (not at all) to 2. Default: 1; embanked, 0.
     std::optional<double> meander;
     /// How much width and depth vary between pools and riffles, 0 (not at all) to 2. Default: 1; embanked, 0.
@@ -63,7 +68,42 @@ struct Sketch {
     CarveSettings carve;
 };
 
-/// What holds for every river of a world.
+/// A stream's declared source. Within two widths of the map's edge, it flows in from beyond it.
+struct Spring {
+    std::string name; ///< Of its river. If empty, it is named by its place.
+    Vec2 at;
+    double discharge = 0.1; ///< Cubic metres a second, 0.0001 to 100,000.
+};
+
+/// The water that stands at a level round a point.
+struct DeclaredLake {
+    std::string name; ///< If empty, it is named by its place.
+    Vec2 at;
+    double level = 0;
+};
+
+/// Which depressions become lakes. The others are cut through.
+struct LakeSettings {
+    double min_area = 0.01; ///< Square kilometres when full, 0 to 1,000,000.
+    double min_depth = 2;   ///< Metres from floor to pass: the cut that would drain it, 0.05 to 10,000.
+    double evaporation = 0; ///< Millimetres a year from open water, less the rain on it, 0 to 20,000.
+};
+
+/// Rivers that the ground itself calls for.
+struct NetworkSettings {
+    double min_catchment = 0.25; ///< Square kilometres that start a stream, 0.0001 to 1,000,000.
+    double rainfall = 800;       ///< Millimetres a year, 0 to 20,000.
+    /// If set, it replaces `rainfall`. Its grid covers the same area as the ground's, at any resolution.
+    std::shared_ptr<const Heightmap> rainfall_map;
+    double runoff = 0.5;      ///< The share of the rain that reaches the rivers, 0 to 1.
+    double exaggeration = 10; ///< Multiplies the runoff in the rivers, 0.01 to 1,000,000.
+    /// A river at least this many metres wide splits on a flat coast, 1 to 2,000. Unset: no deltas.
+    std::optional<double> delta_width = 20;
+    std::optional<double> meander;   ///< As a sketch's.
+    std::optional<double> variation; ///< As a sketch's.
+};
+
+/// What holds for all the water of a world. Points are map points.
 struct SolveSettings {
     std::uint64_t seed = 0;
     double min_fall = 0.4;      ///< Metres a kilometre, 0.001 to 100.
@@ -72,6 +112,13 @@ struct SolveSettings {
     /// Ground that stands more than this many metres over the water makes a tunnel, 0.5 to 100. Unset: none.
     std::optional<double> tunnel_cover = 2.5;
     double texel_size = 0; ///< Metres a texel of the user's water renderer, 0 to 100. No river is under 1.5 texels.
+    std::optional<double> sea_level; ///< The sea is what lies under it and connects to the map's edge.
+    double mouth_flare = 2;          ///< How many times wider a river gets as it meets the sea, 1 to 5.
+    CarveSettings carve;             ///< For the rivers that have no sketch.
+    LakeSettings lakes;
+    std::optional<NetworkSettings> network;
+    std::vector<Spring> springs;
+    std::vector<DeclaredLake> declared_lakes;
 };
 
 } // namespace headwater

@@ -17,11 +17,12 @@ enum class Kind : std::uint8_t {
     rapids,
     fall,
     broad,       ///< Spreads to its natural shores, so it is not embanked.
+    lake,        ///< Crossing a lake, at its level.
     underground, ///< The ground above is left alone.
     overrun,     ///< Deliberately off the map or over NoData.
 };
-inline constexpr std::array<std::string_view, 6> kind_names{"open",  "rapids",      "fall",
-                                                            "broad", "underground", "overrun"};
+inline constexpr std::array<std::string_view, 7> kind_names{"open", "rapids",      "fall",   "broad",
+                                                            "lake", "underground", "overrun"};
 constexpr std::string_view name_of(Kind kind) { return kind_names.at(static_cast<std::size_t>(kind)); }
 
 struct Station {
@@ -46,9 +47,9 @@ struct SplinePoint {
 
 /// Where a river ends.
 struct Mouth {
-    enum class Into : std::uint8_t { end, edge, river };
+    enum class Into : std::uint8_t { end, edge, river, lake, sea };
     Into into = Into::end;
-    std::string name; ///< Of the river that it joins.
+    std::string name; ///< Of the river or lake that it ends in.
 
     friend bool operator==(const Mouth&, const Mouth&) = default;
 };
@@ -56,12 +57,26 @@ struct Mouth {
 struct River {
     std::string name;
     Mouth mouth;
+    std::string parent; ///< The river that it branches from, if any.
     CarveSettings carve;
     std::vector<Station> stations;   ///< From source to mouth.
     std::vector<SplinePoint> spline; ///< The fewest stations whose polyline stays within `spline_tolerance` of all.
     std::vector<Vec2> sketch;        ///< What the user drew; only shown, never used.
 
     friend bool operator==(const River&, const River&) = default;
+};
+
+using Ring = std::vector<Vec2>; ///< Its last point does not repeat its first.
+
+struct Lake {
+    std::string name;
+    double level = 0;
+    Ring outline;              ///< Anticlockwise.
+    std::vector<Ring> islands; ///< Clockwise.
+    std::string outlet;        ///< The river that leaves it, if any.
+    double evaporated = 0;     ///< The share of its inflow that never leaves; 1 for a closed lake.
+
+    friend bool operator==(const Lake&, const Lake&) = default;
 };
 
 /// Metres, in plan and in height.
@@ -73,7 +88,9 @@ struct Solution {
     Vec2 origin;                   ///< Of the ground's grid.
     std::uint64_t ground_hash = 0; ///< `hash_of` the uncarved ground.
     std::optional<double> tunnel_cover = 2.5;
+    std::optional<double> sea_level;
     std::vector<River> rivers;
+    std::vector<Lake> lakes;
 
     friend bool operator==(const Solution&, const Solution&) = default;
 };
