@@ -42,10 +42,17 @@ struct RiverRecipe {
     int line = 0;                          ///< Where the table starts in the recipe, for messages.
 };
 
+/// A raster of millimetres a year. One with no georeferencing is stretched over the map.
+struct RainfallFile {
+    std::filesystem::path file;
+    std::optional<std::array<double, 2>> range; ///< Millimetres a year at the format's lowest and highest value.
+};
+
 struct Recipe {
     std::filesystem::path file; ///< For messages. The paths below are ready to open.
     std::variant<ReliefSettings, TerrainFile> terrain;
-    SolveSettings solve;
+    SolveSettings solve; ///< Its points are still in the terrain file's own system, and it has no rainfall map yet.
+    std::optional<RainfallFile> rainfall;
     std::vector<RiverRecipe> rivers;
 };
 

@@ -21,7 +21,7 @@ namespace {
 
 Solution solve_recipe(const Recipe& recipe, const Inputs& inputs, const Heightmap& ground, const Context& context) {
     try {
-        return solve(ground, inputs.sketches, recipe.solve, context);
+        return solve(ground, inputs.sketches, inputs.settings, context);
     } catch (const InputError& error) {
         throw InputError(fmt::format("{}: {}", recipe.file.string(), error.what()));
     }

@@ -7,6 +7,7 @@
 
 #include "carve/sections.hpp"
 #include "headwater/solve.hpp"
+#include "io/rainfall_file.hpp"
 #include "io/sketch_file.hpp"
 #include "io/solution_file.hpp"
 #include "io/terrain_file.hpp"
@@ -14,6 +15,8 @@
 
 namespace headwater {
 namespace {
+
+void place(Vec2& point, const Terrain& terrain) { point = terrain.to_map(std::array{point}, {}).front(); }
 
 /// `terrain` is null for generated ground, whose points need no transforming.
 Sketch sketch_on_map(const RiverRecipe& river, const Terrain* terrain) {
@@ -28,15 +31,27 @@ Sketch sketch_on_map(const RiverRecipe& river, const Terrain* terrain) {
         return sketch;
     }
     sketch.points = terrain->to_map(sketch.points, crs);
-    const auto place = [&](Vec2& point) { point = terrain->to_map(std::array{point}, {}).front(); };
     for (Pin& pin : sketch.pins) {
-        place(pin.at);
+        place(pin.at, *terrain);
     }
     for (Broad& broad : sketch.broads) {
-        place(broad.from);
-        place(broad.to);
+        place(broad.from, *terrain);
+        place(broad.to, *terrain);
     }
     return sketch;
+}
+
+/// Moves springs or declared lakes to map points.
+template <typename Feature>
+void place_all(std::vector<Feature>& features, std::string_view kind, const Recipe& recipe, const Terrain& terrain) {
+    for (Feature& feature : features) {
+        try {
+            place(feature.at, terrain);
+        } catch (const InputError& error) {
+            throw InputError(fmt::format("{}: the {} at [{}, {}]: {}", recipe.file.string(), kind, feature.at.x,
+                                         feature.at.y, error.what()));
+        }
+    }
 }
 
 void refuse_faults(const std::filesystem::path& file, const std::vector<Check>& checks) {
@@ -72,11 +87,15 @@ void tell_of_tight_corridors(const River& river, const Solution& solution, const
 } // namespace
 
 Inputs open_inputs(const Recipe& recipe, const Context& context) {
-    Inputs inputs{.files = {recipe.file}};
+    Inputs inputs{.settings = recipe.solve, .files = {recipe.file}};
+    std::string own_crs;
     std::unique_ptr<Terrain> terrain;
     if (const auto* file = std::get_if<TerrainFile>(&recipe.terrain)) {
         terrain = open_terrain(*file, context);
         std::ranges::copy(terrain->files(), std::back_inserter(inputs.files));
+        place_all(inputs.settings.springs, "spring", recipe, *terrain);
+        place_all(inputs.settings.declared_lakes, "lake", recipe, *terrain);
+        own_crs = terrain->own_crs();
     }
     for (const RiverRecipe& river : recipe.rivers) {
         try {
@@ -92,6 +111,11 @@ Inputs open_inputs(const Recipe& recipe, const Context& context) {
     inputs.ground = terrain
                         ? std::move(terrain)
                         : generate_relief(std::get<ReliefSettings>(recipe.terrain), recipe.solve.seed, inputs.sketches);
+    if (recipe.rainfall && inputs.settings.network) {
+        Rainfall rainfall = read_rainfall(*recipe.rainfall, *inputs.ground, own_crs, context);
+        inputs.settings.network->rainfall_map = std::make_shared<const Heightmap>(std::move(rainfall.map));
+        std::ranges::copy(rainfall.files, std::back_inserter(inputs.files));
+    }
     return inputs;
 }
 

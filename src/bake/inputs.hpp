@@ -13,6 +13,7 @@ namespace headwater {
 struct Inputs {
     std::unique_ptr<Ground> ground;
     std::vector<Sketch> sketches; ///< In map points.
+    SolveSettings settings;       ///< In map points, with the rainfall map loaded.
     std::vector<std::filesystem::path> files;
 };
 

@@ -7,6 +7,8 @@
 
 #include "headwater/recipe.hpp"
 #include "io/document/field.hpp"
+#include "io/recipe_parts.hpp"
+#include "io/recipe_water.hpp"
 #include "io/setting_keys.hpp"
 
 namespace headwater {
@@ -19,30 +21,9 @@ constexpr std::size_t most_rivers = 1000;
 constexpr std::size_t most_sketch_points = 100'000;
 constexpr std::size_t most_pins_or_broads = 10'000;
 
-fs::path existing_file(const Field& field) {
-    const std::string& text = field.text();
-    // In double quotes, "maps\new.png" parses, with a line break in it.
-    const bool has_escape = std::ranges::any_of(text, [](unsigned char letter) { return letter < ' '; });
-    fs::path file = field.file().parent_path() / std::u8string(text.begin(), text.end());
-    std::error_code error;
-    if (!has_escape && fs::exists(file, error)) {
-        return file;
-    }
-    if (has_escape || text.find('\\') != std::string::npos) {
-        field.refuse(R"(the path has a backslash in it. Write it with forward slashes, as in "maps/valley.png".)");
-    }
-    field.refuse(fmt::format("cannot find '{}'{}. A path is relative to the recipe's folder.", file.string(),
-                             error ? fmt::format(" ({})", error.message()) : ""));
-}
-
 /// The two items of a list, or a lone value twice.
 std::vector<Field> one_or_two(const Field& field, std::string_view form) {
     return field.is<Node::List>() ? field.pair(fmt::format("one number or {}", form)) : std::vector{field, field};
-}
-
-/// The tables of a `[[list]]`. With single brackets it is a list of one.
-std::vector<Field> tables_of(const Field& field, std::size_t most) {
-    return field.is<Node::Table>() ? std::vector{field} : field.items(most);
 }
 
 Taper taper(const Field& field, const Range& range) {
@@ -60,15 +41,6 @@ std::array<int, 2> sample_counts(const Field& field) {
     const auto counts = one_or_two(field, "[columns, rows]");
     const auto count = [](const Field& side) { return static_cast<int>(side.whole_number(2, most_samples_a_side)); };
     return {count(counts[0]), count(counts[1])};
-}
-
-std::array<double, 2> low_and_high(const Field& field) {
-    const auto ends = field.pair("[low, high]");
-    const std::array heights{ends[0].number(level_range), ends[1].number(level_range)};
-    if (heights[0] >= heights[1]) {
-        field.refuse("the first height must be below the second. Write [low, high].");
-    }
-    return heights;
 }
 
 void read_sketch_key(const Field& field, RiverRecipe& river) {
@@ -108,14 +80,16 @@ void read_tunnels(const Field& field, SolveSettings& solve) {
     }
 }
 
-/// A recipe while it is read.
-struct Draft {
-    Recipe recipe;
-    CarveSettings carve; ///< What each river starts from.
-};
+void read_mouth_flare(const Field& field, SolveSettings& solve) {
+    require_sea(field, solve);
+    solve.mouth_flare = field.number({1, 5});
+}
 
-void read_terrain(const Field& table, Draft& draft);
-void read_rivers(const Field& list, Draft& draft);
+/// For a key that sets nothing of the ground itself.
+template <typename Kind> void left_to_read_terrain(const Field& /*field*/, Kind& /*terrain*/) {}
+
+void read_terrain(const Field& table, RecipeDraft& draft);
+void read_rivers(const Field& list, RecipeDraft& draft);
 void read_pins(const Field& list, RiverRecipe& river);
 void read_broads(const Field& list, RiverRecipe& river);
 
@@ -124,18 +98,20 @@ void read_broads(const Field& list, RiverRecipe& river);
 const Keys<TerrainFile> terrain_file_keys{
     {"file", [](const Field& f, auto& to) { to.file = existing_file(f); }},
     {"cell_size", [](const Field& f, auto& to) { to.cell_size = f.number(cell_size_range); }},
-    {"height_range", [](const Field& f, auto& to) { to.height_range = low_and_high(f); }},
+    {"height_range", [](const Field& f, auto& to) { to.height_range = low_and_high(f, level_range); }},
     {"height_unit", [](const Field& f, auto& to) { to.height_unit = f.choice<HeightUnit>(height_unit_words); }},
     {"resample", [](const Field& f, auto& to) { to.resample = f.number(cell_size_range); }},
     {"nodata", [](const Field& f, auto& to) { to.nodata = f.number(); }},
     {"samples", [](const Field& f, auto& to) { to.samples = sample_counts(f); }},
     {"byte_order", [](const Field& f, auto& to) { to.byte_order = f.choice<ByteOrder>(byte_order_words); }},
+    {"sea_level", left_to_read_terrain},
 };
 
 const Keys<ReliefSettings> relief_keys{
     {"size", [](const Field& f, auto& to) { to.size = map_size(f); }},
     {"cell_size", [](const Field& f, auto& to) { to.cell_size = f.number({0.05, 1000, "metres"}); }},
     {"relief", [](const Field& f, auto& to) { to.relief = f.number({0, 5000, "metres"}); }},
+    {"sea_level", left_to_read_terrain},
 };
 
 const Keys<SolveSettings> solve_keys{
@@ -144,6 +120,7 @@ const Keys<SolveSettings> solve_keys{
     {"shift_price", [](const Field& f, auto& to) { to.shift_price = f.number({0, 100}); }},
     {"tunnels", read_tunnels},
     {"tunnel_cover", read_tunnel_cover},
+    {"mouth_flare", read_mouth_flare},
     {"texel_size", [](const Field& f, auto& to) { to.texel_size = f.number({0, 100, "metres"}); }},
 };
 
@@ -161,27 +138,32 @@ const Keys<Broad> broad_keys{
 };
 
 const Keys<RiverRecipe> river_keys{
-    {"name", [](const Field& f, auto& to) { to.sketch.name = river_name(f); }},
+    {"name", [](const Field& f, auto& to) { to.sketch.name = name_in(f); }},
     {.name = "sketch", .read = read_sketch_key, .required = true},
     {"sketch_layer", [](const Field& f, auto& to) { sketch_file(f, to).layer = f.text(); }},
     {"sketch_feature", [](const Field& f, auto& to) { sketch_file(f, to).feature = f.text(); }},
     {"keep_direction", [](const Field& f, auto& to) { to.sketch.keep_direction = f.boolean(); }},
     {"corridor", [](const Field& f, auto& to) { to.sketch.corridor = f.number({0, 2000, "metres"}); }},
     {"width", [](const Field& f, auto& to) { to.sketch.width = taper(f, width_range); }},
+    {"discharge", [](const Field& f, auto& to) { to.sketch.discharge = f.number(discharge_range); }},
     {"depth", [](const Field& f, auto& to) { to.sketch.depth = taper(f, {0.05, 100, "metres"}); }},
-    {"meander", [](const Field& f, auto& to) { to.sketch.meander = f.number({0, 2}); }},
-    {"variation", [](const Field& f, auto& to) { to.sketch.variation = f.number({0, 2}); }},
+    {"meander", [](const Field& f, auto& to) { to.sketch.meander = f.number(strength_range); }},
+    {"variation", [](const Field& f, auto& to) { to.sketch.variation = f.number(strength_range); }},
     {"carve", [](const Field& f, auto& to) { to.sketch.carve = read_table(f, carve_keys, to.sketch.carve); }},
     {"pin", read_pins},
     {"broad", read_broads},
 };
 
-const Keys<Draft> top_keys{
+const Keys<RecipeDraft> top_keys{
     {"seed", [](const Field& f, auto& to) { to.recipe.solve.seed = f.whole_number(); }},
     {"terrain", read_terrain},
     {"solve", [](const Field& f, auto& to) { to.recipe.solve = read_table(f, solve_keys, to.recipe.solve); }},
-    {"carve", [](const Field& f, auto& to) { to.carve = read_table(f, carve_keys); }},
+    {"carve", [](const Field& f, auto& to) { to.recipe.solve.carve = read_table(f, carve_keys); }},
+    {"network", read_network},
+    {"lakes", [](const Field& f, auto& to) { to.recipe.solve.lakes = read_table(f, lake_rule_keys); }},
     {"river", read_rivers},
+    {"spring", read_springs},
+    {"lake", read_declared_lakes},
 };
 // clang-format on
 
@@ -197,13 +179,16 @@ Kind terrain_of_kind(const Field& table, Keys<Kind> keys, Keys<Other> other_keys
     return read_table(table, keys);
 }
 
-void read_terrain(const Field& table, Draft& draft) {
+void read_terrain(const Field& table, RecipeDraft& draft) {
     // First, so that a misspelt `file` is reported as such, and not as a clash between the two kinds.
     std::vector<std::string_view> names = names_of(terrain_file_keys);
     std::ranges::copy_if(names_of(relief_keys), std::back_inserter(names),
                          [&names](std::string_view name) { return std::ranges::count(names, name) == 0; });
     table.allow_only(names);
 
+    if (const std::optional<Field> sea_level = table.find("sea_level")) {
+        draft.recipe.solve.sea_level = sea_level->number(level_range);
+    }
     if (table.find("file")) {
         draft.recipe.terrain = terrain_of_kind(table, terrain_file_keys, relief_keys,
                                                "this key shapes generated ground, but the terrain has a file. "
@@ -235,13 +220,15 @@ void read_broads(const Field& list, RiverRecipe& river) {
     }
 }
 
-void read_rivers(const Field& list, Draft& draft) {
+void read_rivers(const Field& list, RecipeDraft& draft) {
     std::vector<RiverRecipe>& rivers = draft.recipe.rivers;
-    std::set<std::string> names;
+    const SolveSettings& solve = draft.recipe.solve;
     for (const Field& table : tables_of(list, most_rivers)) {
-        const Sketch defaults{.name = fmt::format("river-{}", rivers.size() + 1), .carve = draft.carve};
+        const Sketch defaults{.name = fmt::format("river-{}", rivers.size() + 1), .carve = solve.carve};
         rivers.push_back(read_table(table, river_keys, {.sketch = defaults, .line = table.line()}));
-        claim_name(table, rivers.back().sketch.name, names);
+        Sketch& sketch = rivers.back().sketch;
+        sketch.width_from_flow = !table.find("width") && (sketch.discharge || solve.network);
+        claim_name(table, sketch.name, draft.river_names, "river");
     }
 }
 
@@ -261,6 +248,10 @@ std::vector<KnownKey> recipe_keys() {
     add("[terrain]", relief_keys);
     add("[solve]", solve_keys);
     add("[carve]", carve_keys);
+    add("[network]", network_keys);
+    add("[lakes]", lake_rule_keys);
+    add("[[spring]]", spring_keys);
+    add("[[lake]]", declared_lake_keys);
     add("[[river]]", river_keys);
     add("[river.carve]", carve_keys);
     add("[[river.pin]]", pin_keys);
@@ -272,7 +263,7 @@ Recipe read_recipe(const fs::path& file) {
     Document document = read_toml(file, most_recipe_megabytes);
     document.known_keys = recipe_keys();
     const Field root(document);
-    Draft draft = read_table(root, top_keys, {.recipe = {.file = file}});
+    RecipeDraft draft = read_table(root, top_keys, {.recipe = {.file = file}});
     if (!root.find("terrain") && !root.find("river")) {
         root.refuse(
             "the recipe has no [terrain] and no [[river]]. `headwater init HEIGHTMAP` writes one to start from.");

@@ -20,17 +20,17 @@ const Keys<CarveSettings> carve_keys{
 };
 // clang-format on
 
-std::string river_name(const Field& field) {
+std::string name_in(const Field& field) {
     if (field.text().size() > longest_name) {
         field.refuse(fmt::format("the name is over the limit of {} bytes. Shorten it.", longest_name));
     }
     return field.text();
 }
 
-void claim_name(const Field& table, const std::string& name, std::set<std::string>& taken) {
-    if (!taken.insert(name).second) {
+void claim_name(const Field& table, const std::string& name, std::set<std::string>& taken, std::string_view thing) {
+    if (!name.empty() && !taken.insert(name).second) {
         table.find("name").value_or(table).refuse(
-            fmt::format("an earlier river is also called '{}'. Give each river a name of its own.", name));
+            fmt::format("another {} is also called '{}'. Give each a name of its own.", thing, name));
     }
 }
 

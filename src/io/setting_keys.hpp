@@ -21,13 +21,14 @@ inline constexpr std::uint64_t most_samples_a_side = 1'000'000;
 inline constexpr Range cell_size_range{0.001, 100'000, "metres"};
 inline constexpr Range level_range{-1e6, 1e6, "metres"};
 inline constexpr Range width_range{0.1, 2000, "metres"};
+inline constexpr Range rainfall_range{0, 20'000, "millimetres a year"};
 inline constexpr Range tunnel_cover_range{0.5, 100, "metres"};
 
 extern const Keys<CarveSettings> carve_keys;
 
-[[nodiscard]] std::string river_name(const Field& field);
+[[nodiscard]] std::string name_in(const Field& field);
 
-/// Adds the name of the river in `table` to `taken`, and refuses one that is there already.
-void claim_name(const Field& table, const std::string& name, std::set<std::string>& taken);
+/// Adds the name of the `thing` in `table` to `taken`, and refuses one that is there already. An empty one is free.
+void claim_name(const Field& table, const std::string& name, std::set<std::string>& taken, std::string_view thing);
 
 } // namespace headwater

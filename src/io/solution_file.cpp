@@ -1,98 +1,20 @@
 #include "io/solution_file.hpp"
 
+#include <algorithm>
 #include <charconv>
-#include <cmath>
-#include <stdexcept>
 
 #include <fmt/format.h>
 
 #include "io/document/field.hpp"
 #include "io/setting_keys.hpp"
+#include "io/solution_format.hpp"
 
 namespace headwater {
 namespace {
 
-constexpr std::string_view format_name = "headwater-rivers";
-constexpr std::uint64_t format_version = 1;
+using namespace solution_format;
+
 constexpr std::uintmax_t most_megabytes = 1000;
-constexpr std::array<std::string_view, 3> mouth_words{"end", "edge", "river"};
-
-/// A column of numbers in `stations`.
-struct Column {
-    std::string_view name;
-    double& (*of)(Station&);
-};
-
-constexpr std::array<Column, 8> columns{{
-    {"x", [](Station& station) -> double& { return station.at.x; }},
-    {"y", [](Station& station) -> double& { return station.at.y; }},
-    {"surface", [](Station& station) -> double& { return station.surface; }},
-    {"width", [](Station& station) -> double& { return station.width; }},
-    {"depth", [](Station& station) -> double& { return station.depth; }},
-    {"velocity", [](Station& station) -> double& { return station.velocity; }},
-    {"discharge", [](Station& station) -> double& { return station.discharge; }},
-    {"corridor", [](Station& station) -> double& { return station.corridor; }},
-}};
-
-// Writing. The layout is by hand, because no JSON library keeps a column on one line.
-
-std::string json(double value) {
-    if (!std::isfinite(value)) {
-        throw std::invalid_argument("a solution holds a number that is not finite");
-    }
-    return fmt::to_string(value == 0 ? 0.0 : value); // "-0" would read back as 0.
-}
-
-std::string json(const std::optional<double>& value) { return value ? json(*value) : "null"; }
-std::string json(Vec2 point) { return fmt::format("[{}, {}]", json(point.x), json(point.y)); }
-
-std::string json(const SplinePoint& point) {
-    return fmt::format("[{}, {}, {}]", json(point.at.x), json(point.at.y), json(point.surface));
-}
-
-std::string json(const Mouth& mouth) {
-    return fmt::format(R"({{"kind": "{}"{}}})", mouth_words.at(static_cast<std::size_t>(mouth.into)),
-                       mouth.name.empty() ? "" : R"(, "name": )" + string_literal(mouth.name));
-}
-
-std::string json(const CarveSettings& carve) {
-    return fmt::format(R"({{"style": "{}", "bank_slope": {}, "blend_slope": {}, "freeboard": {}, "berm": {}}})",
-                       bank_style_words.at(static_cast<std::size_t>(carve.style)), json(carve.bank_slope),
-                       json(carve.blend_slope), json(carve.freeboard), json(carve.berm));
-}
-
-template <typename Item, typename Write> std::string json_list(const std::vector<Item>& items, const Write& write) {
-    std::string text = "[";
-    for (const Item& item : items) {
-        text += &item == items.data() ? "" : ", ";
-        text += write(item);
-    }
-    return text + "]";
-}
-
-std::string json(const River& river) {
-    std::string stations;
-    for (const Column& column : columns) {
-        stations += fmt::format("      \"{}\": {},\n", column.name,
-                                json_list(river.stations, [&](Station station) { return json(column.of(station)); }));
-    }
-    const auto kind = [](const Station& station) { return fmt::format("\"{}\"", name_of(station.kind)); };
-    const auto point = [](const auto& item) { return json(item); };
-    return fmt::format(R"({{
-    "name": {},
-    "into": {},
-    "carve": {},
-    "stations": {{
-{}      "kind": {}
-    }},
-    "spline": {},
-    "sketch": {}
-  }})",
-                       string_literal(river.name), json(river.mouth), json(river.carve), stations,
-                       json_list(river.stations, kind), json_list(river.spline, point), json_list(river.sketch, point));
-}
-
-// Reading.
 
 /// The entries of a column, which must have one for each station.
 std::vector<Field> entries_of(const Field& column, std::size_t stations) {
@@ -149,20 +71,57 @@ void read_spline(const Field& list, River& river) {
     }
 }
 
-void read_sketch_points(const Field& list, River& river) {
+std::vector<Vec2> points_in(const Field& list) {
+    std::vector<Vec2> points;
     for (const Field& point : list.items()) {
-        river.sketch.push_back(point.point());
+        points.push_back(point.point());
+    }
+    return points;
+}
+
+/// Takes a ring as other tools write it too: closed, or running either way round.
+Ring ring_in(const Field& list, bool is_island) {
+    Ring ring = points_in(list);
+    if (ring.size() > 1 && ring.front() == ring.back()) {
+        ring.pop_back();
+    }
+    if (ring.size() < 3) {
+        list.refuse(fmt::format("a ring needs at least three points, and this one has {}. Add some, or remove it.",
+                                ring.size()));
+    }
+    double twice_area = 0;
+    for (std::size_t i = 2; i < ring.size(); ++i) {
+        twice_area += cross(ring[i - 1] - ring[0], ring[i] - ring[0]);
+    }
+    if (is_island ? twice_area > 0 : twice_area < 0) {
+        std::ranges::reverse(ring);
+    }
+    return ring;
+}
+
+void read_islands(const Field& list, Lake& lake) {
+    for (const Field& island : list.items()) {
+        lake.islands.push_back(ring_in(island, /*is_island=*/true));
     }
 }
 
-void read_mouth(const Field& table, River& river) {
+Mouth mouth_in(const Field& table) {
     table.allow_only(std::array<std::string_view, 2>{"kind", "name"});
-    river.mouth.into = table.at("kind").choice<Mouth::Into>(mouth_words);
-    if (river.mouth.into == Mouth::Into::river) {
-        river.mouth.name = river_name(table.at("name"));
+    Mouth mouth{.into = table.at("kind").choice<Mouth::Into>(mouth_words)};
+    if (mouth.into == Mouth::Into::river || mouth.into == Mouth::Into::lake) {
+        mouth.name = name_in(table.at("name"));
     } else if (const std::optional<Field> name = table.find("name")) {
-        name->refuse(R"(only a mouth of kind "river" has a name. Remove it.)");
+        name->refuse(R"(only the kinds "river" and "lake" have a name. Remove it.)");
     }
+    return mouth;
+}
+
+void read_parent(const Field& table, River& river) {
+    const Mouth from = mouth_in(table);
+    if (from.into != Mouth::Into::river) {
+        table.at("kind").refuse(R"(a river can only branch from a "river". A lake names its river in "outlet".)");
+    }
+    river.parent = from.name;
 }
 
 void read_ground_hash(const Field& field, Solution& solution) {
@@ -171,18 +130,6 @@ void read_ground_hash(const Field& field, Solution& solution) {
     const auto [stop, error] = std::from_chars(text.data(), end, solution.ground_hash, 16);
     if (error != std::errc{} || stop != end) {
         field.expected("up to 16 hexadecimal digits");
-    }
-}
-
-void read_sea_level(const Field& field, Solution& /*solution*/) {
-    if (!field.is_null()) {
-        field.expected("null, since this version of Headwater has no sea");
-    }
-}
-
-void read_lakes(const Field& list, Solution& /*solution*/) {
-    if (!list.items().empty()) {
-        list.expected("[], since this version of Headwater has no lakes");
     }
 }
 
@@ -200,18 +147,41 @@ void check_format(const Field& root) {
     }
 }
 
-void read_rivers(const Field& list, Solution& solution);
+/// Reads rivers or lakes, so that a message tells which by its name.
+template <typename Water> std::vector<Water> named_in(const Field& list, Keys<Water> keys, std::string_view thing) {
+    std::vector<Water> all;
+    std::set<std::string> names;
+    for (const Field& table : list.items()) {
+        const std::string name = name_in(table.at("name"));
+        claim_name(table, name, names, thing);
+        all.push_back(read_table(table.called(fmt::format("{} '{}'", thing, name)), keys));
+    }
+    return all;
+}
+
 void checked_already(const Field& /*field*/, Solution& /*solution*/) {}
 
 // clang-format off
 const Keys<River> river_keys{
-    {"name", [](const Field& f, auto& to) { to.name = river_name(f); }},
-    {.name = "into", .read = read_mouth, .required = true},
+    {"name", [](const Field& f, auto& to) { to.name = name_in(f); }},
+    {"from", read_parent},
+    {.name = "into", .read = [](const Field& f, auto& to) { to.mouth = mouth_in(f); }, .required = true},
     {"carve", [](const Field& f, auto& to) { to.carve = read_table(f, carve_keys); }},
     {.name = "stations", .read = read_stations, .required = true},
     {"spline", read_spline},
-    {"sketch", read_sketch_points},
+    {"sketch", [](const Field& f, auto& to) { to.sketch = points_in(f); }},
 };
+
+const Keys<Lake> lake_keys{
+    {"name", [](const Field& f, auto& to) { to.name = name_in(f); }},
+    {.name = "level", .read = [](const Field& f, auto& to) { to.level = f.number(level_range); }, .required = true},
+    {"outlet", [](const Field& f, auto& to) { to.outlet = f.is_null() ? "" : name_in(f); }},
+    {"evaporated", [](const Field& f, auto& to) { to.evaporated = f.number({0, 1}); }},
+    {.name = "outline", .read = [](const Field& f, auto& to) { to.outline = ring_in(f, false); }, .required = true},
+    {"islands", read_islands},
+};
+
+void read_rivers(const Field& list, Solution& solution) { solution.rivers = named_in(list, river_keys, "river"); }
 
 const Keys<Solution> top_keys{
     {"format", checked_already},
@@ -219,47 +189,42 @@ const Keys<Solution> top_keys{
     {"seed", [](const Field& f, auto& to) { to.seed = f.whole_number(); }},
     {.name = "ground_hash", .read = read_ground_hash, .required = true},
     {.name = "origin", .read = [](const Field& f, auto& to) { to.origin = f.point(); }, .required = true},
-    {"sea_level", read_sea_level},
+    {"sea_level", [](const Field& f, auto& to) { to.sea_level = f.number_or_null(level_range); }},
     {"tunnel_cover", [](const Field& f, auto& to) { to.tunnel_cover = f.number_or_null(tunnel_cover_range); }},
     {.name = "rivers", .read = read_rivers, .required = true},
-    {"lakes", read_lakes},
+    {"lakes", [](const Field& f, auto& to) { to.lakes = named_in(f, lake_keys, "lake"); }},
 };
 // clang-format on
 
-void read_rivers(const Field& list, Solution& solution) {
-    std::set<std::string> names;
-    for (const Field& table : list.items()) {
-        const std::string name = river_name(table.at("name"));
-        claim_name(table, name, names);
-        solution.rivers.push_back(read_table(table.called(fmt::format("river '{}'", name)), river_keys));
+/// Refuses a name that points at nothing, as renaming or removing a river or lake leaves behind.
+void check_names(const Field& root, const Solution& solution) {
+    std::set<std::pair<std::string_view, std::string_view>> known;
+    std::ranges::for_each(solution.rivers, [&](const River& river) { known.emplace("river", river.name); });
+    std::ranges::for_each(solution.lakes, [&](const Lake& lake) { known.emplace("lake", lake.name); });
+    const auto require = [&](std::string_view thing, const std::string& name, const std::string& place) {
+        if (!name.empty() && !known.contains({thing, name})) {
+            root.called(place).refuse(
+                fmt::format("no {} is called '{}'. Correct the name, or put it back.", thing, name));
+        }
+    };
+    for (const River& river : solution.rivers) {
+        require(word_for(river.mouth.into), river.mouth.name, fmt::format("river '{}'.into", river.name));
+        require("river", river.parent, fmt::format("river '{}'.from", river.name));
+    }
+    for (const Lake& lake : solution.lakes) {
+        require("river", lake.outlet, fmt::format("lake '{}'.outlet", lake.name));
     }
 }
 
 } // namespace
 
-std::string solution_json(const Solution& solution) {
-    return fmt::format(R"({{
-  "format": "{}",
-  "version": {},
-  "seed": {},
-  "ground_hash": "{:016x}",
-  "origin": {},
-  "sea_level": null,
-  "tunnel_cover": {},
-  "rivers": {},
-  "lakes": []
-}}
-)",
-                       format_name, format_version, solution.seed, solution.ground_hash, json(solution.origin),
-                       json(solution.tunnel_cover),
-                       json_list(solution.rivers, [](const River& river) { return json(river); }));
-}
-
 Solution read_solution(const std::filesystem::path& file) {
     const Document document = read_json(file, most_megabytes);
     const Field root(document);
     check_format(root);
-    return read_table(root, top_keys);
+    Solution solution = read_table(root, top_keys);
+    check_names(root, solution);
+    return solution;
 }
 
 } // namespace headwater

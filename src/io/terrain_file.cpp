@@ -37,6 +37,8 @@ class FileTerrain final : public Terrain {
         return map_points(placement_, {points.begin(), points.end()}, crs, file_);
     }
 
+    [[nodiscard]] std::string own_crs() const override { return reader_.header().crs; }
+
     [[nodiscard]] double height_step() const override {
         return reader_.header().range.whole_numbers ? std::abs(reader_.scale().factor) : 0;
     }

@@ -73,7 +73,11 @@ TEST_F(RecipeFile, ReadsTheSolversSettings) {
         tunnel_cover = 6
         texel_size = 0.5
         [terrain])");
-    EXPECT_THAT(recipe.solve, FieldsAre(9007199254740993U, 1.5, 3, 7, 6, 0.5));
+    const SolveSettings& solve = recipe.solve;
+    EXPECT_THAT(std::tie(solve.seed, solve.min_fall, solve.station_spacing, solve.shift_price, solve.tunnel_cover,
+                         solve.texel_size),
+                FieldsAre(9007199254740993U, 1.5, 3, 7, 6, 0.5));
+    EXPECT_FALSE(solve.network || solve.sea_level);
     EXPECT_EQ(read("solve.tunnels = false\n" + river).solve.tunnel_cover, std::nullopt);
     EXPECT_EQ(read("solve.tunnels = true\n" + river).solve.tunnel_cover, 2.5);
 }
@@ -97,9 +101,66 @@ TEST_F(RecipeFile, ReadsARiver) {
         width = 6)");
     EXPECT_EQ(recipe.rivers.at(0).line, 2);
     EXPECT_THAT(recipe.rivers.at(0).sketch,
-                FieldsAre("Björk", ElementsAre(Vec2{1, 2}, Vec2{3.5, -4}), true, 50, FieldsAre(5, 9),
-                          Optional(FieldsAre(1.5, 1.5)), 0.25, 2, ElementsAre(FieldsAre(Vec2{7, 8}, false, -3, 6)),
+                FieldsAre("Björk", ElementsAre(Vec2{1, 2}, Vec2{3.5, -4}), true, 50, FieldsAre(5, 9), false,
+                          std::nullopt, Optional(FieldsAre(1.5, 1.5)), 0.25, 2,
+                          ElementsAre(FieldsAre(Vec2{7, 8}, false, -3, 6)),
                           ElementsAre(FieldsAre(Vec2{1, 1}, Vec2{2, 2}, 30)), CarveSettings{}));
+}
+
+TEST_F(RecipeFile, ReadsANetworkWithItsLakesAndSea) {
+    const SolveSettings solve = read(R"(
+        terrain.sea_level = -2.5
+        solve.mouth_flare = 3
+        carve.bank_slope = 5
+        lakes = {min_area = 0.5, min_depth = 4, evaporation = 900}
+        spring = [{name = "well", at = [1, 2], discharge = 7}, {at = [3, 4]}, {at = [5, 6]}]
+        lake = [{name = "well", at = [7, 8], level = 106}]
+        [network]
+        min_catchment = 2
+        rainfall = 1200
+        runoff = 0.25
+        exaggeration = 50
+        delta_width = 30
+        meander = 0.5
+        variation = 1.5)")
+                                    .solve;
+    EXPECT_THAT(std::tie(solve.sea_level, solve.mouth_flare, solve.carve.bank_slope), FieldsAre(-2.5, 3, 5));
+    EXPECT_THAT(solve.network, Optional(FieldsAre(2, 1200, nullptr, 0.25, 50, 30, 0.5, 1.5)));
+    EXPECT_THAT(solve.lakes, FieldsAre(0.5, 4, 900));
+    EXPECT_THAT(solve.springs, ElementsAre(FieldsAre("well", Vec2{1, 2}, 7), FieldsAre("", Vec2{3, 4}, 0.1),
+                                           FieldsAre("", Vec2{5, 6}, 0.1)));
+    EXPECT_THAT(solve.declared_lakes, ElementsAre(FieldsAre("well", Vec2{7, 8}, 106)));
+    EXPECT_EQ(read("[terrain]\nfile = 'map.r16'\nheight_unit = 'ft'\nsea_level = 3").solve.sea_level, 3);
+    EXPECT_THAT(read("[terrain]\n[network]").solve.network,
+                Optional(testing::Field(&NetworkSettings::delta_width, 20)));
+    EXPECT_THAT(read("[terrain]\n[network]\ndeltas = false").solve.network,
+                Optional(testing::Field(&NetworkSettings::delta_width, std::nullopt)));
+    EXPECT_THAT(read("[terrain]\n[network]\nrainfall = 'map.r16'\nrainfall_range = [0, 900]").rainfall,
+                Optional(FieldsAre(scratch / "map.r16", Optional(ElementsAre(0, 900)))));
+}
+
+TEST_F(RecipeFile, WidthFollowsFlowOnlyWhereThereIsAFlowAndNoWidth) {
+    const auto follows = [&](const std::string& more) {
+        return read(river + more).rivers.at(0).sketch.width_from_flow;
+    };
+    EXPECT_FALSE(follows(""));
+    EXPECT_TRUE(follows("discharge = 3"));
+    EXPECT_TRUE(follows("[network]"));
+    EXPECT_FALSE(follows("width = 5\ndischarge = 3\n[network]"));
+    EXPECT_EQ(read(river + "discharge = 3").rivers.at(0).sketch.discharge, 3);
+}
+
+TEST_F(RecipeFile, RefusesSlipsInTheWaterTables) {
+    refuses(river + "[network]\nrainfall_range = [0, 9]", {"world.toml:4: network.rainfall_range", "names no file"});
+    refuses(river + "[network]\nrainfall = 'lost.tif'", {"network.rainfall", "cannot find"});
+    refuses(river + "[network]\ndeltas = false\ndelta_width = 9", {"network.delta_width", "deltas = false"});
+    refuses(river + "[network]\ndelta_width = 9", {"network.delta_width", "sea_level"});
+    refuses(river + "[solve]\nmouth_flare = 2", {"solve.mouth_flare", "sea_level"});
+    refuses(river + "[network]\nsea_level = 0", {"It belongs under [terrain]."});
+    refuses(river + "[[lake]]\nat = [1, 1]", {"world.toml:3: lake", "'level' is missing"});
+    refuses(river + "[[spring]]\nat = [1, 1]\nname = 'river-1'", {"world.toml:5: spring.name", "also called"});
+    refuses(river + repeated("[[lake]]\nat = [1, 1]\nlevel = 2\nname = 'a'\n", 2),
+            {"world.toml:10: lake.name", "also called 'a'"});
 }
 
 TEST_F(RecipeFile, ReadsASketchFileAndNamesRiversByTheirOrder) {

@@ -124,6 +124,40 @@ TEST(SolutionFile, NamesTheRiverColumnAndIndexOfASlip) {
     refuses(edited("\"edge\"", "\"river\""), {"river 'brook'.into", "'name' is missing"});
 }
 
+Solution with_lakes() {
+    Solution solution = saved_solution();
+    solution.sea_level = 0.1;
+    solution.rivers.push_back(solution.rivers[0]);
+    solution.rivers[0].mouth = {Mouth::Into::lake, "tarn"};
+    solution.rivers[0].stations[1].kind = Kind::lake;
+    solution.rivers[1].name = "arm";
+    solution.rivers[1].parent = "brook";
+    solution.rivers[1].mouth = {Mouth::Into::sea};
+    solution.lakes = {{"tarn", 1 / 3.0, {{0, 0}, {9, 0}, {0, 9}}, {{{1, 1}, {1, 2}, {2, 1}}}, "arm", 1 / 7.0},
+                      {"pan", -4, {{20, 0}, {29.1, 0}, {20, 9}}, {}, "", 1}};
+    return solution;
+}
+
+TEST(SolutionFile, KeepsLakesBranchesAndTheSea) {
+    const std::string text = solution_json(with_lakes());
+    EXPECT_EQ(read(text), with_lakes());
+    EXPECT_THAT(text, testing::HasSubstr(R"("from": {"kind": "river", "name": "brook"})"));
+    EXPECT_THAT(text, testing::HasSubstr(R"("outlet": null)"));
+    // Closed, and the other way round.
+    EXPECT_EQ(read(edited("[[0, 0], [9, 0], [0, 9]]", "[[0, 9], [9, 0], [0, 0], [0, 9]]", text)), with_lakes());
+}
+
+TEST(SolutionFile, NamesTheLakeOrLinkOfASlip) {
+    const std::string text = solution_json(with_lakes());
+    refuses(edited("[9, 0], ", "", text), {"lake 'tarn'.outline", "three points"});
+    refuses(edited("[1, 2], [2, 1]", "[1, 2], [1, 1]", text), {"lake 'tarn'.islands[0]", "three points"});
+    refuses(edited("\"pan\"", "\"tarn\"", text), {"lakes[1].name", "also called 'tarn'"});
+    refuses(edited("\"tarn\"", "\"arm\"", text), {"river 'brook'.into", "no lake is called 'arm'"});
+    refuses(edited("\"arm\"", "\"leg\"", text), {"lake 'tarn'.outlet", "no river is called 'arm'"});
+    refuses(edited("\"brook\"", "\"beck\"", text), {"river 'arm'.from", "no river is called 'brook'"});
+    refuses(edited(R"("kind": "river")", R"("kind": "lake")", text), {"river 'arm'.from.kind", "outlet"});
+}
+
 TEST(SolutionFile, RefusesARepeatedName) {
     Solution solution = saved_solution();
     solution.rivers.push_back(solution.rivers[0]);
@@ -132,8 +166,6 @@ TEST(SolutionFile, RefusesARepeatedName) {
 
 TEST(SolutionFile, RefusesWhatItCannotHonour) {
     refuses(edited("\"version\": 1", R"("version": 2, "novelty": 1)"), {"version 2", "Update Headwater"});
-    refuses(edited("\"sea_level\": null", "\"sea_level\": 0"), {"sea_level", "no sea"});
-    refuses(edited("\"lakes\": []", "\"lakes\": [{}]"), {"lakes", "no lakes"});
     refuses(edited("00ff", "00fg"), {"ground_hash", "hexadecimal"});
     refuses(R"({"type": "FeatureCollection"})", {"not a solution"});
     refuses("[]", {"not a solution"});

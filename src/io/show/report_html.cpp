@@ -107,7 +107,10 @@ std::vector<Study> choose_studies(const World& world, const Report& report, std:
 }
 
 std::string ending_of(const Mouth& mouth) {
-    if (mouth.into == Mouth::Into::river) {
+    if (mouth.into == Mouth::Into::sea) {
+        return "in the sea";
+    }
+    if (!mouth.name.empty()) {
         return "in " + escaped(mouth.name);
     }
     return mouth.into == Mouth::Into::edge ? "at the edge" : "on the map";

@@ -64,6 +64,7 @@ text { fill: var(--soft); font-size: 11.5px }
 .rapids { fill: #19b5c2 }
 .fall { fill: #e0307a }
 .broad { fill: #e6c019 }
+.lake { fill: #2f6fe0 }
 .underground { fill: #6a55b5 }
 .overrun { fill: #777 }
 .dots { stroke: var(--bad); stroke-width: 5; stroke-linecap: round }

@@ -25,7 +25,7 @@ std::size_t count_of(const std::string& page, const std::string& piece) {
 Report report_with(int faults, const std::string& text = "brook") {
     Report report{
         .checks = {{.name = text, .rule = text, .looked_at = 1200}},
-        .figures = {.rivers = {{.name = text, .length = 144, .length_by_kind = {128, 0, 0, 0, 0, 16}}}, .cut = 1234.5},
+        .figures = {.rivers = {{.name = text, .length = 144, .length_by_kind = {128, 0, 0, 0, 0, 0, 16}}}, .cut = 1234.5},
         .notices = {text}};
     for (int i = 1; i <= faults; ++i) {
         report.checks[0].faults.push_back({.river = text,
