@@ -67,11 +67,15 @@ std::vector<CLI::Option*> add_height_options(CLI::App& command, TerrainFile& ter
             add_word(command, "--byte-order", terrain.byte_order, byte_order_words, "Of a headerless file")};
 }
 
-void add_recipe_options(CLI::App& command, Request& request) {
-    add_path(command, "RECIPE", request.input, "The recipe, a TOML file")->required();
+void add_folder_options(CLI::App& command, Request& request) {
     add_path(command, "--out", request.out, "The folder to write");
     command.add_option("--threads", request.bake.threads, "Default: every core. It never changes the result")
         ->check(CLI::Range(0, most_threads));
+}
+
+void add_recipe_options(CLI::App& command, Request& request) {
+    add_path(command, "RECIPE", request.input, "The recipe, a TOML file")->required();
+    add_folder_options(command, request);
 }
 
 void add_bake_options(CLI::App& command, Request& request) {
@@ -116,10 +120,8 @@ void add_preview_options(CLI::App& command, Request& request) {
         ->capture_default_str();
 }
 
-void add_init_options(CLI::App& command, Request& request) {
-    TerrainFile& terrain = request.terrain;
+void add_heightmap_options(CLI::App& command, TerrainFile& terrain) {
     add_path(command, "HEIGHTMAP", terrain.file, "Your terrain")->required();
-    add_path(command, "--out", request.out, "The recipe to write. Default: the heightmap's name with .toml, here");
     command
         .add_option_function<double>(
             "--cell-size", [&](double metres) { terrain.cell_size = metres; }, "Between samples")
@@ -132,6 +134,17 @@ void add_init_options(CLI::App& command, Request& request) {
         ->check(within({.low = 2, .high = most_samples_a_side}));
 }
 
+void add_init_options(CLI::App& command, Request& request) {
+    add_path(command, "--out", request.out, "The recipe to write. Default: the heightmap's name with .toml, here");
+    add_heightmap_options(command, request.terrain);
+}
+
+void add_drainage_options(CLI::App& command, Request& request) {
+    add_folder_options(command, request);
+    command.get_option("--out")->required();
+    add_heightmap_options(command, request.terrain);
+}
+
 struct Command {
     const char* name;
     const char* help;
@@ -139,12 +152,13 @@ struct Command {
     Exit (*run)(const Request&, const Context&);
 };
 
-constexpr std::array<Command, 5> commands{{
+constexpr std::array<Command, 6> commands{{
     {"init", "Write a commented recipe for a heightmap", add_init_options, run_init},
     {"bake", "Solve, carve and verify a recipe's rivers", add_bake_options, run_bake},
     {"solve", "Write only the solution, rivers.json", add_solve_options, run_solve},
     {"verify", "Check a baked folder, or an edited heightmap against it", add_verify_options, run_verify},
     {"preview", "Draw a baked folder, or a close-up of it", add_preview_options, run_preview},
+    {"drainage", "Write a heightmap's catchment areas and flow directions", add_drainage_options, run_drainage},
 }};
 
 std::string unknown_command(std::string_view typed) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "console.hpp"
+#include "headwater/drainage_maps.hpp"
 #include "io/document/spelling.hpp"
 #include "io/recipe_starter.hpp"
 #include "io/whole_file.hpp"
@@ -51,6 +52,12 @@ Exit run_preview(const Request& request, const Context& context) {
     const std::string picture = preview_png(open_world(request.input, context), request.view, context);
     context.check_cancel();
     replace_file(request.out, picture);
+    say("Wrote " + request.out.string());
+    return Exit::done;
+}
+
+Exit run_drainage(const Request& request, const Context& context) {
+    write_drainage_maps(request.terrain, {.out = request.out, .threads = request.bake.threads}, context);
     say("Wrote " + request.out.string());
     return Exit::done;
 }

@@ -23,6 +23,7 @@ Exit run_bake(const Request& request, const Context& context);
 Exit run_solve(const Request& request, const Context& context);
 Exit run_verify(const Request& request, const Context& context);
 Exit run_preview(const Request& request, const Context& context);
+Exit run_drainage(const Request& request, const Context& context);
 Exit run_init(const Request& request, const Context& context);
 
 } // namespace headwater::cli

@@ -17,12 +17,19 @@ namespace {
 
 constexpr int samples_a_strip = 1 << 17;
 
+struct SampleType {
+    GDALDataType type;
+    double missing;
+};
+constexpr SampleType floats{GDT_Float32, no_data};
+constexpr SampleType bytes{GDT_Byte, no_byte};
+
 /// Stores one whole block, given its place among the blocks. Blocks bypass GDAL's cache.
-using PutBlock = std::function<void(int across, int down, std::span<float> samples)>;
+using PutBlock = std::function<void(int across, int down, void* samples)>;
 
 /// Writes a window of the grid, whose blocks `fill` supplies. A file that is not finished is removed.
-void write_geotiff(const std::filesystem::path& file, const Grid& grid, Window window, CPLStringList options,
-                   const std::function<void(const PutBlock&)>& fill) {
+void write_geotiff(const std::filesystem::path& file, const Grid& grid, Window window, SampleType sample,
+                   CPLStringList options, const std::function<void(const PutBlock&)>& fill) {
     GdalScope gdal;
     gdal.set("GDAL_PAM_ENABLED", "NO");
     const auto require = [&](bool done) {
@@ -33,7 +40,7 @@ void write_geotiff(const std::filesystem::path& file, const Grid& grid, Window w
     };
     try {
         Dataset dataset(GDALCreate(GDALGetDriverByName("GTiff"), gdal_path(file).c_str(), window.columns, window.rows,
-                                   /*nBands=*/1, GDT_Float32, options.List()));
+                                   /*nBands=*/1, sample.type, options.List()));
         require(dataset != nullptr);
         std::array transform{grid.west + window.column * grid.cell_x, grid.cell_x, 0.0,
                              grid.north - window.row * grid.cell_y,   0.0,         -grid.cell_y};
@@ -42,9 +49,9 @@ void write_geotiff(const std::filesystem::path& file, const Grid& grid, Window w
             GDALSetProjection(dataset.get(), grid.crs.c_str());
         }
         GDALRasterBandH band = GDALGetRasterBand(dataset.get(), 1);
-        GDALSetRasterNoDataValue(band, no_data);
-        fill([&](int across, int down, std::span<float> samples) {
-            require(GDALWriteBlock(band, across, down, samples.data()) == CE_None);
+        GDALSetRasterNoDataValue(band, sample.missing);
+        fill([&](int across, int down, void* samples) {
+            require(GDALWriteBlock(band, across, down, samples) == CE_None);
         });
         dataset.reset();
         require(true); // Closing writes the rest, and reports only through the error handler.
@@ -56,23 +63,39 @@ void write_geotiff(const std::filesystem::path& file, const Grid& grid, Window w
     }
 }
 
-} // namespace
-
-void write_heights(const std::filesystem::path& file, const Heightmap& map, const Context& context) {
-    const Window window = map.window();
+template <typename Sample>
+void write_strips(const std::filesystem::path& file, std::span<const Sample> samples, const Grid& grid, Window window,
+                  std::string_view stage, const Context& context) {
     const int strip_rows = std::clamp(samples_a_strip / std::max(1, window.columns), 1, std::max(1, window.rows));
     CPLStringList options;
     options.SetNameValue("BLOCKYSIZE", std::to_string(strip_rows).c_str());
-    write_geotiff(file, map.grid(), window, options, [&](const PutBlock& put) {
-        std::vector<float> block(Window{0, 0, window.columns, strip_rows}.size());
+    const SampleType type = std::is_same_v<Sample, float> ? floats : bytes;
+    write_geotiff(file, grid, window, type, options, [&](const PutBlock& put) {
+        std::vector<Sample> block(Window{0, 0, window.columns, strip_rows}.size());
         for (int row = 0; row < window.rows; row += strip_rows) {
-            context.progress("Writing the heights", static_cast<double>(row) / window.rows);
-            const auto rest = map.samples().subspan(window.slot(window.column, window.row + row));
+            context.progress(stage, static_cast<double>(row) / window.rows);
+            const auto rest = samples.subspan(window.slot(window.column, window.row + row));
             std::copy_n(rest.begin(), std::min(rest.size(), block.size()), block.begin());
-            put(0, row / strip_rows, block);
+            put(0, row / strip_rows, block.data());
         }
-        context.progress("Writing the heights", 1);
+        context.progress(stage, 1);
     });
+}
+
+} // namespace
+
+void write_floats(const std::filesystem::path& file, const Heightmap& map, std::string_view stage,
+                  const Context& context) {
+    write_strips(file, map.samples(), map.grid(), map.window(), stage, context);
+}
+
+void write_heights(const std::filesystem::path& file, const Heightmap& map, const Context& context) {
+    write_floats(file, map, "Writing the heights", context);
+}
+
+void write_bytes(const std::filesystem::path& file, std::span<const std::uint8_t> samples, const Grid& grid,
+                 const Context& context) {
+    write_strips(file, samples, grid, grid.whole(), "Writing a map", context);
 }
 
 void write_sparse_heights(const std::filesystem::path& file, const SparseHeights& heights, const Grid& grid) {
@@ -85,12 +108,12 @@ void write_sparse_heights(const std::filesystem::path& file, const SparseHeights
         options.AddString(option);
     }
     const Window extent = heights.extent().empty() ? grid.whole() : heights.extent();
-    write_geotiff(file, grid, extent, options, [&](const PutBlock& put) {
+    write_geotiff(file, grid, extent, floats, options, [&](const PutBlock& put) {
         for (const Window tile : heights.tiles()) {
             const Window whole{tile.column, tile.row, size, size};
             std::vector<float> block(whole.size());
             for_each_sample(whole, [&](int c, int r) { block[whole.slot(c, r)] = heights.at(c, r); });
-            put((tile.column - extent.column) / size, (tile.row - extent.row) / size, block);
+            put((tile.column - extent.column) / size, (tile.row - extent.row) / size, block.data());
         }
     });
 }

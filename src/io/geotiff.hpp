@@ -1,6 +1,9 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
+#include <span>
+#include <string_view>
 
 #include "headwater/heightmap.hpp"
 
@@ -11,6 +14,16 @@ void write_heights(const std::filesystem::path& file, const Heightmap& map, cons
 
 /// The same, but only the tiles that hold a height take space.
 void write_sparse_heights(const std::filesystem::path& file, const SparseHeights& heights, const Grid& grid);
+
+/// As `write_heights`, for any other quantity. `stage` names it in the progress.
+void write_floats(const std::filesystem::path& file, const Heightmap& map, std::string_view stage,
+                  const Context& context = {});
+
+inline constexpr std::uint8_t no_byte = 255;
+
+/// One byte for each sample of the grid, with `no_byte` for NoData.
+void write_bytes(const std::filesystem::path& file, std::span<const std::uint8_t> samples, const Grid& grid,
+                 const Context& context = {});
 
 /// Reads what `write_sparse_heights` wrote, in time proportional to the tiles that it holds.
 [[nodiscard]] SparseHeights read_sparse_heights(const std::filesystem::path& file, const Grid& grid);
