@@ -96,6 +96,10 @@ class Depressions {
 
     bool search_rim(int column, int row) {
         const Cell cell = lattice_.cell(column, row);
+        // A rim runs on to the rows below, and its samples lie too far apart for the processor to foresee.
+        const Cell below = std::min(lattice_.cell(column, row + 2), lattice_.size() - 1);
+        __builtin_prefetch(basins_.labels() + below);
+        __builtin_prefetch(&heights_[below]);
         const Basin basin = basins_.of(cell);
         if (basin < first_closed) {
             return false;

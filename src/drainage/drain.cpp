@@ -2,7 +2,6 @@
 #include <stdexcept>
 
 #include "drainage/routing.hpp"
-#include "drainage/upstream.hpp"
 
 namespace headwater {
 
@@ -27,9 +26,20 @@ Heightmap spill_levels(const Drainage& drainage, const Heightmap& ground) {
     Heightmap levels(drainage.grid);
     std::ranges::transform(heights, drainage.directions, levels.samples().begin(),
                            [](float height, Direction direction) { return is_step(direction) ? no_data : height; });
-    spread_upstream(
-        Lattice(ground.window()), drainage.directions, levels.samples(), [](float level) { return !std::isnan(level); },
-        [&](Cell cell, float below) { return std::max(below, heights[cell]); }, {});
+    const Lattice lattice(ground.window());
+    const auto known = levels.samples();
+    std::vector<Direction> path;
+    for (Cell start = 0; start < lattice.size(); ++start) {
+        Cell cell = start;
+        while (std::isnan(known[cell]) && is_step(drainage.directions[cell])) {
+            path.push_back(drainage.directions[cell]);
+            cell = lattice.next(cell, path.back());
+        }
+        for (float level = known[cell]; !path.empty(); path.pop_back()) {
+            cell = lattice.next(cell, opposite(path.back()));
+            known[cell] = level = std::max(level, heights[cell]);
+        }
+    }
     return levels;
 }
 

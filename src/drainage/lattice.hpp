@@ -84,12 +84,17 @@ class Lattice {
         }
     }
 
-    /// Calls `visit(row)` for every row, in parallel.
-    template <typename Visit> void for_each_row(const Context& context, std::string_view stage, Visit visit) const {
-        constexpr int band = 32;
+    /// Calls `visit(first row, end row)` for bands that cover the map and fit in the processor's cache, in parallel.
+    template <typename Visit> void for_each_band(const Context& context, std::string_view stage, Visit visit) const {
+        const int band = std::max(1, (1 << 18) / std::max(1, columns_));
         parallel_for(static_cast<std::size_t>((rows_ + band - 1) / band), context, stage, [&](std::size_t number) {
             const int first = static_cast<int>(number) * band;
-            for (int row = first; row < std::min(first + band, rows_); ++row) {
+            visit(first, std::min(first + band, rows_));
+        });
+    }
+    template <typename Visit> void for_each_row(const Context& context, std::string_view stage, Visit visit) const {
+        for_each_band(context, stage, [&](int first, int end) {
+            for (int row = first; row < end; ++row) {
                 visit(row);
             }
         });

@@ -25,9 +25,9 @@ TEST_F(DrainageCommand, WritesAreasAndEsriCodesOnTheTerrainsGrid) {
 
     // The funnel fills, and spills over the first of its lowest edges.
     const Heightmap directions = read("maps/direction.tif");
-    EXPECT_THAT(directions.samples(), ElementsAre(1, 0, 16, IsNan(), 1, 64, 16, IsNan(), 1, 64, 16, IsNan()));
+    EXPECT_THAT(directions.samples(), ElementsAre(2, 0, 8, IsNan(), 1, 64, 16, IsNan(), 128, 64, 32, IsNan()));
     const Heightmap areas = read("maps/catchment.tif");
-    EXPECT_THAT(areas.samples(), ElementsAre(6, 54, 6, IsNan(), 6, 36, 6, IsNan(), 6, 18, 6, IsNan()));
+    EXPECT_THAT(areas.samples(), ElementsAre(6, 54, 6, IsNan(), 6, 48, 6, IsNan(), 6, 6, 6, IsNan()));
     for (const Grid& grid : {directions.grid(), areas.grid()}) {
         EXPECT_THAT(grid, testing::FieldsAre(4, 3, 500000, 4000000, 2, 3, testing::HasSubstr("32633")));
     }

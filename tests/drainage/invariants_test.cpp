@@ -8,8 +8,9 @@ namespace {
 /// Hills or white noise, of any shape of map and cell, some with terraces, holes and sinks.
 Heightmap random_ground(std::uint64_t seed) {
     const auto pick = [seed](int question, int choices) { return static_cast<int>(stir(seed, question) % choices); };
-    const int most = seed % 10 == 0 ? 600 : 40;
-    const Grid grid{.columns = 1 + pick(0, most), .rows = 1 + pick(1, most), .cell_x = 1.0 + pick(2, 3), .cell_y = 2};
+    const int least = seed % 50 == 0 ? 270 : 1; // A few span several tiles.
+    const Grid grid{
+        .columns = least + pick(0, 40), .rows = least + pick(1, 40), .cell_x = 1.0 + pick(2, 3), .cell_y = 2};
     const double roughness = std::array{0.0, 0.6, 8.0}[pick(3, 3)];
     return map_of(grid, [&](int column, int row) -> double {
         const Vec2 place{1.0 * column, 1.0 * row};
@@ -115,6 +116,15 @@ TEST(DrainageInvariants, OneThreadGivesTheSameBytesAndTheGroundIsUnchanged) {
         });
         EXPECT_EQ(hash_of(ground), before);
     });
+}
+
+TEST(DrainageInvariants, BasinsHoldAcrossTheBandsOfALargeMap) {
+    const Heightmap ground = map_of(Grid::plain(6000, 100, 1), [](int c, int r) {
+        return noise(1, {1.0 * c, 1.0 * r}, 30) + 0.05 * random_at(2, c, r);
+    });
+    const Drainage drainage = drain(ground);
+    EXPECT_TRUE(same_samples(spill_levels(drainage, ground), flooded(ground)));
+    with_threads(1, [&] { EXPECT_EQ(drain(ground).directions, drainage.directions); });
 }
 
 } // namespace
