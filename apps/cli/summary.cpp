@@ -1,6 +1,7 @@
 #include "summary.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -12,7 +13,7 @@
 namespace headwater::cli {
 namespace {
 
-constexpr std::size_t most_rivers_shown = 20;
+constexpr std::size_t most_rows_shown = 10;
 constexpr std::size_t most_faults_shown = 5;
 
 using Row = std::vector<std::string>;
@@ -33,8 +34,18 @@ void print_table(const std::vector<Row>& rows) {
     }
 }
 
-void print_rivers(std::span<const RiverFigures> rivers) {
-    const auto shown = rivers.first(std::min(rivers.size(), most_rivers_shown));
+template <typename Item> std::vector<Item> largest(std::vector<Item> items, double Item::* size) {
+    std::ranges::stable_sort(items, std::greater{}, size);
+    items.resize(std::min(items.size(), most_rows_shown));
+    return items;
+}
+
+std::string flow_text(double discharge) {
+    return discharge < 100 ? fmt::format("{:.3g} m³/s", discharge) : fmt::format("{:.0f} m³/s", discharge);
+}
+
+void print_rivers(const std::vector<RiverFigures>& rivers) {
+    const auto shown = largest(rivers, &RiverFigures::length);
     Row heading{"river", "length"};
     std::vector<std::size_t> kinds;
     for (std::size_t kind = 0; kind < kind_names.size(); ++kind) {
@@ -43,7 +54,7 @@ void print_rivers(std::span<const RiverFigures> rivers) {
             heading.emplace_back(kind_names.at(kind));
         }
     }
-    heading.insert(heading.end(), {"drop", "median width"});
+    heading.insert(heading.end(), {"drop", "median width", "flow"});
 
     std::vector<Row> rows{heading};
     for (const RiverFigures& river : shown) {
@@ -51,11 +62,32 @@ void print_rivers(std::span<const RiverFigures> rivers) {
         for (const std::size_t kind : kinds) {
             row.push_back(fmt::format("{:.0f} m", river.length_by_kind.at(kind)));
         }
-        row.insert(row.end(), {fmt::format("{:.1f} m", river.fall), fmt::format("{:.1f} m", river.median_width)});
+        row.insert(row.end(), {fmt::format("{:.1f} m", river.fall), fmt::format("{:.1f} m", river.median_width),
+                               flow_text(river.discharge)});
     }
     print_table(rows);
-    if (shown.size() < rivers.size()) {
-        say(fmt::format("and {} more rivers", rivers.size() - shown.size()));
+    if (rivers.size() > 1) {
+        double metres = 0;
+        for (const RiverFigures& river : rivers) {
+            metres += river.length;
+        }
+        say(fmt::format("{} rivers, {:.1f} km in all{}", rivers.size(), metres / 1000,
+                        shown.size() < rivers.size() ? "; the longest are above" : ""));
+    }
+}
+
+void print_lakes(const Figures& figures) {
+    const auto shown = largest(figures.lakes, &LakeFigures::area);
+    std::vector<Row> rows{{"lake", "level", "area", "deepest", "inflow", "outflow"}};
+    for (const LakeFigures& lake : shown) {
+        rows.push_back({printable(lake.name), fmt::format("{:.1f} m", lake.level),
+                        fmt::format("{:.3f} km²", lake.area / 1e6), fmt::format("{:.1f} m", lake.max_depth),
+                        flow_text(lake.inflow), flow_text(lake.outflow)});
+    }
+    print_table(rows);
+    if (figures.lakes.size() > 1) {
+        say(fmt::format("{} lakes, {:.3f} km² in all{}", figures.lakes.size(), figures.lake_area() / 1e6,
+                        shown.size() < figures.lakes.size() ? "; the largest are above" : ""));
     }
 }
 
@@ -75,6 +107,9 @@ void print_summary(const Report& report) {
     const Figures& figures = report.figures;
     if (!figures.rivers.empty()) {
         print_rivers(figures.rivers);
+    }
+    if (!figures.lakes.empty()) {
+        print_lakes(figures);
     }
     // A job that only solves has carved and checked nothing.
     if (!report.checks.empty() || figures.footprint > 0) {

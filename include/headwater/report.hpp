@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <functional>
+#include <numeric>
 #include <optional>
 #include <string>
 #include <vector>
@@ -52,12 +54,51 @@ struct LakeFigures {
     double outflow = 0;
 };
 
+/// Where a tributary meets its trunk. Flows are cubic metres a second.
+struct JunctionFigures {
+    std::string tributary;
+    std::string trunk;
+    Vec2 at;
+    double distance = 0; ///< Metres from the trunk's source.
+    double tributary_level = 0;
+    double trunk_level = 0;
+    double angle = 0; ///< Degrees between the two flows; under 90 points downstream.
+    double flow_above = 0;
+    double tributary_flow = 0;
+    double flow_below = 0;
+};
+
+/// Where a river ends in anything but another river.
+struct MouthFigures {
+    std::string river;
+    Mouth into;
+    Vec2 at;
+    double level = 0;
+    double width = 0;
+    double discharge = 0;
+};
+
+/// How the rivers fit together.
+struct NetworkFigures {
+    double length = 0;  ///< Metres of river.
+    double outflow = 0; ///< Cubic metres a second at the mouths that are not in lakes.
+    std::vector<JunctionFigures> junctions;
+    std::vector<MouthFigures> mouths;
+};
+
+[[nodiscard]] NetworkFigures measure_network(const Solution& solution);
+
 struct Figures {
     std::vector<RiverFigures> rivers;
     std::vector<LakeFigures> lakes;
+    NetworkFigures network;
     double cut = 0;       ///< Cubic metres taken away.
     double fill = 0;      ///< Cubic metres added.
     double footprint = 0; ///< Square metres changed.
+
+    [[nodiscard]] double lake_area() const {
+        return std::transform_reduce(lakes.begin(), lakes.end(), 0.0, std::plus{}, std::mem_fn(&LakeFigures::area));
+    }
 };
 
 struct Report {

@@ -71,7 +71,7 @@ Grid frame_round(const World& world, Box box) {
     return frame_over({map.clamp(centre - half), map.clamp(centre + half)}, map_pixels);
 }
 
-/// Holds every river, sketch and fault.
+/// Holds every river, sketch, lake and fault.
 Box box_of(const Solution& solution, const Report& report) {
     Box box;
     for (const River& river : solution.rivers) {
@@ -83,6 +83,11 @@ Box box_of(const Solution& solution, const Report& report) {
             box.include(point);
         }
     }
+    for (const Lake& lake : solution.lakes) {
+        for (const Vec2 point : lake.outline) {
+            box.include(point);
+        }
+    }
     for (const Check& check : report.checks) {
         for (const Fault& fault : check.faults) {
             box.include(fault.at);
@@ -91,14 +96,20 @@ Box box_of(const Solution& solution, const Report& report) {
     return box;
 }
 
+/// Only sketched rivers have their line traced: over a whole network it would hide which rivers are large.
 std::string river_lines(const Sheet& sheet, const Solution& solution) {
     std::string sketches;
     std::string lines;
     for (const River& river : solution.rivers) {
+        if (river.sketch.empty()) {
+            continue;
+        }
         sketches += sheet.trace_of(river.sketch);
         const auto& stations = river.stations;
-        for (const Run run :
-             runs_where(stations.size(), [&](std::size_t i) { return stations[i].kind != Kind::underground; })) {
+        const auto shown = [&](std::size_t i) {
+            return stations[i].kind != Kind::underground && stations[i].kind != Kind::lake;
+        };
+        for (const Run run : runs_where(stations.size(), shown)) {
             std::vector<Vec2> points;
             for (std::size_t i = run.first; i <= run.last; ++i) {
                 points.push_back(stations[i].at);
@@ -158,9 +169,12 @@ std::string map_part(const World& world, const SparseHeights& levels, std::span<
         overlay += fault_marker(sheet.place_inside(item.fault->at), item.number);
     }
     std::string keys;
+    if (std::ranges::any_of(world.solution.rivers, [](const River& river) { return !river.sketch.empty(); })) {
+        keys = key("sketch", "sketch") + key("solved", "solved line");
+    }
     if (!studies.empty()) {
-        keys = key("sketch", "sketch") + key("solved", "solved line") + key("tunnel", "underground") +
-               key("across", "cross-section") + "<span>A river's name stands at its source.</span>";
+        keys += key("tunnel", "underground") + key("across", "cross-section") +
+                "<span>A river's name stands at its source.</span>";
     }
     return figure(sheet.markup(picture_of(world, levels, frame, context), "Map", overlay),
                   keys + "<span>North is up.</span>");

@@ -36,6 +36,29 @@ std::string length_text(double metres) {
     return metres < 999.5 ? number(metres) + "&nbsp;m" : number(metres / 1000, 2) + "&nbsp;km";
 }
 
+std::string section(std::string_view id, std::string_view heading, std::string_view content) {
+    return fmt::format("<section id=\"{}\"><h2>{}</h2>\n{}</section>\n", id, heading, content);
+}
+
+std::string tiles(std::string_view content) { return fmt::format(R"(<div class="tiles">{}</div>)", content); }
+
+std::string volume_text(double volume) { return number(volume) + "&nbsp;m³"; }
+
+std::string metres_text(double metres, int decimals) { return number(metres, decimals) + "&nbsp;m"; }
+
+std::string area_text(double area) {
+    return area < 1e5 ? number(area) + "&nbsp;m²" : number(area / 1e6, 2) + "&nbsp;km²";
+}
+
+std::string flow_text(double discharge) {
+    // Three figures, since a network's flows span many powers of ten.
+    int decimals = 0;
+    for (const double limit : {100.0, 10.0, 1.0, 0.1}) {
+        decimals += discharge > 0 && discharge < limit ? 1 : 0;
+    }
+    return number(discharge, decimals) + "&nbsp;m³/s";
+}
+
 std::string row_of(std::initializer_list<std::string_view> cells, std::string_view cell) {
     std::string row = "<tr>";
     for (const std::string_view content : cells) {

@@ -50,6 +50,11 @@ struct Study {
     std::vector<Section> sections;
 };
 
+[[nodiscard]] std::string rivers_part(std::span<const Centreline> rivers, std::span<const Earthworks> earthworks,
+                                      std::span<const Study> studies);
+/// A summary, and the tables of lakes, junctions and mouths.
+[[nodiscard]] std::string network_part(const Solution& solution, const Figures& figures);
+
 /// From source to mouth.
 [[nodiscard]] std::vector<Section> choose_sections(const World& world, const Centreline& line,
                                                    const Earthworks& earthworks);

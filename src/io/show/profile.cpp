@@ -148,6 +148,7 @@ std::string profile_part(const World& world, const Study& study, std::span<const
     }
     return figure(height_chart(study, levels, listed) + depth_chart(line, levels) +
                       station_chart(line, "Width (m)", &Station::width) +
+                      station_chart(line, "Flow (m³/s)", &Station::discharge) +
                       station_chart(line, "Velocity (m/s)", &Station::velocity) +
                       earthworks_chart(study, world.ground.grid().cell()),
                   keys);

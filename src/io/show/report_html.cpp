@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 #include <set>
 
 #include "headwater/show.hpp"
@@ -16,21 +15,9 @@ namespace {
 constexpr std::size_t most_studies = 8;
 constexpr std::size_t most_notices = 200;
 
-std::string section(std::string_view id, std::string_view heading, std::string_view content) {
-    return fmt::format("<section id=\"{}\"><h2>{}</h2>\n{}</section>\n", id, heading, content);
-}
-
-std::string tiles(std::string_view content) { return fmt::format(R"(<div class="tiles">{}</div>)", content); }
-
-std::string volume_text(double volume) { return number(volume) + "&nbsp;m³"; }
-
-std::string total_text(const Series& volumes) {
-    return volume_text(std::accumulate(volumes.begin(), volumes.end(), 0.0));
-}
-
 std::string earthworks_tiles(const Figures& figures) {
     return tile(volume_text(figures.cut), "cut") + tile(volume_text(figures.fill), "fill") +
-           tile(number(figures.footprint) + "&nbsp;m²", "ground changed");
+           tile(area_text(figures.footprint), "ground changed");
 }
 
 std::string verdict_of(const Report& report) {
@@ -56,8 +43,8 @@ std::string header(const World& world, const Report& report, std::span<const Cen
     const Grid& grid = world.ground.grid();
     return fmt::format(
         R"(<header><p>Headwater bake · {} × {} samples of {:.3g} × {:.3g} m · seed {}</p><h1 class="{}">{}</h1>{}{})"
-        R"(<nav><a href="#map">Map</a> <a href="#rivers">Rivers</a> <a href="#earthworks">Cut and fill</a> )"
-        R"(<a href="#checks">Checks</a></nav></header>)",
+        R"(<nav><a href="#map">Map</a> <a href="#network">Network</a> <a href="#rivers">Rivers</a> )"
+        R"(<a href="#earthworks">Cut and fill</a> <a href="#checks">Checks</a></nav></header>)",
         grid.columns, grid.rows, grid.cell_x, grid.cell_y, world.solution.seed, report.passed() ? "passed" : "failed",
         verdict_of(report), failed.empty() ? "" : fmt::format("<ul>{}</ul>", failed),
         tiles(tile(length_text(metres), "in " + counted(rivers.size(), "river")) + earthworks_tiles(report.figures)));
@@ -106,40 +93,6 @@ std::vector<Study> choose_studies(const World& world, const Report& report, std:
     return studies;
 }
 
-std::string ending_of(const Mouth& mouth) {
-    if (mouth.into == Mouth::Into::sea) {
-        return "in the sea";
-    }
-    if (!mouth.name.empty()) {
-        return "in " + escaped(mouth.name);
-    }
-    return mouth.into == Mouth::Into::edge ? "at the edge" : "on the map";
-}
-
-std::string river_table(std::span<const Centreline> rivers, std::span<const Earthworks> earthworks,
-                        std::span<const Study> studies) {
-    if (rivers.empty()) {
-        return "<p>This world has no river.</p>";
-    }
-    std::string rows = row_of({"River", "Length", "Fall", "Widest", "Cut", "Fill", "Ends", "Long profile"}, "th");
-    for (std::size_t i = 0; i < rivers.size(); ++i) {
-        const River& river = rivers[i].river();
-        const auto study = std::ranges::find(studies, &rivers[i], &Study::line);
-        const std::string name = study == studies.end() ? escaped(river.name)
-                                                        : fmt::format(R"(<a href="#river-{}">{}</a>)",
-                                                                      study - studies.begin() + 1, escaped(river.name));
-        rows += row_of({name, length_text(rivers[i].line().length()),
-                        number(river.stations.front().surface - river.stations.back().surface, 1) + "&nbsp;m",
-                        number(rivers[i].widest(), 1) + "&nbsp;m", total_text(earthworks[i].cut),
-                        total_text(earthworks[i].fill), ending_of(river.mouth), thumbnail_profile(rivers[i])});
-    }
-    const std::string cut_short =
-        studies.size() < rivers.size()
-            ? fmt::format("<p>{} are shown in full: first those with faults, then the longest.</p>", studies.size())
-            : "";
-    return fmt::format(R"({}<div class="scroll"><table>{}</table></div>)", cut_short, rows);
-}
-
 std::string river_tiles(const Figures& figures, const std::string& name) {
     const auto river = std::ranges::find(figures.rivers, name, &RiverFigures::name);
     if (river == figures.rivers.end()) {
@@ -151,11 +104,11 @@ std::string river_tiles(const Figures& figures, const std::string& name) {
             content += tile(length_text(river->length_by_kind.at(kind)), kind_names.at(kind));
         }
     }
-    content += tile(number(river->median_width, 1) + "&nbsp;m", "median width");
+    content += tile(metres_text(river->median_width, 1), "median width");
     if (const auto freeboard = river->median_freeboard) {
-        content += tile(number(*freeboard, 2) + "&nbsp;m", "median freeboard");
+        content += tile(metres_text(*freeboard, 2), "median freeboard");
     }
-    content += tile(number(river->misfit, 2) + "&nbsp;m", "misfit to the old ground");
+    content += tile(metres_text(river->misfit, 2), "misfit to the old ground");
     return tiles(content + tile(number(static_cast<double>(river->spline_points)), "spline points"));
 }
 
@@ -168,7 +121,8 @@ std::string body_of(const World& world, const Report& report, const Context& con
 
     std::string body = header(world, report, rivers) + notices_section(report.notices);
     body += section("map", "Map", map_part(world, levels, studies, report, listed, context));
-    body += section("rivers", "Rivers", river_table(rivers, earthworks, studies));
+    body += section("network", "Network", network_part(world.solution, report.figures));
+    body += section("rivers", "Rivers", rivers_part(rivers, earthworks, studies));
     std::size_t place = 0;
     for (const Study& study : studies) {
         const std::string& name = study.line->river().name;

@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "headwater/show.hpp"
+#include "io/solution_format.hpp"
 
 namespace headwater {
 namespace {
@@ -35,11 +36,55 @@ Json json_of(const RiverFigures& river) {
             {"length_by_kind", std::move(by_kind)},
             {"fall", river.fall},
             {"median_width", river.median_width},
+            {"discharge", river.discharge},
             {"median_freeboard", river.median_freeboard ? Json(*river.median_freeboard) : Json()},
             {"misfit", river.misfit},
             {"stations", river.stations},
             {"spline_points", river.spline_points},
             {"spline_error", river.spline_error}};
+}
+
+Json json_of(const LakeFigures& lake) {
+    return {{"name", lake.name},     {"level", lake.level},   {"area", lake.area},      {"max_depth", lake.max_depth},
+            {"volume", lake.volume}, {"inflow", lake.inflow}, {"outflow", lake.outflow}};
+}
+
+Json json_of(const JunctionFigures& junction) {
+    return {{"tributary", junction.tributary},
+            {"trunk", junction.trunk},
+            {"distance", junction.distance},
+            {"x", junction.at.x},
+            {"y", junction.at.y},
+            {"tributary_level", junction.tributary_level},
+            {"trunk_level", junction.trunk_level},
+            {"angle", junction.angle},
+            {"flow_above", junction.flow_above},
+            {"tributary_flow", junction.tributary_flow},
+            {"flow_below", junction.flow_below}};
+}
+
+Json json_of(const MouthFigures& mouth) {
+    Json into{{"kind", solution_format::word_for(mouth.into.into)}};
+    if (!mouth.into.name.empty()) {
+        into["name"] = mouth.into.name;
+    }
+    return {{"river", mouth.river},
+            {"into", std::move(into)},
+            {"x", mouth.at.x},
+            {"y", mouth.at.y},
+            {"level", mouth.level},
+            {"width", mouth.width},
+            {"discharge", mouth.discharge}};
+}
+
+Json summary_of(const Figures& figures) {
+    return {{"rivers", figures.rivers.size()},
+            {"length", figures.network.length},
+            {"junctions", figures.network.junctions.size()},
+            {"mouths", figures.network.mouths.size()},
+            {"outflow", figures.network.outflow},
+            {"lakes", figures.lakes.size()},
+            {"lake_area", figures.lake_area()}};
 }
 
 template <typename Item> Json array_of(const std::vector<Item>& items) {
@@ -62,7 +107,11 @@ std::string report_json(const Report& report) {
                      {{"cut", figures.cut},
                       {"fill", figures.fill},
                       {"footprint", figures.footprint},
-                      {"rivers", array_of(figures.rivers)}}},
+                      {"network", summary_of(figures)},
+                      {"rivers", array_of(figures.rivers)},
+                      {"lakes", array_of(figures.lakes)},
+                      {"junctions", array_of(figures.network.junctions)},
+                      {"mouths", array_of(figures.network.mouths)}}},
                     {"notices", report.notices}};
     // A notice may quote text from a file that is not UTF-8.
     return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';

@@ -22,6 +22,8 @@ nav a { margin-right: 16px }
 .tiles b { display: block; color: var(--ink); font-size: 22px; font-weight: 600 }
 section .tiles b { font-size: 18px }
 .scroll { overflow-x: auto }
+.long { max-height: 460px; overflow-y: auto }
+.long th { position: sticky; top: 0; background: #fff }
 table { width: 100%; border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums }
 th, td { padding: 5px 12px 5px 0; border-bottom: 1px solid var(--line); text-align: left; overflow-wrap: break-word }
 th { font-weight: 500 }
@@ -70,7 +72,8 @@ text { fill: var(--soft); font-size: 11.5px }
 .dots { stroke: var(--bad); stroke-width: 5; stroke-linecap: round }
 .fault circle { fill: var(--bad); stroke: #fff; stroke-width: 1.5 }
 .fault text { fill: #fff; font-size: 10px; font-weight: 700 }
-@media print { body { background: none } section { box-shadow: none } figure, .check { break-inside: avoid } }
+@media print { .long { max-height: none } body { background: none } section { box-shadow: none }
+  figure, .check { break-inside: avoid } }
 )css";
 
 } // namespace headwater::show

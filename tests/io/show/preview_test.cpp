@@ -11,6 +11,7 @@
 #include "core/parallel.hpp"
 #include "headwater/show.hpp"
 #include "io/show/frame.hpp"
+#include "io/show/picture.hpp"
 #include "io/show/worlds.hpp"
 
 namespace headwater::test {
@@ -127,6 +128,37 @@ TEST(Preview, DrawsARiverThinnerThanAPixelWithoutAGap) {
     for (int column = 0; column < 100; ++column) {
         EXPECT_NEAR(picture.wet_in_column(column), 1.5, 0.5) << column;
     }
+}
+
+TEST(Preview, TellsRiversOfOneWidthApartByTheirFlow) {
+    World world = carved_plain(Grid::plain(500, 100, 1), [](Vec2) { return 10; },
+                               {river_along(30, 0, 500, 2), river_along(70, 0, 500, 2, "trunk")});
+    for (Station& station : world.solution.rivers[1].stations) {
+        station.discharge = 500;
+    }
+    const Picture picture = draw(world, {.pixels = 250});
+    const int brook = picture.wet_in({0, 25, 250, 25});
+    EXPECT_GE(brook, 250);
+    EXPECT_GT(picture.wet_in({0, 0, 250, 25}), 2 * brook);
+}
+
+TEST(Preview, ShadesLakesAndTheSeaByDepthWithNoLineAcross) {
+    World world = lake_and_sea_world();
+    SparseHeights levels(world.ground.window());
+    for_each_sample(world.ground.window(), [&](int column, int row) {
+        levels(column, row) = world.ground.at(column, row) < 9.9 ? 9 : no_data;
+    });
+    const Grid frame = show::frame_over(show::extent_of(world.ground.grid(), world.ground.window()), 129);
+    const show::Image with_rivers = show::picture_of(world, levels, frame, {});
+    world.solution.rivers.clear();
+    const show::Image without = show::picture_of(world, levels, frame, {});
+    for (const int column : {27, 40, 53, 102, 108}) {
+        EXPECT_EQ(with_rivers.at(column, 32).red, without.at(column, 32).red) << column;
+    }
+    EXPECT_LT(with_rivers.at(70, 32).red, without.at(70, 32).red - 50);
+    EXPECT_LT(without.at(40, 32).red, without.at(48, 32).red - 10);
+    EXPECT_LT(without.at(48, 32).red, without.at(54, 32).red - 10);
+    EXPECT_LT(without.at(125, 10).red, without.at(102, 10).red - 30);
 }
 
 TEST(Preview, DashesATunnel) {

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 #include <numeric>
 #include <string>
@@ -23,10 +24,10 @@ std::size_t count_of(const std::string& page, const std::string& piece) {
 }
 
 Report report_with(int faults, const std::string& text = "brook") {
-    Report report{
-        .checks = {{.name = text, .rule = text, .looked_at = 1200}},
-        .figures = {.rivers = {{.name = text, .length = 144, .length_by_kind = {128, 0, 0, 0, 0, 0, 16}}}, .cut = 1234.5},
-        .notices = {text}};
+    Report report{.checks = {{.name = text, .rule = text, .looked_at = 1200}},
+                  .figures = {.rivers = {{.name = text, .length = 144, .length_by_kind = {128, 0, 0, 0, 0, 0, 16}}},
+                              .cut = 1234.5},
+                  .notices = {text}};
     for (int i = 1; i <= faults; ++i) {
         report.checks[0].faults.push_back({.river = text,
                                            .distance = i % 100 + 8.0,
@@ -90,6 +91,49 @@ TEST(ReportHtml, StaysSmallWithManyRiversAndFaults) {
     EXPECT_EQ(count_of(page, "<h2>river 299</h2>"), 1U);
     EXPECT_EQ(count_of(page, "off by 4901."), 1U);
     EXPECT_EQ(count_of(page, "off by 4900."), 0U);
+}
+
+Report report_of_network(const World& world, const std::string& lake = "tarn") {
+    return {.figures = {.lakes = {{lake, 9, 707, 6, 1414, 2, 2}}, .network = measure_network(world.solution)}};
+}
+
+TEST(NetworkFigures, MeasureEachJunctionAndMouth) {
+    const NetworkFigures network = measure_network(lake_and_sea_world().solution);
+    EXPECT_DOUBLE_EQ(network.length, 112 + 15 * std::sqrt(2.0));
+    EXPECT_EQ(network.outflow, 2.5);
+    EXPECT_THAT(network.junctions,
+                testing::ElementsAre(testing::FieldsAre("brook", "trunk", Vec2{80, 32}, 80, 9.25, 9, 45, 2, 0.5, 2.5)));
+    EXPECT_THAT(network.mouths,
+                testing::ElementsAre(testing::FieldsAre("trunk", Mouth{Mouth::Into::sea}, Vec2{112, 32}, 9, 0.5, 2.5)));
+}
+
+TEST(ReportHtml, ListsLakesJunctionsAndMouths) {
+    const World world = lake_and_sea_world();
+    const std::string page = report_html(world, report_of_network(world, "<tarn>"));
+    for (const char* part : {"<td>&#60;tarn&#62;</td><td>9.00&nbsp;m</td><td>707&nbsp;m²</td>",
+                             "<td>45°</td><td>2.00&nbsp;m³/s</td><td>0.500&nbsp;m³/s</td><td>2.50&nbsp;m³/s</td>",
+                             "<td>trunk</td><td>in the sea</td>", "sea level", "reach lake"}) {
+        EXPECT_GT(count_of(page, part), 0U) << part;
+    }
+}
+
+TEST(ReportHtml, ListsOnlyTheLargestOfManyLakes) {
+    Report report;
+    for (int i = 1; i <= 3000; ++i) {
+        report.figures.lakes.push_back({.name = "pond " + std::to_string(i), .area = 1.0 * i});
+    }
+    const std::string page = report_html(channel_world(), report);
+    EXPECT_EQ(count_of(page, "<td>pond "), 100U);
+    EXPECT_EQ(count_of(page, "<td>pond 2901<"), 1U);
+    EXPECT_EQ(count_of(page, "report.json has all 3,000 lakes"), 1U);
+}
+
+TEST(ReportJson, HoldsTheNetwork) {
+    const auto figures = nlohmann::json::parse(report_json(report_of_network(lake_and_sea_world())))["figures"];
+    EXPECT_EQ(figures["network"]["lake_area"], 707);
+    EXPECT_EQ(figures["lakes"][0]["max_depth"], 6);
+    EXPECT_EQ(figures["junctions"][0]["flow_below"], 2.5);
+    EXPECT_EQ(figures["mouths"][0]["into"], nlohmann::json::parse(R"({"kind": "sea"})"));
 }
 
 TEST(ReportHtml, DescribesAWorldWithNoRiver) {
