@@ -51,6 +51,9 @@ struct Box {
     [[nodiscard]] constexpr bool contains(Vec2 p) const {
         return p.x >= low.x && p.x <= high.x && p.y >= low.y && p.y <= high.y;
     }
+    [[nodiscard]] constexpr bool overlaps(const Box& other) const {
+        return low.x <= other.high.x && other.low.x <= high.x && low.y <= other.high.y && other.low.y <= high.y;
+    }
     /// The point of the box nearest to `p`.
     [[nodiscard]] constexpr Vec2 clamp(Vec2 p) const {
         return {std::clamp(p.x, low.x, high.x), std::clamp(p.y, low.y, high.y)};

@@ -72,7 +72,8 @@ void refuse_faults(const std::filesystem::path& file, const std::vector<Check>& 
 /// Warns where an edit has left a corridor too narrow for the banks that the river now needs.
 void tell_of_tight_corridors(const River& river, const Solution& solution, const Heightmap& ground,
                              const Context& context) {
-    const std::vector<Section> sections = sections_of(Centreline(river, solution.origin), ground, solution.seed);
+    const std::vector<Section> sections =
+        sections_of(Centreline(river, solution.origin), ground, {solution.seed, solution.sea_level});
     const auto tight = runs_where(sections.size(), [&](std::size_t i) {
         const HalfSection& half = sections[i][0];
         return river.stations[i].corridor < half.half_width + half.daylight * half.bank_width;

@@ -9,9 +9,10 @@ namespace headwater {
 
 SparseHeights carve(const Heightmap& ground, const Solution& solution, const Context& context) {
     const std::vector<Centreline> rivers = centrelines_of(solution);
-    Draft draft = shape_corridors(rivers, ground, solution.seed, context);
+    Draft draft = shape_corridors(rivers, ground, {solution.seed, solution.sea_level}, context);
     deepen_beds(draft, rivers);
-    seal_banks(draft, rivers);
+    hold_shores(draft, solution);
+    seal_banks(draft, rivers, solution.sea_level);
     settle_cliffs(draft);
 
     // A change too small to matter would only widen the footprint.

@@ -4,6 +4,7 @@
 #include <limits>
 #include <span>
 
+#include "carve/sections.hpp"
 #include "core/bilinear.hpp"
 #include "core/centreline.hpp"
 #include "headwater/heightmap.hpp"
@@ -31,13 +32,16 @@ struct Draft {
 };
 
 /// Shapes every corridor from its rivers' cross-sections.
-[[nodiscard]] Draft shape_corridors(std::span<const Centreline> rivers, const Heightmap& ground, std::uint64_t seed,
+[[nodiscard]] Draft shape_corridors(std::span<const Centreline> rivers, const Heightmap& ground, WorldFacts world,
                                     const Context& context);
 
 /// A shape that is right at every sample can be wrong between them, as an engine interpolates it. These lower
 /// beds and raise banks just where that happens.
 void deepen_beds(Draft& draft, std::span<const Centreline> rivers);
-void seal_banks(Draft& draft, std::span<const Centreline> rivers);
+void seal_banks(Draft& draft, std::span<const Centreline> rivers, std::optional<double> sea_level);
+
+/// Undoes any cut that would let a lake out beside its outlet.
+void hold_shores(Draft& draft, const Solution& solution);
 
 /// Where two arms' earthworks meet in a step, heaps ground against its foot until it is no cliff.
 void settle_cliffs(Draft& draft);

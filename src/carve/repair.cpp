@@ -8,6 +8,7 @@
 #include "carve/profile.hpp"
 #include "core/maths.hpp"
 #include "core/parallel.hpp"
+#include "water/lake_shape.hpp"
 
 namespace headwater {
 namespace {
@@ -88,12 +89,12 @@ void deepen_beds(Draft& draft, std::span<const Centreline> rivers) {
     repair(draft, rivers, plan, [](float a, float b) { return std::min(a, b); });
 }
 
-void seal_banks(Draft& draft, std::span<const Centreline> rivers) {
+void seal_banks(Draft& draft, std::span<const Centreline> rivers, std::optional<double> sea_level) {
     const double cell = draft.ground->grid().cell();
     const auto on_land = [](float beyond) { return beyond >= 0 && !std::isinf(beyond); };
     const auto plan = [&](const Centreline& river, Place place, std::vector<Edit>& edits) {
         const Station station = river.station(place);
-        if (station.kind > Kind::fall) {
+        if (!needs_banks(station, sea_level)) {
             return;
         }
         const double needed = station.surface + 0.03 + fall_between_probes(river, place, cell);
@@ -122,6 +123,22 @@ void seal_banks(Draft& draft, std::span<const Centreline> rivers) {
         }
     };
     repair(draft, rivers, plan, [](float a, float b) { return std::max(a, b); });
+}
+
+void hold_shores(Draft& draft, const Solution& solution) {
+    const Grid& grid = draft.ground->grid();
+    for (const Lake& lake : solution.lakes) {
+        for (const Vec2 point : shore_of(lake, solution.origin, grid.cell())) {
+            for_each_sample(grid.samples_in(Box::around(point, 1.5 * grid.cell())), [&](int column, int row) {
+                const float old = draft.ground->at(column, row);
+                const float held = std::min(old, static_cast<float>(lake.level + 0.05));
+                if (old >= lake.level - 0.01 && draft.at(column, row) < held &&
+                    draft.beyond_edge.at(column, row) >= 0) {
+                    draft.heights(column, row) = held;
+                }
+            });
+        }
+    }
 }
 
 void settle_cliffs(Draft& draft) {

@@ -114,7 +114,12 @@ void HalfSection::meet(double old_height, BankStyle style) {
     fill = std::fmax(0, lowest_bank(bank_width, style) - old_height);
 }
 
-std::vector<Section> sections_of(const Centreline& river, const Heightmap& ground, std::uint64_t seed) {
+bool needs_banks(const Station& station, std::optional<double> sea_level) {
+    const bool at_sea = sea_level && std::abs(station.surface - *sea_level) < 1e-3;
+    return (station.kind <= Kind::fall || station.kind == Kind::overrun) && !at_sea;
+}
+
+std::vector<Section> sections_of(const Centreline& river, const Heightmap& ground, WorldFacts world) {
     const CarveSettings& settings = river.river().carve;
     const auto& stations = river.river().stations;
     const auto& points = river.line().points();
@@ -139,13 +144,13 @@ std::vector<Section> sections_of(const Centreline& river, const Heightmap& groun
                     .freeboard = freeboard_of(station, settings),
                     .bank_width = bank_width_of(station, settings, cell),
                     .daylight = station.kind == Kind::underground ? 0.0 : 1.0,
-                    .embanked = station.kind == Kind::underground || station.kind == Kind::broad ? 0.0 : 1.0,
+                    .embanked = needs_banks(station, world.sea_level) ? 1.0 : 0.0,
                     .step = metres / static_cast<double>(after - before)};
             if (is_natural(settings)) {
                 // Down a slope, the water falls noticeably within one cell of its bank.
                 half.freeboard +=
                     0.3 * cell * std::min(1.0, (stations[before].surface - stations[after].surface) / metres);
-                make_natural(half, points[i], outward, ground, seed);
+                make_natural(half, points[i], outward, ground, world.seed);
             }
             half.meet(ground.at_local(points[i] + outward * (half.half_width + half.bank_width)), settings.style);
             half.cut *= half.daylight;
@@ -165,8 +170,8 @@ double middle_of_berm(const Station& station, const CarveSettings& settings, dou
     return bank_width_of(station, settings, cell) - berm_of(station, settings, cell) / 2;
 }
 
-void fit_corridor(River& river, const Heightmap& ground, std::uint64_t seed) {
-    const std::vector<Section> sections = sections_of(Centreline(river, {}), ground, seed);
+void fit_corridor(River& river, const Heightmap& ground, WorldFacts world) {
+    const std::vector<Section> sections = sections_of(Centreline(river, {}), ground, world);
     for (std::size_t i = 0; i < sections.size(); ++i) {
         Station& station = river.stations[i];
         const double limit = widest_corridor(station.width) - 0.1;

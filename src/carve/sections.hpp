@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "core/centreline.hpp"
@@ -22,7 +23,7 @@ struct HalfSection {
     double cut = 0;        ///< At the back of the berm: how far the old ground stands too high.
     double fill = 0;       ///< Likewise, too low.
     double daylight = 0;   ///< 1 in the open, 0 underground.
-    double embanked = 0;   ///< 1 where a bank must hold the water, 0 in broads and tunnels.
+    double embanked = 0;   ///< 1 where a bank must hold the water, otherwise 0.
     double step = 0;       ///< Metres between stations.
 
     void add(const HalfSection& other, double weight);
@@ -39,8 +40,17 @@ struct HalfSection {
 /// Left, then right.
 using Section = std::array<HalfSection, 2>;
 
+/// What all of a world's sections depend on.
+struct WorldFacts {
+    std::uint64_t seed = 0;
+    std::optional<double> sea_level;
+};
+
+/// Whether a bank must hold the water here. Still water finds its own shore, and a tunnel has none.
+[[nodiscard]] bool needs_banks(const Station& station, std::optional<double> sea_level);
+
 /// One for each station.
-[[nodiscard]] std::vector<Section> sections_of(const Centreline& river, const Heightmap& ground, std::uint64_t seed);
+[[nodiscard]] std::vector<Section> sections_of(const Centreline& river, const Heightmap& ground, WorldFacts world);
 
 /// Metres past the berm over which a change in height dies away.
 [[nodiscard]] double blend_width(const HalfSection& half, double change, const CarveSettings& settings, double cell);
@@ -50,7 +60,7 @@ using Section = std::array<HalfSection, 2>;
 
 /// Widens each station's corridor to all that its banks and their blend need. Stations are local points.
 /// Throws `InputError` if the banks alone are wider than a corridor may be.
-void fit_corridor(River& river, const Heightmap& ground, std::uint64_t seed);
+void fit_corridor(River& river, const Heightmap& ground, WorldFacts world);
 
 constexpr double widest_corridor(double width) { return 150 + 5 * width; }
 

@@ -170,10 +170,10 @@ void shape_sample(Draft& draft, int column, int row, std::span<const NearRiver> 
 
 } // namespace
 
-Draft shape_corridors(std::span<const Centreline> rivers, const Heightmap& ground, std::uint64_t seed,
+Draft shape_corridors(std::span<const Centreline> rivers, const Heightmap& ground, WorldFacts world,
                       const Context& context) {
     std::vector<std::vector<Section>> sections(rivers.size());
-    parallel_for(rivers.size(), [&](std::size_t i) { sections[i] = sections_of(rivers[i], ground, seed); });
+    parallel_for(rivers.size(), [&](std::size_t i) { sections[i] = sections_of(rivers[i], ground, world); });
     Draft draft(ground);
     for_each_corridor_block(rivers, ground.grid(), ground.window(), context, [&](const CorridorBlock& block) {
         std::vector<NearRiver> near;

@@ -58,6 +58,11 @@ std::vector<Place> Centreline::every(double metres) const {
     return places;
 }
 
+std::size_t Centreline::junction_station(Vec2 point) const {
+    const Place place = line_.nearest(point).place;
+    return line_.along(place) < 4 * river_->stations.front().width ? 0 : place.segment + 1;
+}
+
 double Centreline::room(Vec2 point, std::size_t segment) const {
     const Place place{segment, nearest_share(line_.points()[segment], line_.points()[segment + 1], point)};
     return mix(river_->stations[segment].corridor, river_->stations[segment + 1].corridor, place.t) -

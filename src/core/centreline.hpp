@@ -50,6 +50,8 @@ class Centreline {
     [[nodiscard]] double beyond_edge(const Polyline::Nearest& nearest) const {
         return nearest.distance - station(nearest.place).width / 2;
     }
+    /// The first station that carries the flow which joins at a local point. Near the source, that is the source.
+    [[nodiscard]] std::size_t junction_station(Vec2 point) const;
     /// The segments whose design corridor comes within `margin` of a local point.
     [[nodiscard]] std::vector<std::size_t> covering(Vec2 point, double margin) const;
     /// How far inside the corridor of these segments a local point lies; 0 outside it.

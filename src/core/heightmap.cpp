@@ -18,7 +18,10 @@ Heightmap::Heightmap(Grid grid, Window window)
 
 Heightmap Heightmap::copy(Window part) const {
     Heightmap result(grid_, part);
-    for_each_sample(part, [&](int column, int row) { result(column, row) = at(column, row); });
+    parallel_for(static_cast<std::size_t>(part.rows), [&](std::size_t row) {
+        for_each_sample({part.column, part.row + static_cast<int>(row), part.columns, 1},
+                        [&](int c, int r) { result(c, r) = at(c, r); });
+    });
     return result;
 }
 

@@ -105,24 +105,43 @@ std::vector<std::size_t> Polyline::segments_within(Vec2 p, double radius) const 
     return segments;
 }
 
+std::optional<Polyline::Crossing> Polyline::crossing(std::size_t segment, const Polyline& other,
+                                                     std::size_t other_segment) const {
+    const Vec2 step = points_[segment + 1] - points_[segment];
+    const Vec2 other_step = other.points_[other_segment + 1] - other.points_[other_segment];
+    const Vec2 gap = other.points_[other_segment] - points_[segment];
+    const double area = cross(step, other_step);
+    if (area == 0) {
+        return std::nullopt;
+    }
+    const double t = cross(gap, other_step) / area;
+    const double u = cross(gap, step) / area;
+    return t >= 0 && t <= 1 && u >= 0 && u <= 1 ? std::optional(Crossing{{segment, t}, {other_segment, u}})
+                                                : std::nullopt;
+}
+
 std::optional<Polyline::Crossing> Polyline::first_loop(std::size_t start) const {
     for (std::size_t i = start; i + 3 < points_.size(); ++i) {
-        const Vec2 step = points_[i + 1] - points_[i];
-        const auto near = segments_within(point({i, 0.5}), headwater::length(step));
+        const auto near = segments_within(point({i, 0.5}), along_[i + 1] - along_[i]);
         for (auto j = near.rbegin(); j != near.rend() && *j > i + 1; ++j) {
-            const Vec2 other = points_[*j + 1] - points_[*j];
-            const double area = cross(step, other);
-            if (area == 0) {
-                continue;
-            }
-            const double t = cross(points_[*j] - points_[i], other) / area;
-            const double u = cross(points_[*j] - points_[i], step) / area;
-            if (t >= 0 && t <= 1 && u >= 0 && u <= 1) {
-                return Crossing{{i, t}, {*j, u}};
+            if (const auto found = crossing(i, *this, *j)) {
+                return found;
             }
         }
     }
     return std::nullopt;
+}
+
+std::vector<Polyline::Crossing> Polyline::crossings(const Polyline& other) const {
+    std::vector<Crossing> all;
+    for (std::size_t i = 0; i + 1 < points_.size() && bounds().overlaps(other.bounds()); ++i) {
+        for (const std::size_t j : other.segments_within(point({i, 0.5}), along_[i + 1] - along_[i])) {
+            if (const auto found = crossing(i, other, j)) {
+                all.push_back(*found);
+            }
+        }
+    }
+    return all;
 }
 
 } // namespace headwater

@@ -65,7 +65,12 @@ class Polyline {
     /// The first segment from `start` on that a later one crosses, and the last of those that cross it.
     [[nodiscard]] std::optional<Crossing> first_loop(std::size_t start = 0) const;
 
+    /// Every place where this line, `first`, crosses another.
+    [[nodiscard]] std::vector<Crossing> crossings(const Polyline& other) const;
+
   private:
+    [[nodiscard]] std::optional<Crossing> crossing(std::size_t segment, const Polyline& other,
+                                                   std::size_t other_segment) const;
     template <typename Visit> void search(Vec2 p, const double& squared_radius, const Visit& visit) const;
 
     std::vector<Vec2> points_;

@@ -89,9 +89,9 @@ double clearance_between(double width, double other_width, double cell) {
     return 0.6 * (width + other_width) + std::max(4 * cell, (width + other_width) / 4);
 }
 
-Line fit_bends(const Line& line, const Land& land, double step) {
-    const Course course(line, land.brief);
-    const std::vector<double> levels = fit_surface(course, land.brief, land.ground).levels;
+Line fit_bends(const Line& line, const Brief& brief, double step) {
+    const Course course(line, brief);
+    const std::vector<double> levels = fit_surface(course, brief).levels;
     const std::size_t count = line.size();
     constexpr double unreachable = std::numeric_limits<double>::infinity();
 
@@ -105,8 +105,9 @@ Line fit_bends(const Line& line, const Land& land, double step) {
             const double widths = (static_cast<double>(c) - unmoved) * step;
             points[i][c] = course.points[i] + course.left(i) * (widths * course.widths[i]);
             // The level can follow the ground as far as its neighbours' levels allow.
-            const float price = land.site(course.points[i], course.left(i), widths * course.widths[i], course.widths[i])
-                                    .price_for(static_cast<float>(levels[after]), static_cast<float>(levels[before]));
+            const float price =
+                site_at(brief, course.points[i], course.left(i), widths * course.widths[i], course.widths[i])
+                    .price_for(static_cast<float>(levels[after]), static_cast<float>(levels[before]));
             const double slide =
                 before == i || after == i ? std::abs(widths) * course.widths[i] * course.depths[i] / 4 : 0;
             prices[i][c] = line[i].pinned() && c != unmoved ? unreachable : metres * price + slide;
@@ -122,7 +123,7 @@ Line fit_bends(const Line& line, const Land& land, double step) {
     }
     for (std::size_t i = 1; i + 1 < count; ++i) {
         const double metres = (course.along[i + 1] - course.along[i - 1]) / 2;
-        const double limit = least_radius(course.widths[i], land.brief);
+        const double limit = least_radius(course.widths[i], brief);
         Costs next{};
         for (std::size_t state = 0; state < choices * choices; ++state) {
             const std::size_t b = state / choices;

@@ -7,7 +7,7 @@ namespace headwater {
 
 /// Moves each node sideways by up to three steps of `step` widths, to the smoothest line that still fits the
 /// ground at the present water level. It prices each bend, which the joint programme cannot see.
-[[nodiscard]] Line fit_bends(const Line& line, const Land& land, double step);
+[[nodiscard]] Line fit_bends(const Line& line, const Brief& brief, double step);
 
 /// Opens every bend that is too tight for the river's width, and parts arms that would share a bank.
 /// Geometry alone decides, since these hold whatever the ground.

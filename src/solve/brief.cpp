@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "core/centreline.hpp"
 #include "solve/edges.hpp"
 #include "solve/line.hpp"
 
@@ -91,6 +92,36 @@ void check_room(const Brief& brief, const Line& line, const Heightmap& ground) {
     }
 }
 
+/// Those that are meant: at an end that meets an edge, and round a stop.
+std::vector<Stretch> stretches_off_map(const Brief& brief) {
+    std::vector<Stretch> stretches;
+    double from = 0;
+    auto on_map = stretches_on_map(brief.guide, brief.land->ground());
+    on_map.push_back({brief.guide.length(), brief.guide.length()});
+    for (const Stretch stretch : on_map) {
+        const bool at_end = (from == 0 && brief.enters) || (stretch.from == brief.guide.length() && brief.leaves);
+        const auto stop = std::ranges::upper_bound(brief.stops, from);
+        if (at_end || (stop != brief.stops.end() && *stop < stretch.from)) {
+            stretches.push_back({from, stretch.from});
+        }
+        from = stretch.to;
+    }
+    return stretches;
+}
+
+std::vector<Stretch> stretches_in_water(const Brief& brief) {
+    const auto steps = static_cast<std::size_t>(std::ceil(brief.guide.length() / brief.cell));
+    const auto along = [&](std::size_t step) { return static_cast<double>(step) * brief.cell; };
+    const auto wet = [&](std::size_t step) {
+        return brief.land->waters.at(brief.guide.point(brief.guide.place_at(along(step)))) != Waters::dry;
+    };
+    std::vector<Stretch> stretches;
+    for (const Run run : runs_where(steps + 1, wet)) {
+        stretches.push_back({along(run.first), along(run.last)});
+    }
+    return stretches;
+}
+
 } // namespace
 
 double Brief::narrowest() const { return std::max(floor_width(), std::ranges::min(asked_widths(*this))); }
@@ -109,18 +140,27 @@ double Brief::corridor_at(double along) const {
     return corridor;
 }
 
-bool Brief::may_leave_map(double along, double offset) const {
-    // Off to one side, a slanting edge is met earlier or later than on the guide.
+bool Brief::within(const std::vector<Stretch>& stretches, double along, double offset) const {
+    // Off to one side, a slanting edge or shore is met earlier or later than on the guide.
     const double slack = offset + 2 * std::max({sketch.width.source, sketch.width.mouth, floor_width()});
-    return std::ranges::any_of(off_map,
+    return std::ranges::any_of(stretches,
                                [&](Stretch gap) { return along >= gap.from - slack && along <= gap.to + slack; });
 }
 
 std::string Brief::about(const std::string& text) const { return fmt::format("river '{}': {}", sketch.name, text); }
 
-Brief brief_for(Sketch sketch, const Heightmap& ground, const SolveSettings& settings) {
+Brief brief_for(Sketch sketch, const Land& land, std::optional<FlowPlan> flow) {
+    if (sketch.width_from_flow && (flow || sketch.discharge)) {
+        const std::vector<double> flows = flow ? flow->total : std::vector{sketch.discharge.value_or(0)};
+        sketch.width = {width_for(flows.front()), width_for(std::ranges::max(flows))};
+    }
+    const Heightmap& ground = land.ground();
     const Polyline drawn(sketch.points);
-    Brief brief{.sketch = std::move(sketch), .settings = settings, .cell = ground.grid().cell(), .guide = drawn};
+    Brief brief{.sketch = std::move(sketch),
+                .land = &land,
+                .cell = land.grid().cell(),
+                .guide = drawn,
+                .flow = std::move(flow)};
     const Box map = ground.grid().local_bounds();
 
     const auto drawn_on_map = stretches_on_map(drawn, ground);
@@ -152,17 +192,8 @@ Brief brief_for(Sketch sketch, const Heightmap& ground, const SolveSettings& set
             brief.stops.push_back(brief.guide.along()[i]);
         }
     }
-    double from = 0;
-    auto on_map = stretches_on_map(brief.guide, ground);
-    on_map.push_back({brief.guide.length(), brief.guide.length()});
-    for (const Stretch stretch : on_map) {
-        const bool at_end = (from == 0 && brief.enters) || (stretch.from == brief.guide.length() && brief.leaves);
-        const auto stop = std::ranges::upper_bound(brief.stops, from);
-        if (at_end || (stop != brief.stops.end() && *stop < stretch.from)) {
-            brief.off_map.push_back({from, stretch.from});
-        }
-        from = stretch.to;
-    }
+    brief.off_map = stretches_off_map(brief);
+    brief.in_water = stretches_in_water(brief);
     return brief;
 }
 

@@ -1,13 +1,15 @@
 #pragma once
 
 #include <limits>
+#include <map>
+#include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "core/polyline.hpp"
 #include "headwater/context.hpp"
-#include "headwater/heightmap.hpp"
-#include "headwater/settings.hpp"
+#include "solve/land.hpp"
 
 namespace headwater {
 
@@ -17,22 +19,42 @@ struct Stretch {
     double to = 0;
 };
 
+/// The flow that the catchment gives a river, in cubic metres a second at each point of a path near its line.
+struct FlowPlan {
+    Polyline path;
+    std::vector<double> own;   ///< From its spring and the land beside it.
+    std::vector<double> total; ///< With its tributaries.
+};
+
+/// A place where branches take a share of the flow.
+struct Split {
+    Vec2 at;
+    double share = 0;
+};
+
 /// What the solver is asked for one river: its sketch, made local, turned downstream and fitted to the map.
 struct Brief {
     Sketch sketch;
-    SolveSettings settings;
+    const Land* land = nullptr;
     double cell = 0;
-    Polyline guide;               ///< The sketch, bent through its pins and run out past the edges that it meets.
-    std::vector<double> stops;    ///< Metres along the guide to each point that the line must pass through.
-    std::vector<Stretch> off_map; ///< Where the river is meant to be off the map.
-    bool enters = false;          ///< It flows in over an edge, instead of rising at a spring.
-    bool leaves = false;          ///< It flows out over an edge.
+    Polyline guide;                ///< The sketch, bent through its pins and run out past the edges that it meets.
+    std::vector<double> stops;     ///< Metres along the guide to each point that the line must pass through.
+    std::vector<Stretch> off_map;  ///< Where the river is meant to be off the map.
+    std::vector<Stretch> in_water; ///< Where it is meant to be in a lake or the sea.
+    bool enters = false;           ///< It flows in over an edge.
+    bool leaves = false;           ///< It flows out over an edge.
+    std::optional<FlowPlan> flow;
 
+    // What follows is known once the line has met the other waters.
+    bool fed = false;    ///< Other water reaches its source, so it does not taper there.
+    bool flares = false; ///< It ends in the sea.
+    std::optional<Split> split;
     /// At an end that lies in another river, that river's width. No end may be wider than the channel it is in.
     Taper widest_ends{std::numeric_limits<double>::infinity(), std::numeric_limits<double>::infinity()};
+    std::map<std::size_t, double> fixed_levels; ///< By station: those that share other water's surface.
+    std::set<std::size_t> lake_stations;
 
-    /// No station is narrower than this.
-    [[nodiscard]] double floor_width() const { return std::max(2 * cell, 1.5 * settings.texel_size); }
+    [[nodiscard]] double floor_width() const { return land->floor_width(); }
     [[nodiscard]] double narrowest() const;
     [[nodiscard]] double widest() const;
     [[nodiscard]] double meander() const { return sketch.meander.value_or(natural() ? 1 : 0); }
@@ -41,8 +63,8 @@ struct Brief {
 
     /// How far the line may stray from the guide. It closes in on each stop, so that the line sweeps through.
     [[nodiscard]] double corridor_at(double along) const;
-    /// Whether the line may lie at or past the map's edge, this far along and off the guide.
-    [[nodiscard]] bool may_leave_map(double along, double offset) const;
+    /// Whether a place this far along and off the guide belongs to one of the stretches.
+    [[nodiscard]] bool within(const std::vector<Stretch>& stretches, double along, double offset) const;
     /// "river 'name': text".
     [[nodiscard]] std::string about(const std::string& text) const;
 };
@@ -50,7 +72,10 @@ struct Brief {
 /// The sketch in local points, without repeats or loops, with its source first. Throws `InputError`.
 [[nodiscard]] Sketch downstream_sketch(const Sketch& drawn, const Heightmap& ground, const Context& context);
 
-/// `sketch` comes from `downstream_sketch`.
-[[nodiscard]] Brief brief_for(Sketch sketch, const Heightmap& ground, const SolveSettings& settings);
+/// `sketch` is local and downstream. Where its width follows its flow, that replaces the stated one.
+[[nodiscard]] Brief brief_for(Sketch sketch, const Land& land, std::optional<FlowPlan> flow = {});
+
+/// The worldwide mean: W = 7.2 Q^0.5.
+inline double width_for(double discharge) { return 7.2 * std::sqrt(std::max(discharge, 0.0)); }
 
 } // namespace headwater

@@ -18,7 +18,6 @@ constexpr double pool_deepening = 0.3;
 constexpr double riffle_widening = 0.07;
 constexpr double random_widening = 0.13;
 
-constexpr double fastest_flow = 8;
 /// Metres of width lost in each metre, on the way into a narrower river.
 constexpr double funnel = 0.25;
 
@@ -47,7 +46,7 @@ std::vector<double> pool_wave(const Course& course, std::uint64_t seed) {
 }
 
 void vary(Course& course, const Brief& brief) {
-    const std::uint64_t seed = stir(brief.settings.seed, 2);
+    const std::uint64_t seed = stir(brief.land->settings.seed, 2);
     const std::vector<double> pools = pool_wave(course, seed);
     for (std::size_t i = 0; i < course.size(); ++i) {
         const double width = course.widths[i];
@@ -64,20 +63,40 @@ void vary(Course& course, const Brief& brief) {
     }
 }
 
-/// `open` runs from 0 at the floor width to 1 at the full one.
-void narrow(Course& course, std::size_t i, double open, double floor_width) {
+/// `open` runs from 0 at the floor width to 1 at the full one. Returns the share of the wet area that is left.
+double narrow(Course& course, std::size_t i, double open, double floor_width) {
     const double width = mix(floor_width, course.widths[i], open);
     const double share = width / course.widths[i];
     course.widths[i] = width;
     course.depths[i] *= std::sqrt(share);
-    course.flows[i] *= share * std::sqrt(share);
+    return share * std::sqrt(share);
+}
+
+/// What to multiply the depth that a width implies by, on a reach of this slope.
+double depth_factor(const Course& course, std::size_t i, double slope, const Sketch& sketch) {
+    if (sketch.depth) {
+        return 1;
+    }
+    if (!sketch.width_from_flow) {
+        // By Manning's formula the same flow runs shallower down a slope, with depth as slope to the -0.3.
+        constexpr double gentle = 0.01;
+        return power(std::clamp(slope / gentle, 1.0, 5.0), -0.3);
+    }
+    const double width = course.flow_widths[i];
+    slope = std::clamp(slope, 0.0002, 0.1);
+    // A lowland bed's roughness, or Jarrett's for a steep one.
+    const double roughness = std::max(0.035, 0.36 * power(slope, 0.38));
+    const double mean = power(roughness * std::max(course.total_flows[i], 1e-6) / (width * std::sqrt(slope)), 0.6);
+    // A brook that was widened to the floor would be millimetres deep, which no heightmap shows.
+    return std::max({1.5 * mean, 0.3, width / 40}) / natural_depth(width);
 }
 
 } // namespace
 
 double widest_variation(const Brief& brief) { return 1 + brief.variation() * (riffle_widening + random_widening); }
 
-void shape_channel(Course& course, const Brief& brief, const Heightmap& ground) {
+void shape_channel(Course& course, const Brief& brief) {
+    const Heightmap& ground = brief.land->ground();
     const auto on_ground =
         runs_where(course.size(), [&](std::size_t i) { return !std::isnan(ground.at_local(course.points[i])); });
     if (on_ground.empty()) {
@@ -87,7 +106,7 @@ void shape_channel(Course& course, const Brief& brief, const Heightmap& ground) 
     const std::size_t last = on_ground.back().last;
     const double length = course.along.back();
     // Off the map, it keeps its width until both banks are clear of the edge.
-    const bool spring = first == 0 && std::isinf(brief.widest_ends.source);
+    const bool spring = first == 0 && !brief.fed;
     double source_length = spring ? std::min(source_taper * course.widths[0], length / 3) : 0.7 * course.along[first];
     double mouth_length = 0.7 * (length - course.along[last]);
     for (std::size_t pin = 0; pin < course.pins.size(); ++pin) {
@@ -102,7 +121,8 @@ void shape_channel(Course& course, const Brief& brief, const Heightmap& ground) 
                                      brief.widest_ends.mouth + funnel * (length - course.along[i]));
         course.widths[i] = std::min(course.widths[i], fits);
         if (course.along[i] < source_length) {
-            narrow(course, i, smoothstep(0, source_length, course.along[i]), brief.floor_width());
+            const double left = narrow(course, i, smoothstep(0, source_length, course.along[i]), brief.floor_width());
+            course.flows[i] *= spring ? left : 1; // A spring's water wells up all along its taper.
         } else if (length - course.along[i] < mouth_length) {
             narrow(course, i, smoothstep(0, mouth_length, length - course.along[i]), brief.floor_width());
         }
@@ -115,18 +135,12 @@ std::vector<Station> stations_of(const Course& course, const Brief& brief, std::
     const auto slopes = downward_slopes(levels, course.along, scaled(course.widths, 3));
     std::vector<Station> stations;
     for (std::size_t i = 0; i < course.size(); ++i) {
-        // By Manning's formula the same flow runs shallower down a slope, with depth as slope to the -0.3.
-        constexpr double gentle = 0.01;
-        const double thinning = brief.sketch.depth ? 1 : power(std::clamp(slopes[i] / gentle, 1.0, 5.0), -0.3);
-        const double width = tidy(course.widths[i]);
-        const double depth = tidy(course.depths[i] * thinning);
-        const double velocity = tidy(std::min(fastest_flow, course.flows[i] / wet_area(width, depth)));
         stations.push_back({.at = course.points[i],
                             .surface = levels[i],
-                            .width = width,
-                            .depth = depth,
-                            .velocity = velocity,
-                            .discharge = tidy(std::min(course.flows[i], fastest_flow * wet_area(width, depth)))});
+                            .width = tidy(course.widths[i]),
+                            .depth = tidy(course.depths[i] * depth_factor(course, i, slopes[i], brief.sketch)),
+                            .discharge = course.flows[i],
+                            .kind = brief.lake_stations.contains(i) ? Kind::lake : Kind::open});
     }
     return stations;
 }

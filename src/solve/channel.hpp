@@ -11,10 +11,9 @@ namespace headwater {
 [[nodiscard]] double widest_variation(const Brief& brief);
 
 /// Gives a course its pools and riffles, and narrows it at the source and past the map's edge.
-/// The flow follows the narrowing, so that it does not speed the water up.
-void shape_channel(Course& course, const Brief& brief, const Heightmap& ground);
+void shape_channel(Course& course, const Brief& brief);
 
-/// One station for each node, at local points, with every kind `open` and no corridor yet.
+/// One station for each node, at local points, with no velocity or corridor yet.
 [[nodiscard]] std::vector<Station> stations_of(const Course& course, const Brief& brief,
                                                std::span<const double> levels);
 

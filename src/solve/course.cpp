@@ -11,54 +11,109 @@ namespace headwater {
 namespace {
 
 constexpr double broad_widening = 2.5;
-
-/// Mean depth follows width as in natural rivers (docs/solving.md), and the deepest point is half as deep again.
-double natural_depth(double width) { return 1.5 * power(width / 18.8, 1 / 1.41); }
+/// In widths: how gradually a river grows at a confluence, and how far up from the sea it widens.
+constexpr double growth_length = 3;
+constexpr double flare_length = 10;
 
 /// From W = 7.2 Q^0.5 and V = 0.51 Q^0.11.
 double natural_speed(double width) { return 0.51 * power(width / 7.2, 0.22); }
 
-} // namespace
+std::size_t node_at(const Polyline& line, Vec2 point) {
+    const Place place = line.nearest(point).place;
+    return place.segment + (place.t > 0.5 ? 1 : 0);
+}
 
-Course::Course(const Line& line, const Brief& brief) : points(points_of(line)), along(distances_along(points)) {
+/// Sets the flows that the plan gives each node.
+void follow_plan(Course& course, const FlowPlan& plan) {
+    double along = 0;
+    for (std::size_t i = 0; i < course.size(); ++i) {
+        along = std::max(along, plan.path.along(plan.path.nearest(course.points[i]).place));
+        course.flows[i] = interpolate(plan.own, plan.path.along(), along);
+        course.total_flows[i] = interpolate(plan.total, plan.path.along(), along);
+    }
+}
+
+/// The widths before pins and broads.
+std::vector<double> plain_widths(const Course& course, const Brief& brief, const Polyline& line) {
     const Sketch& sketch = brief.sketch;
-    const Polyline polyline(points);
-    const auto node_at = [&](Vec2 point) {
-        const Place place = polyline.nearest(point).place;
-        return place.segment + (place.t > 0.5 ? 1 : 0);
-    };
-    std::map<double, double> knots{{0, sketch.width.source}, {along.back(), sketch.width.mouth}};
-    for (const Pin& pin : sketch.pins) {
-        pins.push_back(node_at(pin.at));
-        if (pin.width) {
-            knots[along[pins.back()]] = *pin.width;
+    const std::size_t split = brief.split ? node_at(line, brief.split->at) : course.size();
+    std::vector<double> widths;
+    for (std::size_t i = 0; i < course.size(); ++i) {
+        double width = sketch.width_from_flow && brief.flow
+                           ? width_for(course.total_flows[i])
+                           : mix(sketch.width.source, sketch.width.mouth, course.along[i] / course.along.back());
+        width *= i > split && brief.split ? std::sqrt(1 - brief.split->share) : 1;
+        widths.push_back(std::max(brief.floor_width(), width));
+    }
+    return brief.flow ? smoothed(widths, course.along, scaled(widths, growth_length)) : widths;
+}
+
+/// Each pin scales the width to its own, and that factor changes evenly to the next pin or end.
+void honour_width_pins(Course& course, const Brief& brief) {
+    std::map<double, double> knots{{0, 1}, {course.along.back(), 1}};
+    for (std::size_t pin = 0; pin < course.pins.size(); ++pin) {
+        if (const auto width = brief.sketch.pins[pin].width) {
+            knots[course.along[course.pins[pin]]] = *width / course.widths[course.pins[pin]];
         }
     }
     std::vector<double> knot_along;
-    std::vector<double> knot_widths;
-    for (const auto& [metres, width] : knots) {
+    std::vector<double> factors;
+    for (const auto& [metres, factor] : knots) {
         knot_along.push_back(metres);
-        knot_widths.push_back(width);
+        factors.push_back(factor);
     }
-    for (const double metres : along) {
-        const double share = metres / along.back();
-        const auto depth_for = [&](double width) {
-            return sketch.depth ? mix(sketch.depth->source, sketch.depth->mouth, share) : natural_depth(width);
-        };
-        // A pinned width squeezes the same flow, so the flow follows the unpinned one.
-        const double unpinned = std::max(brief.floor_width(), mix(sketch.width.source, sketch.width.mouth, share));
-        widths.push_back(std::max(brief.floor_width(), interpolate(knot_widths, knot_along, metres)));
-        depths.push_back(depth_for(unpinned));
-        flows.push_back(natural_speed(unpinned) * wet_area(unpinned, depths.back()));
+    for (std::size_t i = 0; i < course.size(); ++i) {
+        course.widths[i] =
+            std::max(brief.floor_width(), course.widths[i] * interpolate(factors, knot_along, course.along[i]));
     }
+}
+
+void widen_broad(Course& course, Run run, const Broad& broad, const Brief& brief) {
+    const auto& along = course.along;
+    for (std::size_t i = run.first; i <= run.last; ++i) {
+        const double full = std::max(brief.floor_width(), broad.width.value_or(broad_widening * course.widths[i]));
+        const double flare = std::min(2 * full, (along[run.last] - along[run.first]) / 2) + brief.cell;
+        const double inside = std::min(along[i] - along[run.first], along[run.last] - along[i]) + brief.cell;
+        course.widths[i] = mix(course.widths[i], full, smoothstep(0, flare, inside));
+    }
+}
+
+} // namespace
+
+double natural_depth(double width) { return 1.5 * power(width / 18.8, 1 / 1.41); }
+
+Course::Course(const Line& line, const Brief& brief)
+    : points(points_of(line)), along(distances_along(points)), flows(line.size(), brief.sketch.discharge.value_or(0)),
+      total_flows(flows) {
+    const Sketch& sketch = brief.sketch;
+    const Polyline polyline(points);
+    if (brief.flow) {
+        follow_plan(*this, *brief.flow);
+    }
+    widths = flow_widths = plain_widths(*this, brief, polyline);
+    for (std::size_t i = 0; i < size(); ++i) {
+        const double share = along[i] / along.back();
+        depths.push_back(sketch.depth ? mix(sketch.depth->source, sketch.depth->mouth, share)
+                                      : natural_depth(widths[i]));
+        if (!sketch.width_from_flow && !sketch.discharge) {
+            const double stated = std::max(brief.floor_width(), mix(sketch.width.source, sketch.width.mouth, share));
+            flows[i] += natural_speed(stated) * wet_area(stated, sketch.depth ? depths[i] : natural_depth(stated));
+        }
+        if (brief.flares) {
+            const double length = std::min(flare_length * flow_widths.back(), along.back());
+            const double seaward = std::max(0.0, 1 - (along.back() - along[i]) / length);
+            widths[i] *= mix(1, brief.land->settings.mouth_flare, square(seaward));
+        }
+    }
+    for (const Pin& pin : sketch.pins) {
+        pins.push_back(node_at(polyline, pin.at));
+    }
+    honour_width_pins(*this, brief);
     for (const Broad& broad : sketch.broads) {
-        const auto [first, last] = std::minmax({node_at(broad.from), node_at(broad.to)});
-        broads.push_back({first, last});
-        for (std::size_t i = first; i <= last; ++i) {
-            const double full = std::max(brief.floor_width(), broad.width.value_or(broad_widening * widths[i]));
-            const double flare = std::min(2 * full, (along[last] - along[first]) / 2) + brief.cell;
-            const double inside = std::min(along[i] - along[first], along[last] - along[i]) + brief.cell;
-            widths[i] = mix(widths[i], full, smoothstep(0, flare, inside));
+        const auto [first, last] = std::minmax({node_at(polyline, broad.from), node_at(polyline, broad.to)});
+        if (first < last) {
+            broads.push_back({first, last});
+            widen_broad(*this, broads.back(), broad, brief);
         }
     }
 }

@@ -20,12 +20,17 @@ struct Course {
     std::vector<Run> broads;       ///< The nodes of each declared broad.
     std::vector<double> widths;
     std::vector<double> depths;
-    std::vector<double> flows; ///< Discharge in cubic metres a second.
+    std::vector<double> flow_widths; ///< Before pins, broads and flare, which squeeze or spread the same flow.
+    std::vector<double> flows;       ///< The river's own discharge, in cubic metres a second.
+    std::vector<double> total_flows; ///< With its tributaries', as planned.
 
     [[nodiscard]] std::size_t size() const { return points.size(); }
     [[nodiscard]] Vec2 left(std::size_t i) const { return left_of(heading_at(points, i)); }
     [[nodiscard]] bool in_broad(std::size_t i) const;
 };
+
+/// Mean depth follows width as in natural rivers, and the deepest point is half as deep again.
+[[nodiscard]] double natural_depth(double width);
 
 /// The wet area of a cross-section, taken as a parabola.
 constexpr double wet_area(double width, double depth) { return 2 * width * depth / 3; }

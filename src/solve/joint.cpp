@@ -58,12 +58,12 @@ struct Section {
 
 class Programme {
   public:
-    Programme(const Line& line, const Land& land, Offsets offsets)
-        : course_(line, land.brief), surface_(fit_surface(course_, land.brief, land.ground)), sections_(line.size()) {
+    Programme(const Line& line, const Brief& brief, Offsets offsets)
+        : course_(line, brief), surface_(fit_surface(course_, brief)), sections_(line.size()) {
         const Polyline polyline(course_.points);
         parallel_for(line.size(), [&](std::size_t i) {
             sections_[i] =
-                section_at(i, line[i].pinned() ? 0 : offsets.steps, offsets.step * course_.widths[i], polyline, land);
+                section_at(i, line[i].pinned() ? 0 : offsets.steps, offsets.step * course_.widths[i], polyline, brief);
         });
         choose_levels();
     }
@@ -103,15 +103,14 @@ class Programme {
 
     /// A section stops short of other parts of the line, so that no two cross.
     [[nodiscard]] Section section_at(std::size_t i, int steps, double step, const Polyline& line,
-                                     const Land& land) const {
+                                     const Brief& brief) const {
         const Vec2 left = course_.left(i);
         const auto point = [&](int offset) { return course_.points[i] + left * (offset * step); };
-        const double bank = clearance_between(course_.widths[i], course_.widths[i], land.brief.cell) / 2;
+        const double bank = clearance_between(course_.widths[i], course_.widths[i], brief.cell) / 2;
         const auto free = [&](int offset) {
             const double probe = std::abs(offset) * step + bank;
             return line.nearest(course_.points[i] + left * std::copysign(probe, offset)).distance > 0.8 * probe &&
-                   land.survey.at(point(offset), &SurveyPoint::offset) <
-                       land.brief.sketch.corridor + land.survey.spacing();
+                   brief.guide.nearest(point(offset)).distance < brief.sketch.corridor + step;
         };
         const auto farthest = [&](int side) {
             int count = 0;
@@ -123,7 +122,7 @@ class Programme {
         Section section{.first = farthest(-1)};
         for (int offset = section.first, last = farthest(1); offset <= last; ++offset) {
             section.points.push_back(point(offset));
-            section.sites.push_back(land.site(course_.points[i], left, offset * step, course_.widths[i]));
+            section.sites.push_back(site_at(brief, course_.points[i], left, offset * step, course_.widths[i]));
             section.sites.back().price +=
                 static_cast<float>(per_width_moved * std::abs(offset) * step / course_.widths[i]);
         }
@@ -233,8 +232,8 @@ class Programme {
 
 } // namespace
 
-Line fit_line_and_level(const Line& line, const Land& land, Offsets offsets) {
-    const std::vector<Vec2> points = Programme(line, land, offsets).best_line();
+Line fit_line_and_level(const Line& line, const Brief& brief, Offsets offsets) {
+    const std::vector<Vec2> points = Programme(line, brief, offsets).best_line();
     Line fitted = line;
     for (std::size_t i = 0; i < line.size(); ++i) {
         fitted[i].at = points[i];

@@ -13,6 +13,6 @@ struct Offsets {
 
 /// Moves each node sideways, choosing line and water surface together: one
 /// dynamic programme over (node, sideways offset, water level), which is optimal on its lattice.
-[[nodiscard]] Line fit_line_and_level(const Line& line, const Land& land, Offsets offsets);
+[[nodiscard]] Line fit_line_and_level(const Line& line, const Brief& brief, Offsets offsets);
 
 } // namespace headwater

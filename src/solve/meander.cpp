@@ -19,7 +19,7 @@ constexpr double drift_size = 22;
 
 /// Where each node would go on a perfect plain, as (downstream, left) metres.
 std::vector<Vec2> free_moves(const Course& course, const Brief& brief) {
-    const std::uint64_t seed = stir(brief.settings.seed, 1);
+    const std::uint64_t seed = stir(brief.land->settings.seed, 1);
     std::vector<double> scores;
     for (std::size_t i = 0; i < course.size(); ++i) {
         scores.push_back(scaled_noise(seed, course.points[i], 2 * course.widths[i]) - 0.7);
@@ -55,18 +55,18 @@ std::vector<Vec2> free_moves(const Course& course, const Brief& brief) {
 }
 
 /// How much of a sideways move the ground and the corridor allow at one node, from 0 to 1.
-double freedom(const Course& course, std::size_t i, double sideways, const Land& land) {
+double freedom(const Course& course, std::size_t i, double sideways, const Brief& brief) {
     const Vec2 at = course.points[i];
     const double width = course.widths[i];
-    const double here = land.ground.at_local(at);
+    const double here = brief.land->ground().at_local(at);
     const double reach = std::copysign(std::max(std::abs(sideways), swing * width), sideways);
     double unevenness = 0;
     for (const double share : {0.35, 0.7, 1.0, 1.25}) {
-        const double there = land.ground.at_local(at + course.left(i) * (share * reach));
+        const double there = brief.land->ground().at_local(at + course.left(i) * (share * reach));
         unevenness = std::isnan(there - here) ? course.depths[i] : std::max(unevenness, std::abs(there - here));
     }
     double share = smoothstep(0.5, 0.15, unevenness / course.depths[i]);
-    while (share > 0 && !land.allows(at + course.left(i) * (share * sideways), width)) {
+    while (share > 0 && !allows(brief, at + course.left(i) * (share * sideways), width)) {
         share = std::max(0.0, share - 0.1);
     }
     return share;
@@ -74,11 +74,10 @@ double freedom(const Course& course, std::size_t i, double sideways, const Land&
 
 } // namespace
 
-Line meandering(const Line& line, const Land& land) {
-    const Course course(line, land.brief);
-    const std::vector<Vec2> moves = free_moves(course, land.brief);
-    const auto slopes =
-        downward_slopes(fit_surface(course, land.brief, land.ground).levels, course.along, scaled(course.widths, 5));
+Line meandering(const Line& line, const Brief& brief) {
+    const Course course(line, brief);
+    const std::vector<Vec2> moves = free_moves(course, brief);
+    const auto slopes = downward_slopes(fit_surface(course, brief).levels, course.along, scaled(course.widths, 5));
     const auto smoothing = scaled(course.widths, 3);
 
     std::vector<double> bends(course.size());
@@ -89,9 +88,9 @@ Line meandering(const Line& line, const Land& land) {
     std::vector<double> shares(course.size());
     for (std::size_t i = 1; i + 1 < course.size(); ++i) {
         // Steep rivers run straight, and a line that already bends needs no more.
-        shares[i] = line[i].pinned() || course.in_broad(i)
+        shares[i] = line[i].pinned() || course.in_broad(i) || brief.land->waters.at(course.points[i]) != Waters::dry
                         ? 0
-                        : freedom(course, i, moves[i].y, land) * smoothstep(0.03, 0.012, slopes[i]) *
+                        : freedom(course, i, moves[i].y, brief) * smoothstep(0.03, 0.012, slopes[i]) *
                               smoothstep(0.25, 0.08, std::abs(bends[i]) * course.widths[i]);
     }
     shares = smoothed(lowest_nearby(shares, course.along, scaled(course.widths, 2)), course.along, smoothing);

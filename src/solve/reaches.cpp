@@ -33,7 +33,7 @@ class Tunnels {
         }
         for (std::size_t i = 0; i < stations_.size(); ++i) {
             under_.push_back(ground.at_local(stations_[i].at) - stations_[i].surface > threshold &&
-                             thinnest_[i] > thinnest_roof);
+                             thinnest_[i] > thinnest_roof && stations_[i].kind != Kind::lake);
         }
         close_or_widen_gaps();
         for (const Run run : runs()) {
@@ -125,7 +125,7 @@ void mark_steep(River& river, std::span<const double> along) {
 void mark_reaches(River& river, const Heightmap& ground, std::optional<double> tunnel_cover) {
     const Centreline line(river, {});
     for (Station& station : river.stations) {
-        if (std::isnan(ground.at_local(station.at))) {
+        if (std::isnan(ground.at_local(station.at)) && station.kind != Kind::lake) {
             station.kind = Kind::overrun;
         }
     }

@@ -14,6 +14,11 @@ constexpr double per_metre_outside_corridor = 5;
 constexpr double without_ground = 200;
 constexpr double on_the_way_out = 3;
 
+bool strays_into_water(const Brief& brief, Vec2 at, double width, const Polyline::Nearest& nearest) {
+    return !brief.within(brief.in_water, brief.guide.along(nearest.place), nearest.distance) &&
+           brief.land->waters.nearest(at, 0.7 * width + 2 * brief.cell).has_value();
+}
+
 } // namespace
 
 CrossSection cross_section(const Heightmap& ground, Vec2 at, Vec2 left, double width) {
@@ -31,14 +36,19 @@ CrossSection cross_section(const Heightmap& ground, Vec2 at, Vec2 left, double w
             std::abs(left_edge - right_edge)};
 }
 
-Site Land::site(Vec2 from, Vec2 left, double offset, double width) const {
+Site site_at(const Brief& brief, Vec2 from, Vec2 left, double offset, double width) {
+    const Heightmap& ground = brief.land->ground();
     const Vec2 at = from + left * offset;
     const auto nearest = brief.guide.nearest(at);
     const double along = brief.guide.along(nearest.place);
-    double price = per_metre_off_guide * brief.settings.shift_price * nearest.distance +
+    double price = per_metre_off_guide * brief.land->settings.shift_price * nearest.distance +
                    per_metre_outside_corridor * std::max(0.0, nearest.distance - brief.corridor_at(along));
-    price += survey.intrusion(survey.at(at, &SurveyPoint::clearance), width) *
-             (brief.may_leave_map(along, nearest.distance) ? on_the_way_out : without_ground);
+    if (const double intrusion = brief.land->voids.intrusion(at, width); intrusion > 0) {
+        price += intrusion * (brief.within(brief.off_map, along, nearest.distance) ? on_the_way_out : without_ground);
+    }
+    if (strays_into_water(brief, at, width, nearest)) {
+        price += without_ground;
+    }
     const CrossSection section = cross_section(ground, at, left, width);
     if (std::isnan(section.middle)) {
         return {std::numeric_limits<float>::lowest(), std::numeric_limits<float>::max(), static_cast<float>(price)};
@@ -49,12 +59,11 @@ Site Land::site(Vec2 from, Vec2 left, double offset, double width) const {
             static_cast<float>(std::max(section.middle, section.bank)), static_cast<float>(price)};
 }
 
-bool Land::allows(Vec2 at, double width) const {
+bool allows(const Brief& brief, Vec2 at, double width) {
     const auto nearest = brief.guide.nearest(at);
     const double along = brief.guide.along(nearest.place);
-    return nearest.distance <= brief.corridor_at(along) &&
-           (brief.may_leave_map(along, nearest.distance) ||
-            survey.intrusion(survey.at(at, &SurveyPoint::clearance), width) == 0);
+    return nearest.distance <= brief.corridor_at(along) && !strays_into_water(brief, at, width, nearest) &&
+           (brief.within(brief.off_map, along, nearest.distance) || brief.land->voids.intrusion(at, width) == 0);
 }
 
 } // namespace headwater

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solve/survey.hpp"
+#include "solve/brief.hpp"
 
 namespace headwater {
 
@@ -28,16 +28,10 @@ struct Site {
     }
 };
 
-/// What the stages that move a line need to know about the land.
-struct Land {
-    const Brief& brief;      // NOLINT(*-ref-data-members): a short-lived bundle of arguments.
-    const Survey& survey;    // NOLINT(*-ref-data-members)
-    const Heightmap& ground; // NOLINT(*-ref-data-members)
+/// The site `offset` metres to the left of a node.
+[[nodiscard]] Site site_at(const Brief& brief, Vec2 from, Vec2 left, double offset, double width);
 
-    /// The site `offset` metres to the left of a node.
-    [[nodiscard]] Site site(Vec2 from, Vec2 left, double offset, double width) const;
-    /// Whether a channel here is inside the corridor and, unless it is meant not to be, on the map.
-    [[nodiscard]] bool allows(Vec2 at, double width) const;
-};
+/// Whether a channel here is inside the corridor and, unless it is meant not to be, on dry land.
+[[nodiscard]] bool allows(const Brief& brief, Vec2 at, double width);
 
 } // namespace headwater

@@ -26,7 +26,7 @@ constexpr double bench_cut = 0.6;
 constexpr double mouth_cut = 0.8;
 
 double open_cut(const Brief& brief) {
-    return brief.settings.tunnel_cover.value_or(SolveSettings{}.tunnel_cover.value_or(0));
+    return brief.land->settings.tunnel_cover.value_or(SolveSettings{}.tunnel_cover.value_or(0));
 }
 
 /// The highest water that the ground to both sides would hold, within the reach of a broad.
@@ -46,18 +46,19 @@ double holding_level(const Heightmap& ground, Vec2 at, Vec2 left, double width) 
 using PinnedLevels = std::map<std::size_t, double>;
 
 PinnedLevels pinned_levels(const Course& course, const Brief& brief, Vec2 origin) {
-    PinnedLevels levels;
+    PinnedLevels levels = brief.fixed_levels;
     for (std::size_t i = 0; i < course.pins.size(); ++i) {
         if (const auto level = brief.sketch.pins[i].level) {
-            levels[course.pins[i]] = *level;
+            levels.emplace(course.pins[i], *level);
         }
     }
     double above = std::numeric_limits<double>::infinity();
     for (const auto& [node, level] : levels) {
-        if (level > above - 1e-3) {
+        const bool still = brief.fixed_levels.contains(node) && brief.fixed_levels.contains(node - 1);
+        if (level > above || (level == above && !still)) {
             const Vec2 at = course.points[node] + origin;
             throw InputError(brief.about(fmt::format(
-                "its level at ({:.1f}, {:.1f}) is fixed at {:.2f} m, by a pin or by the river that it joins, but a "
+                "its level at ({:.1f}, {:.1f}) is fixed at {:.2f} m, by a pin or by the water that it joins, but a "
                 "level upstream is fixed at {:.2f} m. Water must fall: change a pin's level",
                 at.x, at.y, level, above)));
         }
@@ -73,7 +74,7 @@ std::vector<double> least_fall(const Course& course, const Brief& brief, PinnedL
     const PinnedLevels pinned = levels;
     levels.emplace(0, sections[on_ground.first].middle);
     levels.emplace(course.size() - 1, sections[on_ground.last].middle - mouth_cut * open_cut(brief));
-    const double wanted = brief.settings.min_fall / 1000;
+    const double wanted = brief.land->settings.min_fall / 1000;
     std::vector<double> fallen(course.size());
     for (auto from = levels.begin(), to = std::next(from); to != levels.end(); from = to++) {
         const double affordable = (from->second - to->second) / (course.along[to->first] - course.along[from->first]);
@@ -103,15 +104,15 @@ std::vector<double> rounded(const std::vector<double>& fit, const Course& course
 
 } // namespace
 
-Surface fit_surface(const Course& course, const Brief& brief, const Heightmap& ground,
-                    const std::vector<bool>& may_spread) {
+Surface fit_surface(const Course& course, const Brief& brief, const std::vector<bool>& may_spread) {
+    const Heightmap& ground = brief.land->ground();
     std::vector<CrossSection> sections;
     std::vector<double> dyke_levels; // Water above these needs an embankment.
     for (std::size_t i = 0; i < course.size(); ++i) {
         const CrossSection section = cross_section(ground, course.points[i], course.left(i), course.widths[i]);
         sections.push_back(section);
         double level = std::max({section.edge, section.bank, section.middle - bench_cut * open_cut(brief)});
-        if (i < may_spread.size() && may_spread[i]) {
+        if (i < may_spread.size() && may_spread[i] && !std::isnan(level)) {
             level = std::max(level, holding_level(ground, course.points[i], course.left(i), course.widths[i]));
         }
         dyke_levels.push_back(level);
@@ -165,6 +166,9 @@ Surface fit_surface(const Course& course, const Brief& brief, const Heightmap& g
     surface.levels = rounded(surface.levels, course, pins);
     for (std::size_t i = 0; i < course.size(); ++i) {
         surface.levels[i] -= surface.fallen[i];
+    }
+    for (const auto& [node, level] : pins) {
+        surface.levels[node] = level;
     }
     return surface;
 }

@@ -15,8 +15,7 @@ struct Surface {
 /// The water surface that fits the ground best along a course, through its pinned levels.
 /// `may_spread` marks the nodes where it can stand over its near banks, if ground farther out holds it.
 /// Throws `InputError` if the pinned levels rise.
-[[nodiscard]] Surface fit_surface(const Course& course, const Brief& brief, const Heightmap& ground,
-                                  const std::vector<bool>& may_spread = {});
+[[nodiscard]] Surface fit_surface(const Course& course, const Brief& brief, const std::vector<bool>& may_spread = {});
 
 /// How far a broad may spread from the line.
 constexpr double farthest_spread(double width) { return 120 + 4 * width; }

@@ -1,12 +1,9 @@
 #include "solve/survey.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <numbers>
 #include <vector>
 
-#include "core/bilinear.hpp"
 #include "core/centreline.hpp"
 #include "core/parallel.hpp"
 
@@ -70,27 +67,10 @@ std::vector<float> valley_floor(std::vector<float> heights, Window area, int rad
     return heights;
 }
 
-/// A chamfer transform: each value becomes the least of any other plus the way to it.
-void spread_distances(std::vector<float>& distances, Window area, float step) {
-    const auto relax = [&](int column, int row, int back) {
-        float& here = distances[area.slot(column, row)];
-        for (const auto [across, up] : {std::array{back, 0}, {back, back}, {0, back}, {-back, back}}) {
-            if (area.contains(column + across, row + up)) {
-                const float way = across != 0 && up != 0 ? step * std::numbers::sqrt2_v<float> : step;
-                here = std::min(here, distances[area.slot(column + across, row + up)] + way);
-            }
-        }
-    };
-    for_each_sample(area, [&](int column, int row) { relax(column, row, -1); });
-    for_each_sample(area, [&](int column, int row) {
-        relax(area.column + area.end_column() - 1 - column, area.row + area.end_row() - 1 - row, 1);
-    });
-}
-
 } // namespace
 
-Survey::Survey(const Brief& brief, const Heightmap& ground, const Context& context)
-    : stride_(stride_for(brief)), step_{stride_ * ground.grid().cell_x, stride_ * ground.grid().cell_y},
+Survey::Survey(const Brief& brief, const Context& context)
+    : stride_(stride_for(brief)), step_{stride_ * brief.land->grid().cell_x, stride_ * brief.land->grid().cell_y},
       reach_(brief.sketch.corridor + 2 * brief.widest() + 3 * spacing()),
       points_(window_round(brief.guide.bounds().grown(reach_ + spacing()), step_), {}) {
     const double pace = reach_ / 4;
@@ -101,45 +81,26 @@ Survey::Survey(const Brief& brief, const Heightmap& ground, const Context& conte
     const auto tiles = points_.tiles();
     parallel_for(tiles.size(), [&](std::size_t i) {
         context.check_cancel();
-        survey_tile(tiles[i], brief, ground);
+        survey_tile(tiles[i], brief);
     });
 }
 
-void Survey::survey_tile(Window tile, const Brief& brief, const Heightmap& ground) {
+void Survey::survey_tile(Window tile, const Brief& brief) {
+    const Heightmap& ground = brief.land->ground();
     const int radius =
         std::clamp(static_cast<int>(std::max(floor_radius, 2 * brief.widest()) / spacing()), 2, most_floor_steps);
-    const Window area = tile.grown(radius + 4);
+    const Window area = tile.grown(radius);
     std::vector<float> heights(area.size());
-    std::vector<float> clearances(area.size());
-    bool clear = true;
     for_each_sample(area, [&](int column, int row) {
-        const int map_column = column * stride_;
-        const int map_row = ground.grid().rows - 1 - row * stride_;
-        float sum = 0; // Any hole between the lattice's points makes it NaN.
-        for_each_sample({map_column - stride_ / 2, map_row - stride_ / 2, stride_, stride_},
-                        [&](int c, int r) { sum += ground.at(c, r); });
-        heights[area.slot(column, row)] = ground.at(map_column, map_row);
-        clearances[area.slot(column, row)] = std::isnan(sum) ? 0 : static_cast<float>((radius + 4) * spacing());
-        clear = clear && !std::isnan(sum);
+        heights[area.slot(column, row)] = ground.at(column * stride_, ground.grid().rows - 1 - row * stride_);
     });
-    if (!clear) {
-        spread_distances(clearances, area, static_cast<float>(std::min(step_.x, step_.y)));
-    }
     const std::vector<float> floors = valley_floor(heights, area, radius);
     for_each_sample(tile, [&](int column, int row) {
         const auto nearest = brief.guide.nearest(local(column, row));
         const std::size_t slot = area.slot(column, row);
-        points_(column, row) = {heights[slot], floors[slot], clearances[slot], static_cast<float>(nearest.distance),
+        points_(column, row) = {heights[slot], floors[slot], static_cast<float>(nearest.distance),
                                 brief.guide.along(nearest.place)};
     });
-}
-
-double Survey::at(Vec2 local, float SurveyPoint::* field) const {
-    return bilinear(index(local), [&](int column, int row) { return points_.at(column, row).*field; });
-}
-
-double Survey::intrusion(double clearance, double width) const {
-    return std::max(0.0, 1 - clearance / (0.75 * width + 1.5 * spacing()));
 }
 
 } // namespace headwater

@@ -11,8 +11,8 @@ namespace headwater {
 /// What the survey knows at one point of its lattice.
 struct SurveyPoint {
     float height = no_data;
-    float floor = no_data;                                 ///< The lowest ground nearby: the valley's floor.
-    float clearance = 0;                                   ///< Metres to NoData or the map's edge, if that is near.
+    float floor = no_data; ///< The lowest ground nearby: the valley's floor.
+
     float offset = std::numeric_limits<float>::infinity(); ///< Metres from the guide.
     double along = 0;                                      ///< Metres along the guide to its nearest place.
 };
@@ -20,7 +20,7 @@ struct SurveyPoint {
 /// A river's corridor, on a lattice of every few samples of the map that also runs past its edges.
 class Survey {
   public:
-    Survey(const Brief& brief, const Heightmap& ground, const Context& context);
+    Survey(const Brief& brief, const Context& context);
 
     [[nodiscard]] const SparseGrid<SurveyPoint>& points() const { return points_; }
     /// The longer side of a lattice cell, in metres.
@@ -28,13 +28,9 @@ class Survey {
     /// Lattice point (0, 0) is the local origin, and its rows run north.
     [[nodiscard]] Vec2 local(int column, int row) const { return {column * step_.x, row * step_.y}; }
     [[nodiscard]] Vec2 index(Vec2 local) const { return {local.x / step_.x, local.y / step_.y}; }
-    /// Interpolates one of the points' fields.
-    [[nodiscard]] double at(Vec2 local, float SurveyPoint::* field) const;
-    /// From 0, where a channel of this width keeps clear of NoData and the edge, to 1 where its middle is on them.
-    [[nodiscard]] double intrusion(double clearance, double width) const;
 
   private:
-    void survey_tile(Window tile, const Brief& brief, const Heightmap& ground);
+    void survey_tile(Window tile, const Brief& brief);
 
     int stride_;
     Vec2 step_;

@@ -123,7 +123,7 @@ class Leg {
         return entries;
     }
 
-    [[nodiscard]] double price_at(const SurveyPoint& point) const {
+    [[nodiscard]] double price_at(const SurveyPoint& point, Vec2 at) const {
         const double allowed = std::max(brief_->corridor_at(point.along), survey_->spacing());
         const double off_leg = std::max({from_.along - point.along, point.along - to_.along, 0.0});
         double price = per_metre_outside_corridor * std::max({point.offset - allowed, std::min(off_leg, width_), 0.0});
@@ -132,11 +132,15 @@ class Leg {
             const double over = std::max(0.0F, point.height - point.floor);
             price += per_metre_over_floor * over * std::min(1 + over, 6.0);
         }
-        const double intrusion = survey_->intrusion(point.clearance, width_);
-        if (intrusion == 0) {
-            return price;
+        const Land& land = *brief_->land;
+        if (land.waters.at(at) != Waters::dry && !brief_->within(brief_->in_water, point.along, point.offset)) {
+            price += without_ground;
         }
-        return price + intrusion * (brief_->may_leave_map(point.along, point.offset) ? on_the_way_out : without_ground);
+        if (const double intrusion = land.voids.intrusion(at, std::max(width_, survey_->spacing())); intrusion > 0) {
+            price += intrusion *
+                     (brief_->within(brief_->off_map, point.along, point.offset) ? on_the_way_out : without_ground);
+        }
+        return price;
     }
 
     void reach(int column, int row, Cost cost, int move) {
@@ -151,7 +155,7 @@ class Leg {
     float price(int column, int row) {
         float& known = visits_(column, row).price;
         if (known < 0) {
-            known = static_cast<float>(price_at(survey_->points().at(column, row)));
+            known = static_cast<float>(price_at(survey_->points().at(column, row), survey_->local(column, row)));
         }
         return known;
     }
@@ -183,7 +187,7 @@ class Leg {
             // A short cut pays for the sketch that it skips, so level ground gives no reason to take one.
             const double progress = std::abs(there.along - here.along);
             double step =
-                std::max(metres, progress) * (1 + per_metre_off_guide * brief_->settings.shift_price * offset);
+                std::max(metres, progress) * (1 + per_metre_off_guide * brief_->land->settings.shift_price * offset);
             step += per_metre_of_hairpin_skipped * hairpin_skipped(here.along, there.along);
             step += metres * (price_here + price(column + across, row + up)) / 2;
             if (const double climb = std::abs(there.height - here.height); !std::isnan(climb)) {

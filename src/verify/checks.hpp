@@ -7,12 +7,15 @@
 
 #include "core/centreline.hpp"
 #include "headwater/verify.hpp"
+#include "water/lake_shape.hpp"
 
 namespace headwater {
 
 /// What the checks look at.
 struct Inspection {
     std::span<const Centreline> rivers;
+    std::span<const LakeShape> lakes;
+    std::optional<double> sea_level;
     const Grid* grid = nullptr;
     const Heightmap* ground = nullptr; ///< Null when only the solution is checked.
     double slack = 0;                  ///< Metres that the file's rounding can explain.
@@ -36,6 +39,9 @@ struct Measurement {
 /// Reads along every river, and adds one fault to `check` for each stretch of unsound places.
 void measure_along(Check& check, const Inspection& inspection, const Measurement& measurement);
 
+[[nodiscard]] Fault fault_on(const Centreline& river, Place place, const Inspection& inspection, double size,
+                             std::string unit, std::string what);
+
 /// A fault at a local point, told by the nearest river.
 [[nodiscard]] Fault fault_at(Vec2 point, const Inspection& inspection, double size, std::string unit, std::string what);
 
@@ -50,6 +56,8 @@ void measure_along(Check& check, const Inspection& inspection, const Measurement
 [[nodiscard]] Check check_bends(const Inspection& inspection);
 [[nodiscard]] Check check_spline(const Inspection& inspection);
 [[nodiscard]] Check check_mouths(const Inspection& inspection);
+[[nodiscard]] Check check_junctions(const Inspection& inspection);
+[[nodiscard]] Check check_lakes(const Inspection& inspection);
 [[nodiscard]] Check check_bed(const Inspection& inspection);
 [[nodiscard]] Check check_banks(const Inspection& inspection);
 [[nodiscard]] Check check_tunnels(const Inspection& inspection);

@@ -15,6 +15,7 @@ RiverFigures measure_river(const Centreline& river, const World& world) {
     RiverFigures figures{.name = river.river().name,
                          .length = river.line().length(),
                          .fall = stations.front().surface - stations.back().surface,
+                         .discharge = stations.back().discharge,
                          .stations = stations.size(),
                          .spline_points = river.river().spline.size(),
                          .spline_error = std::ranges::max(spline_errors(river.river()))};
@@ -30,7 +31,7 @@ RiverFigures measure_river(const Centreline& river, const World& world) {
 
         const double bank = std::fmin(world.old_height(station.at + left * station.width),
                                       world.old_height(station.at - left * station.width));
-        if (const double middle = world.old_height(station.at); !std::isnan(middle)) {
+        if (const double middle = world.old_height(station.at); !std::isnan(middle) && station.kind != Kind::lake) {
             figures.misfit += metres * (std::max(0.0, middle - station.surface) + std::fmax(0, station.surface - bank));
             on_ground += metres;
         }
@@ -48,12 +49,45 @@ RiverFigures measure_river(const Centreline& river, const World& world) {
     return figures;
 }
 
+LakeFigures measure_lake(const Lake& lake, const World& world) {
+    const Grid& grid = world.ground.grid();
+    LakeFigures figures{.name = lake.name, .level = lake.level, .area = std::abs(signed_area(lake.outline))};
+    for (const Ring& island : lake.islands) {
+        figures.area -= std::abs(signed_area(island));
+    }
+    for_each_lake_sample(lake, grid, [&](int column, int row) {
+        const double depth = std::fmax(0, lake.level - world.ground.at(column, row));
+        figures.max_depth = std::max(figures.max_depth, depth);
+        figures.volume += depth * grid.cell_x * grid.cell_y;
+    });
+    for (const River& river : world.solution.rivers) {
+        if (river.mouth == Mouth{Mouth::Into::lake, lake.name}) {
+            figures.inflow += river.stations.back().discharge;
+        }
+        if (river.name != lake.outlet) {
+            continue;
+        }
+        const LakeShape shape(lake, {});
+        const auto inside = runs_where(river.stations.size(), [&](std::size_t i) {
+            return river.stations[i].kind == Kind::lake && shape.near(river.stations[i].at, bank_reach(grid.cell()));
+        });
+        if (!inside.empty()) {
+            figures.inflow += inside.front().first > 0 ? river.stations[inside.front().first].discharge : 0;
+            figures.outflow = river.stations[inside.back().last].discharge;
+        }
+    }
+    return figures;
+}
+
 } // namespace
 
 Figures measure(const World& world) {
     Figures figures;
     for (const Centreline& river : centrelines_of(world.solution)) {
         figures.rivers.push_back(measure_river(river, world));
+    }
+    for (const Lake& lake : world.solution.lakes) {
+        figures.lakes.push_back(measure_lake(lake, world));
     }
     const double area = world.ground.grid().cell_x * world.ground.grid().cell_y;
     for (const Window tile : world.before.tiles()) {

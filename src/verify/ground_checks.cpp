@@ -13,26 +13,33 @@ namespace {
 
 /// Water that stands no more than this over a bank does not count as spilling.
 constexpr double film = 0.02;
+/// Waters that differ by less than this, across a gap in a bank, are one.
+constexpr double same_level = 0.25;
 
-/// A gap in a bank is a junction when another river is right there, at about this level.
+/// A gap in a bank is a junction when a lake or another river is right there, at about this level.
 bool opens_into_other(const Inspection& inspection, const Centreline& river, Place place, Vec2 gap) {
-    constexpr double same_level = 0.25;
+
     const double reach = bank_reach(inspection.grid->cell());
     const auto levels_near = [](const Centreline& line, Place at, double metres) {
         const double along = line.line().along(at);
         return std::pair(line.station(line.line().place_at(along + metres)).surface,
                          line.station(line.line().place_at(along - metres)).surface);
     };
-    return std::ranges::any_of(inspection.rivers, [&](const Centreline& other) {
-        if (&other == &river || !other.line().bounds().grown(other.widest() + reach).contains(gap)) {
-            return false;
-        }
-        const auto nearest = other.line().nearest(gap);
-        const double width = other.station(nearest.place).width;
-        const auto [own_low, own_high] = levels_near(river, place, width / 2);
-        const auto [low, high] = levels_near(other, nearest.place, width / 2 + reach);
-        return other.beyond_edge(nearest) <= reach && low - same_level <= own_high && own_low <= high + same_level;
-    });
+    const auto into_lake = [&](const LakeShape& lake) {
+        return std::abs(lake.lake().level - river.station(place).surface) <= same_level && lake.near(gap, reach);
+    };
+    return std::ranges::any_of(inspection.lakes, into_lake) ||
+           std::ranges::any_of(inspection.rivers, [&](const Centreline& other) {
+               if (&other == &river || !other.line().bounds().grown(other.widest() + reach).contains(gap)) {
+                   return false;
+               }
+               const auto nearest = other.line().nearest(gap);
+               const double width = other.station(nearest.place).width;
+               const auto [own_low, own_high] = levels_near(river, place, width / 2);
+               const auto [low, high] = levels_near(other, nearest.place, width / 2 + reach);
+               return other.beyond_edge(nearest) <= reach && low - same_level <= own_high &&
+                      own_low <= high + same_level;
+           });
 }
 
 /// How far the water stands over the highest ground within a bank's reach, in one direction from the line.
@@ -82,7 +89,8 @@ Check check_bed(const Inspection& inspection) {
     const auto read = [&](const Centreline& river, Place place) -> std::optional<Reading> {
         const Station station = river.station(place);
         const double middle = inspection.ground->at_local(station.at);
-        if (std::isnan(middle) || station.kind == Kind::fall || near_kind(river, place, Kind::underground, 2 * cell)) {
+        if (std::isnan(middle) || station.kind == Kind::fall || station.kind == Kind::lake ||
+            near_kind(river, place, Kind::underground, 2 * cell)) {
             return std::nullopt;
         }
         const double bed = station.surface - station.depth;
@@ -104,9 +112,11 @@ Check check_bed(const Inspection& inspection) {
 Check check_banks(const Inspection& inspection) {
     Check check{"banks", "The ground reaches the water's surface within two cells and a metre of each edge, except at "
                          "junctions and falls. A broad stays inside its corridor."};
-    const auto holds_water = [](const Centreline& river, Place place) {
+    const auto holds_water = [&](const Centreline& river, Place place) {
         const Station station = river.station(place);
-        return station.kind <= Kind::rapids && !near_kind(river, place, Kind::fall, station.width) &&
+        const bool at_sea = inspection.sea_level && std::abs(station.surface - *inspection.sea_level) < same_level;
+        return station.kind <= Kind::rapids && !at_sea && !near_kind(river, place, Kind::lake, station.width) &&
+               !near_kind(river, place, Kind::fall, station.width) &&
                !near_kind(river, place, Kind::broad, station.width);
     };
     for (const double side : {1, -1}) {
@@ -137,8 +147,8 @@ Check check_tunnels(const Inspection& inspection) {
         const double exposed = station.surface - inspection.ground->at_local(station.at);
         const auto at_mouth = [&](Kind kind) { return near_kind(river, place, kind, 2 * cell); };
         if (station.kind != Kind::underground || std::isnan(exposed) ||
-            std::ranges::any_of(std::array{Kind::open, Kind::rapids, Kind::fall, Kind::broad, Kind::overrun},
-                                at_mouth) ||
+            std::ranges::any_of(
+                std::array{Kind::open, Kind::rapids, Kind::fall, Kind::broad, Kind::lake, Kind::overrun}, at_mouth) ||
             (exposed > 0 && opens_into_other(inspection, river, place, station.at))) {
             return std::nullopt;
         }

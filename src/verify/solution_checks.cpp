@@ -65,14 +65,20 @@ Check check_stations(const Inspection& inspection) {
 }
 
 Check check_downhill(const Inspection& inspection) {
-    Check check{"downhill", "The surface falls from each station to the next."};
-    const auto read = [](const Centreline& river, Place place) -> std::optional<Reading> {
+    Check check{"downhill",
+                "The surface falls from each station to the next. It is level only in a lake or at the sea."};
+    const auto still = [&](const Station& station) {
+        return station.kind == Kind::lake ||
+               (inspection.sea_level && std::abs(station.surface - *inspection.sea_level) < 0.05);
+    };
+    const auto read = [&](const Centreline& river, Place place) -> std::optional<Reading> {
         const std::size_t i = station_of(place);
         if (i == 0) {
             return std::nullopt;
         }
         const double rise = river.river().stations[i].surface - river.river().stations[i - 1].surface;
-        return Reading{rise + std::numeric_limits<double>::min(), rise, river.line().point(place)};
+        const bool may_be_level = still(river.river().stations[i]) || still(river.river().stations[i - 1]);
+        return Reading{rise + (may_be_level ? 0 : std::numeric_limits<double>::min()), rise, river.line().point(place)};
     };
     measure_along(check, inspection, {"the surface does not fall: it rises {:.3f} m from the last station", "m", read});
     return check;
@@ -96,9 +102,8 @@ Check check_bends(const Inspection& inspection) {
     for (const Centreline& river : inspection.rivers) {
         if (const auto loop = river.line().first_loop()) {
             const double metres = river.line().along(loop->second) - river.line().along(loop->first);
-            check.faults.push_back({river.river().name, river.line().along(loop->first),
-                                    river.line().point(loop->first) + inspection.grid->origin(), metres, "m",
-                                    fmt::format("the line crosses itself, round a loop of {:.0f} m", metres)});
+            check.faults.push_back(fault_on(river, loop->first, inspection, metres, "m",
+                                            fmt::format("the line crosses itself, round a loop of {:.0f} m", metres)));
         }
     }
     return check;
@@ -139,43 +144,6 @@ Check check_spline(const Inspection& inspection) {
         return Reading{error - spline_tolerance, error, river.line().point(place)};
     };
     measure_along(check, inspection, {"the spline is {:.2f} m from the line", "m", read});
-    return check;
-}
-
-Check check_mouths(const Inspection& inspection) {
-    Check check{"mouths", "Each river ends where it says: off the map, or in its trunk's channel and at its level."};
-    const double cell = inspection.grid->cell();
-    for (const Centreline& river : inspection.rivers) {
-        ++check.looked_at;
-        const Mouth& mouth = river.river().mouth;
-        const Station end = river.station(river.line().place_at(river.line().length()));
-        const auto fail = [&](double size, const std::string& what) {
-            check.faults.push_back(
-                {river.river().name, river.line().length(), end.at + inspection.grid->origin(), size, "m", what});
-        };
-        if (mouth.into == Mouth::Into::edge && !std::isnan(inspection.ground->at_local(end.at))) {
-            const Box map = inspection.grid->local_bounds();
-            const double gap = std::min({end.at.x, end.at.y, map.high.x - end.at.x, map.high.y - end.at.y});
-            fail(gap, fmt::format("it should end past an edge, but stops {:.1f} m inside the map", gap));
-        }
-        if (mouth.into != Mouth::Into::river) {
-            continue;
-        }
-        const auto trunk =
-            std::ranges::find(inspection.rivers, mouth.name, [](const Centreline& c) { return c.river().name; });
-        if (trunk == inspection.rivers.end() || &*trunk == &river) {
-            fail(0, fmt::format("it should end in river '{}', and there is no such other river", mouth.name));
-            continue;
-        }
-        const auto nearest = trunk->line().nearest(end.at);
-        const double step = std::abs(trunk->station(nearest.place).surface - end.surface);
-        if (trunk->beyond_edge(nearest) > cell) {
-            fail(trunk->beyond_edge(nearest),
-                 fmt::format("it ends {:.1f} m short of river '{}'", trunk->beyond_edge(nearest), mouth.name));
-        } else if (step > 0.05) {
-            fail(step, fmt::format("it ends {:.2f} m off the level of river '{}'", step, mouth.name));
-        }
-    }
     return check;
 }
 

@@ -37,6 +37,16 @@ void measure_along(Check& check, const Inspection& inspection, const Measurement
     }
 }
 
+Fault fault_on(const Centreline& river, Place place, const Inspection& inspection, double size, std::string unit,
+               std::string what) {
+    return {river.river().name,
+            river.line().along(place),
+            river.line().point(place) + inspection.grid->origin(),
+            size,
+            std::move(unit),
+            std::move(what)};
+}
+
 Fault fault_at(Vec2 point, const Inspection& inspection, double size, std::string unit, std::string what) {
     Fault fault{
         .at = point + inspection.grid->origin(), .size = size, .unit = std::move(unit), .what = std::move(what)};
@@ -64,19 +74,36 @@ bool near_kind(const Centreline& river, Place place, Kind kind, double metres) {
 
 std::vector<Check> validate(const Solution& solution, const Grid& grid) {
     const std::vector<Centreline> rivers = centrelines_of(solution);
-    const Inspection inspection{rivers, &grid};
+    const Inspection inspection{.rivers = rivers, .sea_level = solution.sea_level, .grid = &grid};
     return {check_stations(inspection), check_downhill(inspection)};
 }
 
 std::vector<Check> verify(const World& world, const std::vector<Fingerprint>& uncarved, const EditedGround* edited,
                           const Context& context) {
     const std::vector<Centreline> rivers = centrelines_of(world.solution);
-    const Inspection inspection{rivers, &world.ground.grid(), edited != nullptr ? &edited->heights : &world.ground,
+    std::vector<LakeShape> lakes;
+    lakes.reserve(world.solution.lakes.size());
+    for (const Lake& lake : world.solution.lakes) {
+        lakes.emplace_back(lake, world.solution.origin);
+    }
+    const Inspection inspection{rivers,
+                                lakes,
+                                world.solution.sea_level,
+                                &world.ground.grid(),
+                                edited != nullptr ? &edited->heights : &world.ground,
                                 edited != nullptr ? edited->step : 0};
     const std::vector<std::function<Check(const Inspection&)>> rules{
-        check_bed,      check_banks,  check_tunnels,
-        check_downhill, check_bends,  check_stations,
-        check_spline,   check_mouths, [&](const Inspection& same) { return check_untouched(same, world, uncarved); }};
+        check_bed,
+        check_banks,
+        check_tunnels,
+        check_downhill,
+        check_bends,
+        check_stations,
+        check_spline,
+        check_mouths,
+        check_junctions,
+        check_lakes,
+        [&](const Inspection& same) { return check_untouched(same, world, uncarved); }};
     std::vector<Check> checks(rules.size());
     parallel_for(rules.size(), context, "verifying", [&](std::size_t i) { checks[i] = rules[i](inspection); });
     return checks;

@@ -4,6 +4,8 @@
 #include "core/corridors.hpp"
 #include "headwater/world.hpp"
 #include "water/flood.hpp"
+#include "water/lake_shape.hpp"
+#include "water/sea.hpp"
 
 namespace headwater {
 
@@ -29,18 +31,27 @@ SparseHeights water_levels(const Heightmap& ground, const Solution& solution) {
             }
         });
     });
+    // Still water goes last, where no river has given a level.
+    const auto cover = [&](int column, int row, double level) {
+        for_each_sample(Window{column, row, 1, 1}.grown(1).clipped(grid.whole()), [&](int c, int r) {
+            if (std::isnan(levels.at(c, r))) {
+                levels(c, r) = static_cast<float>(level);
+            }
+        });
+    };
     for (const Centreline& river : rivers) {
         for (const Run reach : reaches_of(river.river(), Kind::broad)) {
             const Flood flood = flood_round(river, reach, ground, {.limit = &Station::corridor, .rivers = rivers});
             for (const FloodedSample& wet : flood.samples) {
-                for_each_sample(
-                    Window{wet.column, wet.row, 1, 1}.grown(1).clipped(grid.whole()), [&](int column, int row) {
-                        if (std::isnan(levels.at(column, row))) {
-                            levels(column, row) = static_cast<float>(river.station(wet.nearest.place).surface);
-                        }
-                    });
+                cover(wet.column, wet.row, river.station(wet.nearest.place).surface);
             }
         }
+    }
+    for (const Lake& lake : solution.lakes) {
+        for_each_lake_sample(lake, grid, [&](int column, int row) { cover(column, row, lake.level); });
+    }
+    if (const auto sea = solution.sea_level) {
+        for_each_sea_sample(ground, *sea, [&](int column, int row) { cover(column, row, *sea); });
     }
     return levels;
 }

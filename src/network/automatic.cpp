@@ -1,0 +1,178 @@
+#include "network/automatic.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/parallel.hpp"
+#include "network/finish.hpp"
+#include "solve/river.hpp"
+
+namespace headwater {
+namespace {
+
+/// In widths: room for a meander and its drift.
+constexpr double stream_corridor = 5;
+/// In widths: a stream that is any shorter would be only a notch in its trunk's bank.
+constexpr double shortest_stream = 4;
+
+/// What a stream is asked to be. Unset if it is too short to be anything.
+std::optional<Brief> brief_of(const Stream& stream, const Land& land, const Overview& overview,
+                              const RiverSystem& sketched) {
+    const NetworkSettings network = land.settings.network.value_or(NetworkSettings{});
+    const double source_width = std::max(land.floor_width(), width_for(stream.flow.total.front()));
+    const double widest = std::max(land.floor_width(), width_for(std::ranges::max(stream.flow.total)));
+    Sketch sketch{.name = stream.name,
+                  .points = stream.flow.path.points(),
+                  .corridor = stream_corridor * widest + 2 * overview.step(),
+                  .width_from_flow = true,
+                  .meander = network.meander,
+                  .variation = network.variation,
+                  .carve = land.settings.carve};
+    if (stream.continues) {
+        sketch.points.front() = sketched.rivers[*stream.continues].stations.back().at;
+    } else if (const auto edge = land.voids.nearest(sketch.points.front(), 2 * source_width); edge && stream.declared) {
+        sketch.points.insert(sketch.points.begin(), *edge);
+    }
+    if (const auto edge = land.voids.nearest(sketch.points.back(), 3 * overview.step()); edge && stream.leaves) {
+        sketch.points.push_back(*edge);
+    }
+    if (stream.flow.path.length() < shortest_stream * widest) {
+        return std::nullopt;
+    }
+    return brief_for(std::move(sketch), land, stream.flow);
+}
+
+/// The streams' lines, each carried on by its trunk's, so that it finds water even if that trunk was cut short.
+class Lines {
+  public:
+    Lines(const std::vector<Stream>& streams, std::vector<Line> lines) : streams_(&streams), lines_(std::move(lines)) {}
+
+    [[nodiscard]] Line onward(std::size_t stream, const Brief& brief, const RiverSystem& system) const {
+        Line line = lines_[stream];
+        const auto arrived = [&](Vec2 point) {
+            const Waters::Id water = brief.land->waters.at(point);
+            return water != Waters::dry ? brief.land->waters.body(water).closed() || system.outlets.contains(water)
+                                        : is_crowded(point, brief.floor_width(), brief, system);
+        };
+        for (auto trunk = (*streams_)[stream].trunk; trunk && !arrived(line.back().at);
+             trunk = (*streams_)[*trunk].trunk) {
+            const Line& way = lines_[*trunk];
+            const Polyline path(points_of(way));
+            const auto nearest = path.nearest(line.back().at);
+            std::size_t next = path.place_at(path.along(nearest.place) + nearest.distance).segment + 1;
+            for (; next < way.size() && !arrived(line.back().at); ++next) {
+                line.push_back({way[next].at});
+            }
+        }
+        cut_loops(line);
+        return resampled_by_width(line, brief, 0.5);
+    }
+
+  private:
+    const std::vector<Stream>* streams_;
+    std::vector<Line> lines_;
+};
+
+/// The sketched river that a stream carries on from ends in it, instead of giving it a share.
+void hand_over(RiverSystem& system, std::size_t sketched, std::size_t stream, const Waters& waters) {
+    River& first = system.rivers[sketched];
+    River& second = system.rivers[stream];
+    const auto nearest = system.lines[stream].line().nearest(first.stations.back().at);
+    const bool level =
+        std::abs(system.lines[stream].station(nearest.place).surface - first.stations.back().surface) < 0.04;
+    if (first.mouth.into == Mouth::Into::end && second.parent == first.name && level &&
+        system.lines[stream].beyond_edge(nearest) < 0 && !graph_of(system, waters).leads(stream, sketched)) {
+        first.mouth = {Mouth::Into::river, second.name};
+        second.parent.clear();
+    }
+}
+
+void add_lakes(Land& land, const Overview& overview, const RiverSystem& sketched, const Context& context) {
+    std::vector<Cell> drains;
+    for (const auto& [cell, link] : sketched_cells(land, overview, sketched)) {
+        drains.push_back(cell);
+    }
+    std::vector<std::pair<Cell, double>> springs;
+    for (const Spring& spring : land.settings.springs) {
+        const Vec2 local = spring.at - land.grid().origin();
+        if (std::isnan(land.ground().at_local(land.grid().local_bounds().clamp(local))) ||
+            !land.grid().local_bounds().grown(overview.step()).contains(local)) {
+            throw InputError(
+                fmt::format("the spring at ({:.1f}, {:.1f}) is off the map or on NoData. Move it onto the ground",
+                            spring.at.x, spring.at.y));
+        }
+        springs.emplace_back(overview.cell_at(local), spring.discharge);
+    }
+    for (const River& river : sketched.rivers) {
+        if (river.mouth.into == Mouth::Into::end || river.mouth.into == Mouth::Into::lake) {
+            springs.emplace_back(overview.cell_at(river.stations.back().at), river.stations.back().discharge);
+        }
+    }
+    fill_depressions(land, overview, drains, springs, context);
+}
+
+} // namespace
+
+RiverSystem solve_network(Land& land, const Overview& overview, std::vector<Drawn>& drawn, const RiverSystem& sketched,
+                          std::vector<Seep>& seeps, const Context& context) {
+    const Context quiet{.cancel = context.cancel};
+    context.progress("routing", 0);
+    add_lakes(land, overview, sketched, quiet);
+    context.progress("routing", 0.5);
+    const std::vector<Stream> streams = find_streams(land, overview, sketched, quiet);
+
+    std::vector<std::optional<Brief>> briefs(streams.size());
+    std::vector<Line> lines(streams.size());
+    parallel_for(streams.size(), context, "finding lines", [&](std::size_t i) {
+        for (const Vec2 point : streams[i].flow.path.points()) {
+            lines[i].push_back({point});
+        }
+        try {
+            briefs[i] = i < drawn.size() ? std::nullopt : brief_of(streams[i], land, overview, sketched);
+            lines[i] = briefs[i] ? line_for_stream(*briefs[i], overview.step(), quiet) : lines[i];
+        } catch (const InputError&) { // Nobody asked for this stream, so one with no room is left out.
+            briefs[i].reset();
+        }
+    });
+    const Lines ways(streams, lines);
+
+    RiverSystem system;
+    std::vector<std::size_t> numbers;
+    for (std::size_t i = 0; i < drawn.size(); ++i) {
+        Brief& brief = drawn[i].brief;
+        brief.flow = streams[i].flow;
+        brief.fed = streams[i].fed;
+        for (double& own : brief.flow->own) {
+            own += brief.sketch.discharge.value_or(0);
+        }
+        numbers.push_back(add_river_and_delta(system, meeting_for(drawn[i], system), quiet));
+    }
+    for (std::size_t i = drawn.size(); i < streams.size(); ++i) {
+        context.progress("solving", static_cast<double>(i) / static_cast<double>(streams.size()));
+        const Stream& stream = streams[i];
+        std::optional<Meeting> meeting;
+        if (const auto& brief = briefs[i]) {
+            meeting = meet_others(*brief, ways.onward(i, *brief, system), system);
+        }
+        if (meeting && (!meeting->parent || stream.continues)) {
+            const std::size_t number = add_river_and_delta(system, std::move(*meeting), quiet);
+            if (stream.continues) {
+                hand_over(system, numbers[*stream.continues], number, land.waters);
+            }
+            continue;
+        }
+        if (stream.trunk) {
+            seeps.push_back({stream.flow.path.points().back(), stream.flow.own.back()});
+        }
+        if (stream.declared) {
+            context.notice(fmt::format("the spring of '{}' is too near to other water, or to where its water leaves "
+                                       "the map, to have a river of its own",
+                                       stream.name));
+        }
+    }
+    return system;
+}
+
+} // namespace headwater

@@ -1,0 +1,253 @@
+#include "network/confluence.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numeric>
+
+#include "network/shared_levels.hpp"
+#include "solve/bends.hpp"
+#include "solve/course.hpp"
+
+namespace headwater {
+namespace {
+
+/// In widths: how far a river runs on into still water, and the shortest river.
+constexpr double into_water = 1;
+constexpr double shortest = 1.5;
+
+std::optional<std::size_t> crowding(Vec2 point, double width, double cell, const RiverSystem& system,
+                                    std::span<const std::size_t> candidates) {
+    std::optional<std::size_t> closest;
+    double least = 0;
+    for (const std::size_t i : candidates) {
+        const Centreline& other = system.lines[i];
+        if (other.line().bounds().grown(clearance_between(width, other.widest(), cell)).contains(point)) {
+            const auto nearest = other.line().nearest(point);
+            const Station station = other.station(nearest.place);
+            const double room = nearest.distance - clearance_between(width, station.width, cell);
+            if (station.kind != Kind::overrun && room < least) {
+                least = room;
+                closest = i;
+            }
+        }
+    }
+    return closest;
+}
+
+/// The point of a river that a line from `point` should meet, a little downstream (1) or upstream (-1) of it.
+/// Down a steep river the angle is blunter, since the two surfaces part as fast as it falls.
+Node meeting_point(const Centreline& other, Vec2 point, double direction, double cell) {
+    const auto nearest = other.line().nearest(point);
+    const Station beside = other.station(nearest.place);
+    Place place = nearest.place;
+    for (int step = 1; step * cell / 2 < nearest.distance; ++step) {
+        const Place next = other.line().place_at(other.line().along(nearest.place) + direction * step * cell / 2);
+        const Station station = other.station(next);
+        const bool blunt_enough =
+            step * cell / 2 > 0.35 * nearest.distance && std::abs(station.surface - beside.surface) > 1;
+        if (station.kind == Kind::overrun || blunt_enough) {
+            break;
+        }
+        place = next;
+    }
+    return {other.line().point(place), Node::Hold::pinned};
+}
+
+class Walk {
+  public:
+    Walk(Meeting& meeting, const RiverSystem& system)
+        : meeting_(&meeting), system_(&system), waters_(&meeting.brief.land->waters),
+          course_(meeting.line, meeting.brief) {
+        const Box area = Polyline(course_.points).bounds();
+        std::vector<std::size_t> near;
+        for (std::size_t i = 0; i < system.lines.size(); ++i) {
+            const double margin =
+                clearance_between(std::ranges::max(course_.widths), system.lines[i].widest(), meeting.brief.cell);
+            if (system.lines[i].line().bounds().grown(margin).overlaps(area)) {
+                near.push_back(i);
+            }
+        }
+        for (std::size_t i = 0; i < course_.size(); ++i) {
+            touched_.push_back(water_touched(meeting.brief, course_.points[i], course_.widths[i]));
+            // Round a lake's shore, rivers that are all at its level may come as close as they like.
+            crowded_.push_back(waters_->at(course_.points[i]) != Waters::dry
+                                   ? std::nullopt
+                                   : crowding(course_.points[i], course_.widths[i], meeting.brief.cell, system, near));
+        }
+    }
+
+    /// The nodes to keep. It notes in the meeting what their two ends meet.
+    std::optional<Run> kept() {
+        const std::optional<std::size_t> first = start();
+        if (!first) {
+            return std::nullopt;
+        }
+        std::size_t last = *first;
+        std::size_t last_in_lake = 0;
+        double ceiling = std::numeric_limits<double>::infinity();
+        for (; last < course_.size(); ++last) {
+            const Waters::Id id = touched_[last];
+            const bool meets = id != Waters::dry && waters_->body(id).level <= ceiling + level_tolerance;
+            if (crowded_[last] && !meets) {
+                meeting_->trunk = crowded_[last];
+                --last;
+                break;
+            }
+            if (meets && !passable(id, last)) {
+                meeting_->into = id;
+                break;
+            }
+            if (meets) {
+                meeting_->lakes.push_back(id);
+                ceiling = waters_->body(id).level;
+                last = last_in_lake = last_touching(id);
+            }
+        }
+        last = std::min(last, course_.size() - 1);
+        // A lake cannot drain into a river that stands above it.
+        if (meeting_->trunk && level_of_trunk(last) > ceiling + level_tolerance) {
+            meeting_->trunk.reset();
+            meeting_->into = meeting_->lakes.back();
+            meeting_->lakes.pop_back();
+            last = static_cast<std::size_t>(std::ranges::find(touched_, meeting_->into) - touched_.begin());
+            last = std::clamp(last, *first, last_in_lake);
+        }
+        if (course_.along[last] - course_.along[*first] < shortest * course_.widths[*first]) {
+            return std::nullopt;
+        }
+        return Run{*first, meeting_->into != Waters::dry ? onward_into_water(last) : last};
+    }
+
+    [[nodiscard]] const Course& course() const { return course_; }
+
+  private:
+    [[nodiscard]] std::size_t last_touching(Waters::Id id) const {
+        return static_cast<std::size_t>(std::ranges::find(touched_.rbegin(), touched_.rend(), id).base() -
+                                        touched_.begin()) -
+               1;
+    }
+
+    /// A lake has one outlet.
+    [[nodiscard]] bool passable(Waters::Id id, std::size_t from) const {
+        const std::size_t last = last_touching(id);
+        const auto wet = [&](Vec2 point) { return waters_->at(point) == id; };
+        return !waters_->body(id).closed() && !system_->outlets.contains(id) && last + 1 < course_.size() &&
+               std::ranges::any_of(std::span(course_.points).subspan(from, last - from + 1), wet) &&
+               std::ranges::none_of(std::span(crowded_).subspan(from, last - from + 1),
+                                    [](auto river) { return river.has_value(); });
+    }
+
+    std::optional<std::size_t> start() {
+        if (const Waters::Id id = touched_.front(); id != Waters::dry && passable(id, 0)) {
+            std::size_t first = last_touching(id);
+            while (waters_->at(course_.points[first]) != id) {
+                --first;
+            }
+            const double shore = course_.along[first];
+            while (first > 0 && shore - course_.along[first] < into_water * course_.widths[first] &&
+                   waters_->at(course_.points[first - 1]) == id) {
+                --first;
+            }
+            meeting_->brief.fed = true;
+            return first;
+        }
+        const auto clear = [&](std::size_t i) { return !crowded_[i] && touched_[i] == Waters::dry; };
+        for (const Run run : runs_where(course_.size(), clear)) {
+            if (course_.along[run.last] - course_.along[run.first] >= course_.widths[run.first]) {
+                // A source that is merely beside another river is moved clear of it.
+                const auto beside = run.first > 0 ? crowded_[run.first - 1] : std::nullopt;
+                if (beside && system_->lines[*beside].beyond_edge(
+                                  system_->lines[*beside].line().nearest(course_.points.front())) < 0) {
+                    meeting_->parent = beside;
+                    meeting_->brief.fed = true;
+                }
+                return run.first;
+            }
+        }
+        return std::nullopt;
+    }
+
+    [[nodiscard]] double level_of_trunk(std::size_t i) const {
+        const Centreline& trunk = system_->lines[meeting_->trunk.value_or(0)];
+        return trunk.station(trunk.line().nearest(course_.points[i]).place).surface;
+    }
+
+    /// The last node to keep: a width into the water, or `contact` if the line only grazes it.
+    [[nodiscard]] std::size_t onward_into_water(std::size_t contact) const {
+        const auto wet = [&](std::size_t i) {
+            return i < course_.size() && waters_->at(course_.points[i]) == meeting_->into;
+        };
+        std::size_t last = contact;
+        while (!wet(last) && last + 1 < course_.size() && touched_[last + 1] == meeting_->into && !crowded_[last + 1]) {
+            ++last;
+        }
+        if (!wet(last)) {
+            return contact;
+        }
+        for (const double shore = course_.along[last];
+             wet(last + 1) && course_.along[last] - shore < into_water * course_.widths[last];) {
+            ++last;
+        }
+        return last;
+    }
+
+    Meeting* meeting_;
+    const RiverSystem* system_;
+    const Waters* waters_;
+    Course course_;
+    std::vector<Waters::Id> touched_;
+    std::vector<std::optional<std::size_t>> crowded_;
+};
+
+} // namespace
+
+bool is_crowded(Vec2 point, double width, const Brief& brief, const RiverSystem& system) {
+    std::vector<std::size_t> all(system.lines.size());
+    std::iota(all.begin(), all.end(), 0);
+    return crowding(point, width, brief.cell, system, all).has_value();
+}
+
+std::optional<Meeting> meet_others(Brief brief, Line line, const RiverSystem& system) {
+    Meeting meeting{.brief = std::move(brief), .line = std::move(line)};
+    Walk walk(meeting, system);
+    const std::optional<Run> kept = walk.kept();
+    if (!kept) {
+        return std::nullopt;
+    }
+    const Course& course = walk.course();
+    const Waters& waters = meeting.brief.land->waters;
+    const double cell = meeting.brief.cell;
+
+    std::vector<Pin> pins;
+    for (std::size_t pin = 0; pin < course.pins.size(); ++pin) {
+        if (course.pins[pin] >= kept->first && course.pins[pin] <= kept->last) {
+            pins.push_back(meeting.brief.sketch.pins[pin]);
+        }
+    }
+    meeting.brief.sketch.pins = pins;
+    Line& nodes = meeting.line;
+    nodes.resize(kept->last + 1);
+    nodes.erase(nodes.begin(), nodes.begin() + static_cast<std::ptrdiff_t>(kept->first));
+
+    if (meeting.parent) {
+        nodes.insert(nodes.begin(), meeting_point(system.lines[*meeting.parent], nodes.front().at, -1, cell));
+    } else if (waters.at(nodes.front().at) != Waters::dry) {
+        nodes.front().hold = Node::Hold::pinned;
+    }
+    if (meeting.trunk) {
+        nodes.push_back(meeting_point(system.lines[*meeting.trunk], nodes.back().at, 1, cell));
+    } else if (meeting.into != Waters::dry) {
+        if (waters.at(nodes.back().at) != meeting.into) {
+            nodes.push_back(
+                {waters.nearest(nodes.back().at, touching_distance(meeting.brief, course.widths[kept->last]))
+                     .value_or(nodes.back().at)});
+        }
+        nodes.back().hold = Node::Hold::pinned;
+        meeting.brief.flares = waters.body(meeting.into).sea;
+    }
+    nodes = eased(nodes, meeting.brief);
+    return meeting;
+}
+
+} // namespace headwater

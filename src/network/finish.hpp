@@ -1,0 +1,14 @@
+#pragma once
+
+#include "network/confluence.hpp"
+
+namespace headwater {
+
+/// Makes the river that a meeting describes, and adds it to the system. Returns its number.
+/// Throws `InputError` if its fixed levels rise, and then adds nothing.
+std::size_t add_river(RiverSystem& system, Meeting meeting, const Context& context);
+
+/// The same, followed by the branches of its delta if it has one.
+std::size_t add_river_and_delta(RiverSystem& system, Meeting meeting, const Context& context);
+
+} // namespace headwater

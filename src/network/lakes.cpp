@@ -1,0 +1,278 @@
+#include "network/lakes.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "core/centreline.hpp"
+#include "solve/edges.hpp"
+
+namespace headwater {
+namespace {
+
+constexpr double square_metres = 1e6;
+/// Less is no lake at all, whatever the rule.
+constexpr std::size_t fewest_samples = 12;
+
+/// Floods from a sample, and keeps the lake if it is large enough.
+Waters::Id try_lake(Land& land, Cell sample, double level, double least_area) {
+    Waters& waters = land.waters;
+    const Waters::Id id = waters.add_lake(sample.column, sample.row, level);
+    if (waters.area(id) < least_area || waters.body(id).samples < fewest_samples) {
+        waters.remove(id);
+        return Waters::dry;
+    }
+    waters.body(id).name = place_name("lake", land.grid().local(sample.column, sample.row));
+    return id;
+}
+
+/// On the map itself, one depression of the overview may be several lakes.
+std::vector<Waters::Id> fill(Land& land, const Overview& overview, const Depression& depression, double level,
+                             const LakeSettings& rule) {
+    std::vector<Waters::Id> lakes;
+    int failures = 0;
+    for (const Cell cell : depression.cells) {
+        constexpr int most_failures = 20;
+        if (level - overview.heights().at(cell.column, cell.row) < rule.min_depth || failures > most_failures) {
+            break;
+        }
+        if (overview.water_at(cell) == Waters::dry) {
+            const Waters::Id id = try_lake(land, overview.lowest_sample(cell), level, rule.min_area * square_metres);
+            failures += id == Waters::dry ? 1 : 0;
+            lakes.push_back(id);
+        }
+    }
+    std::erase(lakes, Waters::dry);
+    return lakes;
+}
+
+std::vector<Waters::Id> waters_in(const Overview& overview, const Depression& depression) {
+    std::vector<Waters::Id> ids;
+    for (const Cell cell : depression.cells) {
+        const Waters::Id id = overview.water_at(cell);
+        if (id != Waters::dry && std::ranges::count(ids, id) == 0) {
+            ids.push_back(id);
+        }
+    }
+    return ids;
+}
+
+Cell deepest_sample(const Waters& waters, Waters::Id id) {
+    Cell deepest;
+    float least = std::numeric_limits<float>::infinity();
+    for_each_sample(waters.body(id).window, [&](int column, int row) {
+        if (waters.at(column, row) == id && waters.bed().at(column, row) < least) {
+            least = waters.bed().at(column, row);
+            deepest = {column, row};
+        }
+    });
+    return deepest;
+}
+
+/// A dam is a barrier that is thinner than the valley behind it is long. A sketch drawn through one is meant to
+/// pass it, whereas the far side of a bowl is always at least as long as its near side.
+bool is_dammed(std::span<const double> bed, std::span<const double> along, Run crossing, double level) {
+    std::size_t deepest = crossing.first;
+    for (std::size_t i = crossing.first; i <= crossing.last; ++i) {
+        deepest = bed[i] <= bed[deepest] ? i : deepest;
+    }
+    std::size_t head = crossing.first;
+    while (head < deepest && bed[head] >= level) {
+        ++head;
+    }
+    std::size_t past = crossing.last;
+    while (past < bed.size() && !(bed[past] < bed[deepest])) {
+        ++past;
+    }
+    return past < bed.size() && along[past] - along[deepest] < along[deepest] - along[head];
+}
+
+/// Gives a depression its lakes. Returns the flow that evaporates from them.
+double settle(Land& land, const Overview& overview, const Depression& depression, double inflow) {
+    const LakeSettings& rule = land.settings.lakes;
+    const double rate = per_second(rule.evaporation);
+    std::vector<Waters::Id> lakes = waters_in(overview, depression);
+    const double full_area = static_cast<double>(depression.cells.size()) * overview.cell_area();
+    bool closed = land.settings.sea_level && depression.level <= *land.settings.sea_level;
+    if (!lakes.empty()) {
+        closed = closed || depression.level - land.waters.body(lakes.front()).level > rule.min_depth;
+    } else if (rate * full_area > inflow) {
+        const Cell shore = depression.cells.at(static_cast<std::size_t>(inflow / rate / overview.cell_area()));
+        lakes = fill(land, overview, depression, overview.heights().at(shore.column, shore.row),
+                     {.min_area = 0, .min_depth = 0.01});
+        closed = true;
+    } else {
+        lakes = fill(land, overview, depression, depression.level, rule);
+    }
+    double lost = 0;
+    for (const Waters::Id id : lakes) {
+        const double loss = rate * land.waters.area(id);
+        const double share = loss > 0 ? std::min(1.0, loss / inflow) : 0;
+        land.waters.body(id).evaporated = closed ? 1 : share;
+        lost += land.waters.body(id).evaporated * inflow;
+    }
+    return std::min(lost, inflow);
+}
+
+} // namespace
+
+std::vector<Depression> depressions_of(const Heightmap& heights, const Drainage& drainage, const LakeSettings& rule) {
+    Heightmap levels = spill_levels(drainage, heights);
+    const auto height = [&](Cell cell) { return heights.at(cell.column, cell.row); };
+    std::vector<Depression> depressions;
+    for_each_sample(heights.window(), [&](int column, int row) {
+        if (!(levels.at(column, row) - heights.at(column, row) >= rule.min_depth)) {
+            return;
+        }
+        Depression found{.level = levels.at(column, row)};
+        const auto visit = [&](int c, int r) {
+            if (levels.at(c, r) == found.level && heights.at(c, r) < found.level) {
+                levels(c, r) = no_data;
+                found.cells.push_back({c, r});
+            }
+        };
+        visit(column, row);
+        for (std::size_t i = 0; i < found.cells.size(); ++i) { // NOLINT(modernize-loop-convert): it grows.
+            for_each_sample(Window{found.cells[i].column, found.cells[i].row, 1, 1}.grown(1), visit);
+        }
+        const double area = static_cast<double>(found.cells.size()) * heights.grid().cell_x * heights.grid().cell_y;
+        if (area >= rule.min_area * square_metres) {
+            std::ranges::sort(found.cells, {}, [&](Cell cell) { return std::pair(height(cell), cell); });
+            depressions.push_back(std::move(found));
+        }
+    });
+    std::ranges::stable_sort(depressions, std::greater{}, &Depression::level);
+    return depressions;
+}
+
+void add_declared_lakes(Land& land) {
+    for (const DeclaredLake& lake : land.settings.declared_lakes) {
+        const Vec2 local = lake.at - land.grid().origin();
+        const std::string name = lake.name.empty() ? place_name("lake", local) : lake.name;
+        const auto refusal = [&](const std::string& why) {
+            return InputError(fmt::format("lake '{}' at ({:.1f}, {:.1f}): {}", name, lake.at.x, lake.at.y, why));
+        };
+        if (std::isnan(land.ground().at_local(local))) {
+            throw refusal("the point is off the map or on NoData. Move it into the basin");
+        }
+        const Vec2 index = land.grid().index(local);
+        const Cell sample{static_cast<int>(std::lround(index.x)), static_cast<int>(std::lround(index.y))};
+        if (land.waters.at(local) != Waters::dry) {
+            throw refusal("the point is in another lake or the sea. Remove one of the two");
+        }
+        if (const float ground = land.ground().at(sample.column, sample.row); ground >= lake.level) {
+            throw refusal(fmt::format("the ground there is at {:.2f} m, not under the level of {:.2f} m. Raise the "
+                                      "level, or move the point",
+                                      ground, lake.level));
+        }
+        const Waters::Id id = land.waters.add_lake(sample.column, sample.row, lake.level);
+        land.waters.body(id).name = name;
+        if (land.waters.body(id).leaks) {
+            const Heightmap& bed = land.waters.bed();
+            throw refusal(fmt::format("water at {:.2f} m runs out of the basin, which spills at {:.2f} m or meets "
+                                      "other water first. Lower the level",
+                                      lake.level, spill_levels(drain(bed), bed).at(sample.column, sample.row)));
+        }
+    }
+}
+
+std::vector<Waters::Id> fill_crossed(Land& land, const Overview& overview, const std::vector<Depression>& depressions,
+                                     const Polyline& line) {
+    SparseGrid<std::uint8_t> crossed(overview.window(), 0);
+    const Box map = land.grid().local_bounds();
+    for (const Stretch stretch : stretches_on_map(line, land.ground())) {
+        for (int i = 0; stretch.from + i * overview.step() / 2 < stretch.to; ++i) {
+            const Cell cell =
+                overview.cell_at(map.clamp(line.point(line.place_at(stretch.from + i * overview.step() / 2))));
+            crossed(cell.column, cell.row) = 1;
+        }
+    }
+    std::vector<Waters::Id> lakes;
+    const LakeSettings& rule = land.settings.lakes;
+    for (const Depression& depression : depressions) {
+        const auto well_inside = [&](Cell cell) {
+            return crossed.at(cell.column, cell.row) != 0 &&
+                   depression.level - overview.heights().at(cell.column, cell.row) >= rule.min_depth / 2;
+        };
+        if (std::ranges::any_of(depression.cells, well_inside) && waters_in(overview, depression).empty()) {
+            std::ranges::copy(fill(land, overview, depression, depression.level, rule), std::back_inserter(lakes));
+        }
+    }
+    return lakes;
+}
+
+bool settle_crossed(Land& land, const Line& line, const std::vector<Waters::Id>& lakes) {
+    const LakeSettings& rule = land.settings.lakes;
+    const std::vector<Vec2> points = points_of(line);
+    const std::vector<double> along = distances_along(points);
+    std::vector<double> bed;
+    std::vector<Waters::Id> ids;
+    for (const Vec2 point : points) {
+        bed.push_back(land.waters.bed().at_local(point));
+        ids.push_back(land.waters.at(point));
+    }
+    std::vector<Waters::Id> missed = lakes;
+    bool changed = false;
+    double ceiling = std::numeric_limits<double>::infinity();
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        // A river may stand a little over low ground upstream of a lake, but not over its own source.
+        const bool source = std::isinf(ceiling);
+        if (std::erase(missed, ids[i]) > 0) {
+            const Run crossing{
+                i,
+                static_cast<std::size_t>(std::ranges::find(ids.rbegin(), ids.rend(), ids[i]).base() - ids.begin()) - 1};
+            const double full = land.waters.body(ids[i]).level;
+            const double level = std::fmin(full, source ? bed[i] : ceiling);
+            const bool dammed = is_dammed(bed, along, crossing, level);
+            if (dammed || level < full) {
+                const Cell pit = deepest_sample(land.waters, ids[i]);
+                land.waters.remove(ids[i]);
+                if (!dammed && level - land.waters.bed().at(pit.column, pit.row) >= rule.min_depth) {
+                    try_lake(land, pit, level, rule.min_area * square_metres);
+                }
+                changed = true;
+            }
+        }
+        const bool wet = land.waters.at(points[i]) != Waters::dry;
+        ceiling = std::fmin(ceiling, land.ground().at_local(points[i]) + (source || wet ? 0 : rule.min_depth / 2));
+    }
+    for (const Waters::Id id : missed) {
+        land.waters.remove(id);
+    }
+    return changed;
+}
+
+void fill_depressions(Land& land, const Overview& overview, const std::vector<Cell>& drains,
+                      const std::vector<std::pair<Cell, double>>& springs, const Context& context) {
+    const auto closed_count = [&] {
+        return std::ranges::count_if(land.waters.lakes(), [&](Waters::Id id) { return land.waters.body(id).closed(); });
+    };
+    // A closed lake is a new way out, which may leave other hollows in its basin.
+    constexpr int most_rounds = 4;
+    for (int round = 0; round < most_rounds; ++round) {
+        const auto closed_before = closed_count();
+        const Heightmap heights = overview.with_sinks(drains);
+        const Drainage drainage = drain(heights, context);
+        Heightmap flows = overview.runoff();
+        for (const auto& [cell, discharge] : springs) {
+            flows(cell.column, cell.row) += static_cast<float>(discharge);
+        }
+        flows = accumulate(drainage, std::move(flows), context);
+        const auto flow = [&](Cell cell) { return flows.at(cell.column, cell.row); };
+        for (const Depression& depression : depressions_of(heights, drainage, land.settings.lakes)) {
+            const Cell exit = std::ranges::max(depression.cells, {}, flow);
+            const bool reached = land.settings.network || flow(exit) > 0;
+            const double lost = reached ? settle(land, overview, depression, flow(exit)) : 0;
+            for (auto cell = downstream(drainage, exit); cell && lost > 0; cell = downstream(drainage, *cell)) {
+                flows(cell->column, cell->row) = std::max(0.0F, flow(*cell) - static_cast<float>(lost));
+            }
+        }
+        if (closed_count() == closed_before) {
+            break;
+        }
+    }
+}
+
+} // namespace headwater

@@ -1,0 +1,163 @@
+#include "network/overview.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/bilinear.hpp"
+#include "core/parallel.hpp"
+
+namespace headwater {
+namespace {
+
+int stride_for(const Land& land) {
+    // Streams need their channels resolved; a sketch only asks which basins it crosses.
+    const bool streams = land.settings.network || !land.settings.springs.empty();
+    const double most_cells = streams ? 4.3e6 : 1.1e6;
+    return static_cast<int>(std::ceil(std::sqrt(static_cast<double>(land.grid().whole().size()) / most_cells)));
+}
+
+Grid coarser(Grid grid, int stride) {
+    grid.columns = (grid.columns + stride - 1) / stride;
+    grid.rows = (grid.rows + stride - 1) / stride;
+    grid.cell_x *= stride;
+    grid.cell_y *= stride;
+    return grid;
+}
+
+/// Calls `visit(cell)` for every cell, on any thread.
+template <typename Visit> void for_each_cell(Window window, const Visit& visit) {
+    parallel_for(static_cast<std::size_t>(window.rows), [&](std::size_t row) {
+        for (int column = 0; column < window.columns; ++column) {
+            visit(Cell{column, static_cast<int>(row)});
+        }
+    });
+}
+
+} // namespace
+
+Overview::Overview(const Land& land)
+    : land_(&land), stride_(stride_for(land)), heights_(coarser(land.grid(), stride_)) {
+    for_each_cell(window(), [&](Cell cell) {
+        const Cell lowest = lowest_sample(cell);
+        heights_(cell.column, cell.row) = land.waters.bed().at(lowest.column, lowest.row);
+    });
+    patch_holes();
+}
+
+/// A small hole in the data is no way off the map, so it takes the height of its lowest neighbour.
+void Overview::patch_holes() {
+    constexpr std::size_t largest_hole = 400;
+    std::vector<bool> seen(window().size());
+    for_each_sample(window(), [&](int column, int row) {
+        std::vector<Cell> hole;
+        float rim = no_data;
+        bool enclosed = true;
+        const auto visit = [&](int c, int r) {
+            if (!window().contains(c, r)) {
+                enclosed = false;
+            } else if (!std::isnan(heights_.at(c, r))) {
+                rim = std::fmin(rim, heights_.at(c, r));
+            } else if (!seen[window().slot(c, r)]) {
+                seen[window().slot(c, r)] = true;
+                hole.push_back({c, r});
+            }
+        };
+        if (std::isnan(heights_.at(column, row))) {
+            visit(column, row);
+        }
+        for (std::size_t i = 0; i < hole.size(); ++i) { // NOLINT(modernize-loop-convert): it grows.
+            for_each_sample(Window{hole[i].column, hole[i].row, 1, 1}.grown(1), visit);
+        }
+        for (std::size_t i = 0; enclosed && hole.size() <= largest_hole && i < hole.size(); ++i) {
+            heights_(hole[i].column, hole[i].row) = rim;
+        }
+    });
+}
+
+Cell Overview::cell_at(Vec2 point) const {
+    const Vec2 index = land_->grid().index(land_->grid().local_bounds().clamp(point));
+    return {static_cast<int>(std::lround(index.x)) / stride_, static_cast<int>(std::lround(index.y)) / stride_};
+}
+
+Cell Overview::lowest_sample(Cell cell) const {
+    const Heightmap& bed = land_->waters.bed();
+    const Window block = Window{cell.column * stride_, cell.row * stride_, stride_, stride_}.clipped(bed.window());
+    Cell lowest{block.column + block.columns / 2, block.row + block.rows / 2};
+    float least = bed.at(lowest.column, lowest.row);
+    least = std::isnan(least) ? std::numeric_limits<float>::infinity() : least;
+    for (int row = block.row; row < block.end_row(); ++row) {
+        const auto line =
+            bed.samples().subspan(bed.window().slot(block.column, row), static_cast<std::size_t>(block.columns));
+        for (std::size_t i = 0; i < line.size(); ++i) {
+            if (line[i] < least) {
+                least = line[i];
+                lowest = {block.column + static_cast<int>(i), row};
+            }
+        }
+    }
+    return lowest;
+}
+
+Vec2 Overview::point(Cell cell) const {
+    const Cell sample = lowest_sample(cell);
+    return land_->grid().local(sample.column, sample.row);
+}
+
+Waters::Id Overview::water_at(Cell cell) const {
+    if (!land_->waters.touches({cell.column * stride_, cell.row * stride_, stride_, stride_})) {
+        return Waters::dry;
+    }
+    const Cell sample = lowest_sample(cell);
+    return land_->waters.at(sample.column, sample.row);
+}
+
+Heightmap Overview::with_sinks(const std::vector<Cell>& drains) const {
+    Heightmap heights = heights_.copy();
+    for_each_cell(window(), [&](Cell cell) {
+        if (land_->waters.body(water_at(cell)).closed()) {
+            heights(cell.column, cell.row) = sink;
+        }
+    });
+    for (const Cell cell : drains) {
+        if (!std::isnan(heights.at(cell.column, cell.row))) {
+            heights(cell.column, cell.row) = sink;
+        }
+    }
+    return heights;
+}
+
+Heightmap Overview::runoff() const {
+    Heightmap amounts(heights_.grid());
+    const auto& network = land_->settings.network;
+    for_each_cell(window(), [&](Cell cell) {
+        double rain = network ? network->rainfall : 0;
+        if (network && network->rainfall_map) {
+            const Grid& map = network->rainfall_map->grid();
+            const auto across = [&](int index, int samples, int map_samples) {
+                return std::clamp((index + 0.5) * stride_ / samples * map_samples - 0.5, 0.0, map_samples - 1.0);
+            };
+            rain = bilinear({across(cell.column, land_->grid().columns, map.columns),
+                             across(cell.row, land_->grid().rows, map.rows)},
+                            [&](int column, int row) { return network->rainfall_map->at(column, row); });
+        }
+        amounts(cell.column, cell.row) =
+            static_cast<float>(per_second(rain) * (network ? network->runoff : 0) * cell_area());
+    });
+    return amounts;
+}
+
+std::optional<Cell> downstream(const Drainage& drainage, Cell cell) {
+    const std::uint8_t direction = drainage.directions[drainage.grid.whole().slot(cell.column, cell.row)];
+    if (direction >= Drainage::steps.size()) {
+        return std::nullopt;
+    }
+    return Cell{cell.column + Drainage::steps.at(direction)[0], cell.row + Drainage::steps.at(direction)[1]};
+}
+
+std::string place_name(std::string_view kind, Vec2 local) {
+    return fmt::format("{}-{:.0f}-{:.0f}", kind, local.x, local.y);
+}
+
+} // namespace headwater

@@ -1,0 +1,143 @@
+#include "network/sketched.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+
+#include "network/finish.hpp"
+#include "solve/edges.hpp"
+#include "solve/river.hpp"
+
+namespace headwater {
+namespace {
+
+/// How near to other water a mouth is drawn when it is meant to join it.
+double meant_to_join(const Sketch& sketch, double other_width) { return 20 + 2 * sketch.width.mouth + other_width; }
+
+bool ends_on(const Sketch& sketch, const Polyline& other, double other_width) {
+    return other.bounds().grown(meant_to_join(sketch, other_width)).contains(sketch.points.back()) &&
+           other.nearest(sketch.points.back()).distance < meant_to_join(sketch, other_width);
+}
+
+/// A river that is drawn ending on another comes after it.
+std::vector<std::size_t> trunks_first(std::span<const Sketch> sketches) {
+    std::vector<std::vector<std::size_t>> trunks(sketches.size());
+    for (std::size_t trunk = 0; trunk < sketches.size(); ++trunk) {
+        const Polyline line(sketches[trunk].points);
+        for (std::size_t i = 0; i < sketches.size(); ++i) {
+            if (i != trunk && ends_on(sketches[i], line, sketches[trunk].width.mouth)) {
+                trunks[i].push_back(trunk);
+            }
+        }
+    }
+    std::vector<std::size_t> order;
+    std::vector<bool> placed(sketches.size());
+    while (order.size() < sketches.size()) {
+        // Of two that end on each other, the wider is the trunk.
+        const auto rank = [&](std::size_t i) {
+            const bool waits = std::ranges::any_of(trunks[i], [&](std::size_t trunk) { return !placed[trunk]; });
+            return std::tuple(static_cast<bool>(placed[i]), waits, -sketches[i].width.mouth);
+        };
+        std::size_t next = 0;
+        for (std::size_t i = 1; i < sketches.size(); ++i) {
+            next = rank(i) < rank(next) ? i : next;
+        }
+        placed[next] = true;
+        order.push_back(next);
+    }
+    return order;
+}
+
+/// Leads a sketch that ends on another's, or just short of a shore, on to where that water really is.
+void lead_to_water(Sketch& sketch, const Land& land, std::span<const Drawn> drawn, const RiverSystem& system) {
+    const Vec2 mouth = sketch.points.back();
+    for (std::size_t i = 0; i < drawn.size(); ++i) {
+        const Centreline& trunk = system.lines[i];
+        if (ends_on(sketch, drawn[i].brief.guide, trunk.widest()) || ends_on(sketch, trunk.line(), trunk.widest())) {
+            const Station nearest = trunk.station(trunk.line().nearest(mouth).place);
+            if (nearest.kind != Kind::overrun && distance(nearest.at, mouth) > 1) {
+                sketch.points.push_back(nearest.at);
+                return;
+            }
+        }
+    }
+    const auto shore = land.waters.nearest(mouth, meant_to_join(sketch, 0));
+    if (shore && land.waters.at(mouth) == Waters::dry) {
+        sketch.points.push_back(*shore + unit(*shore - mouth) * sketch.width.mouth);
+    }
+}
+
+/// Before its line is known, a sketch is taken to carry the greatest flow that passes near it.
+FlowPlan likely_flow(const Sketch& sketch, const Land& land, const Overview& overview, const Heightmap& flows) {
+    const Polyline line(sketch.points);
+    const int radius = static_cast<int>(std::min(sketch.corridor / 2, 50.0) / overview.step());
+    const double exaggeration = land.settings.network.value_or(NetworkSettings{}).exaggeration;
+    std::vector<Vec2> points;
+    std::vector<double> total;
+    double most = 0;
+    for (const Stretch stretch : stretches_on_map(line, land.ground())) {
+        const int steps = static_cast<int>(std::ceil((stretch.to - stretch.from) / ((radius + 1) * overview.step())));
+        for (int step = 0; step <= steps; ++step) {
+            const double along = mix(stretch.from, stretch.to, static_cast<double>(step) / steps);
+            points.push_back(line.point(line.place_at(along)));
+            const Cell cell = overview.cell_at(points.back());
+            // Its last stretch is near whatever it joins.
+            const bool mouth = line.length() - along < 3 * (radius + 1) * overview.step() && !total.empty();
+            for_each_sample(mouth ? Window{} : Window{cell.column, cell.row, 1, 1}.grown(radius),
+                            [&](int column, int row) { most = std::fmax(most, flows.at(column, row)); });
+            total.push_back(most * exaggeration + sketch.discharge.value_or(0));
+        }
+    }
+    return {Polyline(points), std::vector(total.size(), sketch.discharge.value_or(0)), total};
+}
+
+} // namespace
+
+Meeting meeting_for(const Drawn& drawn, const RiverSystem& system) {
+    std::optional<Meeting> meeting = meet_others(drawn.brief, drawn.line, system);
+    if (!meeting) {
+        throw InputError(
+            drawn.brief.about("all of it lies in or against another river, a lake or the sea. Move it, or remove it"));
+    }
+    return std::move(*meeting);
+}
+
+std::vector<Drawn> solve_sketches(Land& land, const Overview& overview, std::span<const Sketch> sketches,
+                                  RiverSystem& system, const Context& context) {
+    if (sketches.empty()) {
+        return {};
+    }
+    std::vector<Sketch> downstream;
+    for (const Sketch& sketch : sketches) {
+        downstream.push_back(downstream_sketch(sketch, land.waters.bed(), context));
+    }
+    const Context quiet{.cancel = context.cancel};
+    const Heightmap heights = overview.with_sinks({});
+    const Drainage drainage = drain(heights, quiet);
+    const std::vector<Depression> depressions = depressions_of(heights, drainage, land.settings.lakes);
+    std::optional<Heightmap> flows;
+
+    std::vector<Drawn> drawn;
+    for (const std::size_t i : trunks_first(downstream)) {
+        context.progress("solving", static_cast<double>(drawn.size()) / static_cast<double>(sketches.size()));
+        Sketch& sketch = downstream[i];
+        lead_to_water(sketch, land, drawn, system);
+        std::optional<FlowPlan> flow;
+        if (sketch.width_from_flow && land.settings.network) {
+            flows = flows ? std::move(*flows) : accumulate(drainage, overview.runoff(), quiet);
+            flow = likely_flow(sketch, land, overview, *flows);
+        }
+        const auto lakes = fill_crossed(land, overview, depressions, Polyline(sketch.points));
+        Drawn river{.sketch = i, .brief = brief_for(sketch, land, flow)};
+        river.line = line_for_sketch(river.brief, context);
+        if (settle_crossed(land, river.line, lakes)) {
+            river.brief = brief_for(sketch, land, flow);
+            river.line = line_for_sketch(river.brief, context);
+        }
+        add_river(system, meeting_for(river, system), context);
+        drawn.push_back(std::move(river));
+    }
+    return drawn;
+}
+
+} // namespace headwater

@@ -1,0 +1,140 @@
+#include "solve/river.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "carve/sections.hpp"
+#include "core/series.hpp"
+#include "solve/bends.hpp"
+#include "solve/broads.hpp"
+#include "solve/channel.hpp"
+#include "solve/joint.hpp"
+#include "solve/meander.hpp"
+#include "solve/reaches.hpp"
+#include "solve/surface.hpp"
+#include "solve/valley_path.hpp"
+
+namespace headwater {
+namespace {
+
+/// Half a width between nodes is enough to draw the tightest bend.
+Line respaced(Line line, int smoothing, const Brief& brief, double widths = 0.5) {
+    smooth(line, smoothing);
+    cut_loops(line);
+    if (line.size() < 2) {
+        throw InputError(brief.about("its source and mouth fall on one point. Draw them further apart"));
+    }
+    return resampled_by_width(line, brief, widths);
+}
+
+Line anchored(Line path, const Brief& brief, double step) {
+    drop_anchors(path, static_cast<std::size_t>(std::max(8 * brief.widest(), 100.0) / step));
+    return path;
+}
+
+/// From a line that is in the right valley to the finished one, in ever finer moves. Sizes are in widths.
+Line refined(Line line, const Brief& brief, const Context& context) {
+    context.check_cancel();
+    line = eased(respaced(fit_line_and_level(line, brief, {.steps = 12, .step = 0.2}), 2, brief), brief);
+    for (const double step : {0.15, 0.06, 0.02}) {
+        context.check_cancel();
+        line = respaced(fit_bends(line, brief, step), 0, brief);
+    }
+    smooth(line, 1);
+    return eased(meandering(line, brief), brief);
+}
+
+/// A river that runs over land above the sea stays above it too.
+std::vector<double> levels_for(const Course& course, const Brief& brief, const std::vector<bool>& may_spread) {
+    std::vector<double> levels = fit_surface(course, brief, may_spread).levels;
+    const auto sea = brief.land->settings.sea_level;
+    const auto under_sea = [&](Vec2 point) { return brief.land->ground().at_local(point) < *sea; };
+    const auto pinned = [](const Pin& pin) { return pin.level.has_value(); };
+    if (sea && levels.back() < *sea && !brief.fixed_levels.contains(course.size() - 1) &&
+        std::ranges::none_of(course.points, under_sea) && std::ranges::none_of(brief.sketch.pins, pinned) &&
+        std::ranges::all_of(brief.fixed_levels, [&](const auto& fixed) { return fixed.second > *sea; })) {
+        Brief held = brief;
+        held.fixed_levels[course.size() - 1] = *sea;
+        levels = fit_surface(course, held, may_spread).levels;
+    }
+    return levels;
+}
+
+/// The first fit lets the water spread wherever it might be held; later ones only where it proved to be.
+void fit_water(River& river, const Course& course, const Brief& brief) {
+    constexpr int most_fits = 4;
+    std::vector<bool> may_spread(course.size(), true);
+    for (int fit = 0; fit < most_fits; ++fit) {
+        river.stations = stations_of(course, brief, levels_for(course, brief, may_spread));
+        mark_reaches(river, brief.land->ground(), brief.land->settings.tunnel_cover);
+        const std::vector<bool> spreads = mark_broads(river, course, brief.land->waters.bed());
+        if (spreads == may_spread) {
+            break;
+        }
+        may_spread = spreads;
+    }
+}
+
+void tell_of_changes(const River& river, const Course& course, const Brief& brief, const Context& context) {
+    const double asked = std::min(brief.sketch.width.source, brief.sketch.width.mouth);
+    if (asked < brief.floor_width() && !brief.sketch.width_from_flow) {
+        context.notice(brief.about(
+            fmt::format("widened from {:g} m to the floor of {:g} m, which is {}", asked, brief.floor_width(),
+                        brief.floor_width() > 2 * brief.cell ? "1.5 texels" : "two cells; resample for less")));
+    }
+    for (const Run broad : course.broads) {
+        if (river.stations[(broad.first + broad.last) / 2].kind < Kind::broad) {
+            context.notice(brief.about(fmt::format(
+                "the broad {:.0f} m from its source keeps its banks, because the land there would not hold the water",
+                course.along[broad.first])));
+        }
+    }
+}
+
+} // namespace
+
+Line line_for_sketch(const Brief& brief, const Context& context) {
+    const Survey survey(brief, context);
+    Line line = anchored(valley_path(brief, survey, context), brief, survey.spacing());
+    line = respaced(eased(respaced(line, 2, brief), brief), 0, brief, 1);
+    smooth(line, 1);
+    line = fit_line_and_level(line, brief, {.steps = 30, .step = 0.5});
+    return refined(respaced(line, 1, brief), brief, context);
+}
+
+Line line_for_stream(const Brief& brief, double step, const Context& context) {
+    Line path;
+    for (const Vec2 point : brief.guide.points()) {
+        path.push_back({point});
+    }
+    // Enough to lose the grid's stairs.
+    constexpr int smoothing = 4;
+    return refined(eased(respaced(anchored(path, brief, step), smoothing, brief), brief), brief, context);
+}
+
+Line as_stations(const Line& line, const Brief& brief) {
+    // Narrow streams need closer stations to draw their bends; coarse maps gain nothing from close ones.
+    std::vector<double> spacing = scaled(Course(line, brief).widths, 0.65);
+    for (double& metres : spacing) {
+        metres = 0.95 * std::max(std::min(metres, brief.land->settings.station_spacing), brief.cell / 2);
+    }
+    Line stations = resampled(line, spacing);
+    for (Node& node : stations) {
+        node.at = Vec2{std::round(node.at.x * 1000), std::round(node.at.y * 1000)} / 1000;
+    }
+    return stations;
+}
+
+River river_along(const Line& stations, const Brief& brief, const Context& context) {
+    Course course(stations, brief);
+    shape_channel(course, brief);
+    River river{.name = brief.sketch.name, .carve = brief.sketch.carve};
+    fit_water(river, course, brief);
+    fit_corridor(river, brief.land->waters.bed(), {brief.land->settings.seed, brief.land->settings.sea_level});
+    tell_of_changes(river, course, brief, context);
+    return river;
+}
+
+} // namespace headwater

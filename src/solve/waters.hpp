@@ -1,0 +1,70 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "headwater/heightmap.hpp"
+
+namespace headwater {
+
+/// A lake, or the sea.
+struct Body {
+    std::string name;
+    double level = 0;
+    bool sea = false;
+    double evaporated = 0;   ///< The share of its inflow that never leaves.
+    Window window;           ///< Round all its samples.
+    std::size_t samples = 0; ///< 0 once it is removed.
+    bool leaks = false;      ///< Its water reached the map's edge, NoData or another body.
+
+    [[nodiscard]] bool closed() const { return sea || evaporated >= 1; }
+};
+
+/// The still water on a whole map.
+class Waters {
+  public:
+    using Id = std::uint16_t;
+    static constexpr Id dry = 0;
+
+    explicit Waters(const Heightmap& bed) : bed_(&bed), ids_(bed.grid().whole(), dry), bodies_(1) {}
+
+    /// The uncarved ground.
+    [[nodiscard]] const Heightmap& bed() const { return *bed_; }
+    /// The same, with each body as a level plain: what a river runs over.
+    [[nodiscard]] const Heightmap& surface() const { return surface_ ? *surface_ : *bed_; }
+
+    /// Floods all that lies under `level` and connects to a sample. Throws `InputError` past 65,535 bodies.
+    Id add_lake(int column, int row, double level);
+    void add_sea(double level);
+    void remove(Id id);
+
+    [[nodiscard]] const Body& body(Id id) const { return bodies_[id]; }
+    [[nodiscard]] Body& body(Id id) { return bodies_[id]; }
+    [[nodiscard]] std::vector<Id> lakes() const;
+    /// In square metres.
+    [[nodiscard]] double area(Id id) const {
+        return static_cast<double>(bodies_[id].samples) * bed_->grid().cell_x * bed_->grid().cell_y;
+    }
+
+    [[nodiscard]] Id at(int column, int row) const { return ids_.at(column, row); }
+    /// False only if the window is surely dry; quicker than asking each sample.
+    [[nodiscard]] bool touches(Window window) const { return ids_.touches(window); }
+    /// At the sample nearest to a local point.
+    [[nodiscard]] Id at(Vec2 point) const;
+    /// The nearest wet sample `within` this many metres of a local point.
+    [[nodiscard]] std::optional<Vec2> nearest(Vec2 point, double within) const;
+
+  private:
+    Id add(Body body);
+    void wet(Id id, int column, int row);
+
+    const Heightmap* bed_;
+    std::optional<Heightmap> surface_; ///< Made when the first body is.
+    SparseGrid<Id> ids_;
+    std::vector<Body> bodies_;
+};
+
+} // namespace headwater
