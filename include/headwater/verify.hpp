@@ -34,7 +34,7 @@ struct EditedGround {
                                         const EditedGround* edited = nullptr, const Context& context = {});
 
 /// The checks that a solution must pass before it can be carved at all.
-[[nodiscard]] std::vector<Check> validate(const Solution& solution, const Grid& grid);
+[[nodiscard]] std::vector<Check> validate(const Solution& solution, const Heightmap& ground);
 
 [[nodiscard]] Figures measure(const World& world);
 

@@ -127,7 +127,7 @@ Solution saved_solution(const std::filesystem::path& file, const Heightmap& grou
                                      "it, or solve again",
                                      file.string()));
     }
-    refuse_faults(file, validate(solution, ground.grid()));
+    refuse_faults(file, validate(solution, ground));
     for (River& river : solution.rivers) {
         if (std::ranges::max(spline_errors(river)) > spline_tolerance) {
             river.spline = decimate(river.stations);

@@ -116,7 +116,7 @@ void HalfSection::meet(double old_height, BankStyle style) {
 
 bool needs_banks(const Station& station, std::optional<double> sea_level) {
     const bool at_sea = sea_level && std::abs(station.surface - *sea_level) < 1e-3;
-    return (station.kind <= Kind::fall || station.kind == Kind::overrun) && !at_sea;
+    return (station.kind <= Kind::rapids || station.kind == Kind::overrun) && !at_sea;
 }
 
 std::vector<Section> sections_of(const Centreline& river, const Heightmap& ground, WorldFacts world) {

@@ -29,6 +29,25 @@ std::vector<Vec2> usable_points(const Sketch& sketch, const Box& map) {
 
 Vec2 point_at(const Polyline& line, double metres) { return line.point(line.place_at(metres)); }
 
+/// A sketch is straight between its points, and no valley is. This rounds it and winds it, inside its corridor.
+Polyline wound(const Polyline& line, double corridor, std::uint64_t seed) {
+    const double room = std::min(0.7 * corridor, 140.0);
+    const auto steps = static_cast<int>(std::min(std::ceil(line.length() / valley_point_spacing), most_points));
+    std::vector<Vec2> points;
+    for (int i = 0; i <= steps; ++i) {
+        const double along = line.length() * i / steps;
+        const double free = std::min({room, 0.4 * along, 0.4 * (line.length() - along)});
+        const Vec2 behind = point_at(line, along - 1.5 * free);
+        const Vec2 ahead = point_at(line, along + 1.5 * free);
+        const Vec2 at = mix(point_at(line, along), mix(behind, ahead, 0.5), 0.4);
+        const double wave = sine_of_turns(along / 520 + 0.55 * noise(stir(seed, 1), at, 420));
+        const double swing =
+            0.3 * (1 + 0.8 * noise(stir(seed, 2), at, 350)) * wave + 0.45 * noise(stir(seed, 3), at, 500);
+        points.push_back(at + left_of(unit(ahead - behind)) * (free * swing));
+    }
+    return Polyline(points);
+}
+
 std::vector<Sill> place_sills(const Polyline& line, std::uint64_t seed, double relief) {
     // Keyed by the source, so that each river has its own, whatever other rivers there are.
     const Vec2 source = line.points().front();
@@ -134,7 +153,8 @@ std::vector<ValleyCourse> plan_valleys(std::span<const Sketch> sketches, const B
     std::vector<ValleyCourse> courses;
     for (const Sketch& sketch : sketches) {
         if (std::vector<Vec2> points = usable_points(sketch, map); points.size() >= 2) {
-            courses.push_back(plan_course(lines.emplace_back(std::move(points)), sketch.width, seed, relief));
+            courses.push_back(plan_course(lines.emplace_back(wound(Polyline(std::move(points)), sketch.corridor, seed)),
+                                          sketch.width, seed, relief));
         }
     }
     std::vector<std::optional<Junction>> junctions(lines.size());

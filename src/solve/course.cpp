@@ -14,6 +14,8 @@ constexpr double broad_widening = 2.5;
 /// In widths: how gradually a river grows at a confluence, and how far up from the sea it widens.
 constexpr double growth_length = 3;
 constexpr double flare_length = 10;
+/// In widths: how far a pinned width is felt.
+constexpr double pin_reach = 8;
 
 /// From W = 7.2 Q^0.5 and V = 0.51 Q^0.11.
 double natural_speed(double width) { return 0.51 * power(width / 7.2, 0.22); }
@@ -48,23 +50,29 @@ std::vector<double> plain_widths(const Course& course, const Brief& brief, const
     return brief.flow ? smoothed(widths, course.along, scaled(widths, growth_length)) : widths;
 }
 
-/// Each pin scales the width to its own, and that factor changes evenly to the next pin or end.
+/// A pin scales the width to its own. That fades over a few widths, or changes evenly to a pin that is near.
 void honour_width_pins(Course& course, const Brief& brief) {
-    std::map<double, double> knots{{0, 1}, {course.along.back(), 1}};
+    std::map<double, std::pair<double, double>> pins; // By place: the factor, and how far it reaches.
     for (std::size_t pin = 0; pin < course.pins.size(); ++pin) {
         if (const auto width = brief.sketch.pins[pin].width) {
-            knots[course.along[course.pins[pin]]] = *width / course.widths[course.pins[pin]];
+            const double own = course.widths[course.pins[pin]];
+            pins[course.along[course.pins[pin]]] = {*width / own, pin_reach * std::max(*width, own)};
         }
     }
-    std::vector<double> knot_along;
-    std::vector<double> factors;
-    for (const auto& [metres, factor] : knots) {
-        knot_along.push_back(metres);
-        factors.push_back(factor);
-    }
-    for (std::size_t i = 0; i < course.size(); ++i) {
-        course.widths[i] =
-            std::max(brief.floor_width(), course.widths[i] * interpolate(factors, knot_along, course.along[i]));
+    for (std::size_t i = 0; i < course.size() && !pins.empty(); ++i) {
+        const auto after = pins.lower_bound(course.along[i]);
+        const auto before = after == pins.begin() ? pins.end() : std::prev(after);
+        const auto faded = [&](auto pin) {
+            return pin == pins.end() ? 1
+                                     : mix(pin->second.first, 1,
+                                           smoothstep(0, pin->second.second, std::abs(pin->first - course.along[i])));
+        };
+        const bool linked = before != pins.end() && after != pins.end() &&
+                            after->first - before->first < before->second.second + after->second.second;
+        const double factor = linked ? mix(before->second.first, after->second.first,
+                                           smoothstep(before->first, after->first, course.along[i]))
+                                     : faded(before) * faded(after);
+        course.widths[i] = std::max(brief.floor_width(), course.widths[i] * factor);
     }
 }
 

@@ -23,6 +23,34 @@ Stretch shares_inside(Vec2 a, Vec2 b, const Box& box) {
     return inside;
 }
 
+/// The mean direction of the places on a circle that have no ground; zero if there is none.
+Vec2 outward_from(Vec2 point, const Heightmap& ground, double radius) {
+    constexpr int directions = 48;
+    Vec2 sum;
+    for (int i = 0; i < directions; ++i) {
+        const double turns = (i + 0.5) / directions;
+        const Vec2 direction{sine_of_turns(turns + 0.25), sine_of_turns(turns)};
+        if (std::isnan(ground.at_local(point + direction * radius))) {
+            sum += direction;
+        }
+    }
+    return length(sum) < 0.5 ? Vec2{} : unit(sum);
+}
+
+std::optional<Exit> exit_along(Vec2 point, Vec2 outward, const Heightmap& ground, double within, double overrun) {
+    const double step = ground.grid().cell() / 2;
+    std::optional<Exit> exit;
+    for (int i = 0; exit ? i * step <= distance(point, exit->beyond) : i * step <= within + step; ++i) {
+        const Vec2 ahead = point + outward * (i * step);
+        if (!std::isnan(ground.at_local(ahead))) {
+            exit.reset();
+        } else if (!exit) {
+            exit = Exit{ahead, ahead + outward * overrun};
+        }
+    }
+    return exit;
+}
+
 } // namespace
 
 std::vector<Stretch> stretches_on_map(const Polyline& line, const Heightmap& ground) {
@@ -50,30 +78,16 @@ std::vector<Stretch> stretches_on_map(const Polyline& line, const Heightmap& gro
 }
 
 std::optional<Exit> exit_from(Vec2 point, const Heightmap& ground, double within, double overrun) {
-    constexpr int directions = 48;
-    Vec2 outward;
-    for (int i = 0; i < directions; ++i) {
-        const double turns = (i + 0.5) / directions;
-        const Vec2 direction{sine_of_turns(turns + 0.25), sine_of_turns(turns)};
-        if (std::isnan(ground.at_local(point + direction * (within + overrun)))) {
-            outward += direction;
+    // A wide look sees past a ragged edge, but on a small map it sees every edge at once.
+    const Vec2 size = ground.grid().local_bounds().high;
+    const double widest = std::min(within + overrun, std::min(size.x, size.y) / 2);
+    for (int halvings = 0; std::ldexp(widest, -halvings) > ground.grid().cell(); ++halvings) {
+        const Vec2 outward = outward_from(point, ground, std::ldexp(widest, -halvings));
+        if (const auto exit = outward == Vec2{} ? std::nullopt : exit_along(point, outward, ground, within, overrun)) {
+            return exit;
         }
     }
-    if (length(outward) < 0.5) {
-        return std::nullopt;
-    }
-    outward = unit(outward);
-    const double step = ground.grid().cell() / 2;
-    std::optional<Exit> exit;
-    for (int i = 0; exit ? i * step <= distance(point, exit->beyond) : i * step <= within + step; ++i) {
-        const Vec2 ahead = point + outward * (i * step);
-        if (!std::isnan(ground.at_local(ahead))) {
-            exit.reset();
-        } else if (!exit) {
-            exit = Exit{ahead, ahead + outward * overrun};
-        }
-    }
-    return exit;
+    return std::nullopt;
 }
 
 } // namespace headwater

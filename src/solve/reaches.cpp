@@ -17,7 +17,7 @@ constexpr double fall_slope = 0.7;
 constexpr double least_fall = 1.5;
 
 /// The shortest tunnel, and the shortest daylight between two, in metres.
-double shortest_reach(double width) { return std::clamp(2.5 * width, 16.0, 24.0); }
+double shortest_reach(double width) { return std::clamp(3 * width, 20.0, 26.0); }
 
 class Tunnels {
   public:
@@ -37,11 +37,10 @@ class Tunnels {
         }
         close_or_widen_gaps();
         for (const Run run : runs()) {
-            const double metres = along_[run.last] - along_[run.first];
             const bool shallow =
                 std::ranges::none_of(stations_.subspan(run.first, run.last - run.first + 1),
                                      [&](const Station& s) { return ground.at_local(s.at) - s.surface > threshold; });
-            if (shallow || metres < shortest_reach(stations_[run.first].width)) {
+            if (shallow || length(run) < shortest_reach(stations_[run.first].width)) {
                 set(run, false);
             }
         }
@@ -52,6 +51,13 @@ class Tunnels {
     }
 
   private:
+    /// Each end station stands for half the way to its neighbour.
+    [[nodiscard]] double length(Run run) const {
+        const double before = along_[run.first > 0 ? run.first - 1 : 0];
+        const double after = along_[std::min(run.last + 1, along_.size() - 1)];
+        return (after + along_[run.last] - along_[run.first] - before) / 2;
+    }
+
     void set(Run run, bool under) {
         for (std::size_t i = run.first; i <= run.last; ++i) {
             under_[i] = under;
@@ -63,9 +69,7 @@ class Tunnels {
         const std::vector<Run> tunnels = runs();
         for (std::size_t i = 1; i < tunnels.size(); ++i) {
             Run gap{tunnels[i - 1].last + 1, tunnels[i].first - 1};
-            const auto too_short = [&] {
-                return along_[gap.last] - along_[gap.first] < shortest_reach(stations_[gap.first].width);
-            };
+            const auto too_short = [&] { return length(gap) < shortest_reach(stations_[gap.first].width); };
             if (too_short() &&
                 std::ranges::min(std::span(thinnest_).subspan(gap.first, gap.last - gap.first + 1)) > thinnest_roof) {
                 set(gap, true);

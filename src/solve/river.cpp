@@ -84,6 +84,18 @@ void tell_of_changes(const River& river, const Course& course, const Brief& brie
             fmt::format("widened from {:g} m to the floor of {:g} m, which is {}", asked, brief.floor_width(),
                         brief.floor_width() > 2 * brief.cell ? "1.5 texels" : "two cells; resample for less")));
     }
+    constexpr double high_dyke = 4;
+    const auto height = [&](const Station& s) {
+        return needs_banks(s, brief.land->settings.sea_level)
+                   ? std::fmax(0, s.surface - brief.land->ground().at_local(s.at) - s.depth)
+                   : 0;
+    };
+    if (const auto top = std::ranges::max_element(river.stations, {}, height); height(*top) > high_dyke) {
+        context.notice(brief.about(fmt::format("{:.0f} m from its source it is carried {:.1f} m over a hollow, between "
+                                               "dykes. Move the sketch or a pin if that is not meant",
+                                               course.along[static_cast<std::size_t>(top - river.stations.begin())],
+                                               height(*top))));
+    }
     for (const Run broad : course.broads) {
         if (river.stations[(broad.first + broad.last) / 2].kind < Kind::broad) {
             context.notice(brief.about(fmt::format(

@@ -17,10 +17,13 @@ namespace {
 // Prices for a metre of height along a metre of river. Cutting, and standing over a bank, cost 1.
 constexpr double per_metre_off_brim = 0.23;
 constexpr double per_metre_of_dyke = 8;
+constexpr double per_metre_of_high_dyke = 150;
 constexpr double per_metre_of_dyke_in_broad = 1000;
 constexpr double per_metre_off_pin = 1e9;
 /// Water may stand this many depths over a bank before that counts as a dyke.
 constexpr double lip = 0.1;
+/// In metres. A long tunnel is better than a higher dyke, even over a narrow gully.
+constexpr double high_dyke = 2;
 /// The share of the tunnel threshold that the fit may cut just to find a natural bank, or its least fall.
 constexpr double bench_cut = 0.6;
 constexpr double mouth_cut = 0.8;
@@ -118,7 +121,7 @@ Surface fit_surface(const Course& course, const Brief& brief, const std::vector<
         dyke_levels.push_back(level);
     }
     // A short gap in a bank is filled; it must not drag the river down for a long way after it.
-    dyke_levels = without_dips(dyke_levels, course.along, scaled(course.widths, 2));
+    const std::vector<double> bridged = without_dips(dyke_levels, course.along, scaled(course.widths, 2));
     const auto on_ground = runs_where(course.size(), [&](std::size_t i) { return !std::isnan(sections[i].middle); });
     if (on_ground.empty()) {
         throw InputError(brief.about("its line finds no ground. Draw it further inside the map"));
@@ -151,7 +154,8 @@ Surface fit_surface(const Course& course, const Brief& brief, const std::vector<
                 const double shore = std::max(section.bank, section.middle - bench_cut * open_cut(brief));
                 fit.charge_over(shore - lip * depth + lift, per_metre_of_dyke_in_broad * metres);
             } else {
-                fit.charge_over(dyke_levels[i] + lip * depth + lift, per_metre_of_dyke * metres);
+                fit.charge_over(bridged[i] + lip * depth + lift, per_metre_of_dyke * metres);
+                fit.charge_over(dyke_levels[i] + high_dyke + lift, per_metre_of_high_dyke * metres);
             }
         } else {
             continue;

@@ -51,7 +51,7 @@ struct Visit {
     std::int8_t move = -1; ///< By which the point was reached.
 };
 
-/// One end of a leg: a stop, or the river's own end, which may slide sideways onto better ground.
+/// One end of a leg: a stop, or the river's own end, which may slide sideways onto lower ground.
 struct LegEnd {
     double along = 0;
     bool fixed = false;
@@ -111,7 +111,8 @@ class Leg {
             const int row = static_cast<int>(std::lround(index.y));
             const SurveyPoint& point = survey_->points().at(column, row);
             const bool usable = std::abs(point.along - end.along) <= width_ + 2 * survey_->spacing() &&
-                                std::isnan(point.height) == end.off_map;
+                                std::isnan(point.height) == end.off_map &&
+                                !(point.height > brief_->land->ground().at_local(guide.point(place)));
             if (i == 0 || usable) {
                 entries.emplace_back(whole(per_metre_that_an_end_slides * std::abs(i) * step), row, column);
             }

@@ -17,7 +17,8 @@ struct Inspection {
     std::span<const LakeShape> lakes;
     std::optional<double> sea_level;
     const Grid* grid = nullptr;
-    const Heightmap* ground = nullptr; ///< Null when only the solution is checked.
+    const Heightmap* baked = nullptr;
+    const Heightmap* ground = nullptr; ///< What is measured: the baked ground, or an edited copy.
     double slack = 0;                  ///< Metres that the file's rounding can explain.
 };
 

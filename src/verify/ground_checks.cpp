@@ -89,8 +89,7 @@ Check check_bed(const Inspection& inspection) {
     const auto read = [&](const Centreline& river, Place place) -> std::optional<Reading> {
         const Station station = river.station(place);
         const double middle = inspection.ground->at_local(station.at);
-        if (std::isnan(middle) || station.kind == Kind::fall || station.kind == Kind::lake ||
-            near_kind(river, place, Kind::underground, 2 * cell)) {
+        if (std::isnan(middle) || station.kind == Kind::underground) {
             return std::nullopt;
         }
         const double bed = station.surface - station.depth;

@@ -7,6 +7,7 @@
 
 #include "carve/sections.hpp"
 #include "verify/checks.hpp"
+#include "water/flood.hpp"
 
 // The checks on rivers.json itself.
 namespace headwater {
@@ -31,10 +32,40 @@ void check_range(Check& check, const Inspection& inspection, double Station::* f
     measure_along(check, inspection, {wording, figure == &Station::velocity ? "m/s" : "m", read});
 }
 
+/// Some kinds excuse a reach from other checks, so each must be what it says.
+void check_kinds(Check& check, const Inspection& inspection) {
+    for (const Centreline& river : inspection.rivers) {
+        const auto& stations = river.river().stations;
+        const auto& along = river.line().along();
+        for (const Run run : reaches_of(river.river(), Kind::fall)) {
+            const double drop = stations[run.first > 0 ? run.first - 1 : 0].surface -
+                                stations[std::min(run.last + 1, stations.size() - 1)].surface;
+            const double metres = along[run.last] - along[run.first];
+            if (drop < 1 || metres > 10 * drop + 4 * river.widest()) {
+                check.faults.push_back(
+                    fault_on(river, river.line().place_at(along[run.first]), inspection, drop, "m",
+                             fmt::format("it is marked as a fall, but drops only {:.2f} m in {:.0f} m", drop, metres)));
+            }
+        }
+    }
+    const auto read = [&](const Centreline& river, Place place) {
+        const Station station = river.station(place);
+        const Grid& grid = *inspection.grid;
+        bool off_ground =
+            station.kind != Kind::overrun || !grid.local_bounds().grown(-2 * grid.cell()).contains(station.at);
+        for_each_sample(
+            off_ground ? Window{} : grid.samples_in(Box::around(station.at, 2 * grid.cell())),
+            [&](int column, int row) { off_ground = off_ground || std::isnan(inspection.baked->at(column, row)); });
+        return Reading{off_ground ? 0.0 : 1.0, station.width, station.at};
+    };
+    measure_along(check, inspection, {"it is marked as an overrun, but lies on the map, {:.1f} m wide", "m", read});
+}
+
 } // namespace
 
 Check check_stations(const Inspection& inspection) {
-    Check check{"stations", "Width, depth, velocity and corridor are sane, and stations are close together."};
+    Check check{"stations", "Width, depth, velocity and corridor are sane, stations are close together, and each reach "
+                            "is of the kind that it says."};
     const double cell = inspection.grid->cell();
     const double floor = 2 * cell * (1 - 1e-6);
 
@@ -60,7 +91,11 @@ Check check_stations(const Inspection& inspection) {
     measure_along(
         check, inspection,
         {fmt::format("stations are {{:.2f}} m apart; that must be over 0 and at most {:g} m", longest), "m", step});
-    check.looked_at /= 5;
+    check_kinds(check, inspection);
+    check.looked_at = 0;
+    for (const Centreline& river : inspection.rivers) {
+        check.looked_at += river.river().stations.size();
+    }
     return check;
 }
 

@@ -94,6 +94,26 @@ std::optional<Fault> edited_square(const Inspection& inspection, Window square, 
         fmt::format("ground outside the corridors has changed, by up to {:.2f} m, at {} samples", worst, count));
 }
 
+/// The other checks pass over NoData, so a hole punched through a river must be found here.
+std::optional<Fault> holed_square(const Inspection& inspection, Window square, const World& world,
+                                  const Mask& corridors) {
+    std::size_t count = 0;
+    Vec2 sum;
+    for_each_sample(corridors.touches(square) ? square : Window{}, [&](int column, int row) {
+        if (std::isnan(inspection.ground->at(column, row)) &&
+            !std::isnan(std::fmax(world.ground.at(column, row), world.before.at(column, row)))) {
+            ++count;
+            sum += inspection.grid->local(column, row);
+        }
+    });
+    if (count == 0) {
+        return std::nullopt;
+    }
+    const double area = static_cast<double>(count) * inspection.grid->cell_x * inspection.grid->cell_y;
+    return fault_at(sum / static_cast<double>(count), inspection, area, "m²",
+                    fmt::format("{:.0f} m² of ground have become NoData", area));
+}
+
 std::vector<Fingerprint> fingerprints_of(const Heightmap& ground, const Mask& corridors) {
     const std::vector<Window> squares = squares_of(ground.grid());
     std::vector<Fingerprint> prints(squares.size());
@@ -108,14 +128,18 @@ std::vector<Fingerprint> fingerprints_of(const Heightmap& ground, const Solution
 }
 
 Check check_untouched(const Inspection& inspection, const World& world, const std::vector<Fingerprint>& uncarved) {
-    Check check{"untouched", "Outside the design corridors, every sample keeps its height to the bit.",
-                world.ground.window().size()};
+    Check check{
+        "untouched",
+        "Outside the design corridors, every sample keeps its height to the bit. No sample anywhere becomes NoData.",
+        world.ground.window().size()};
     const Mask corridors = corridor_mask(inspection.rivers, *inspection.grid);
     const std::vector<Window> squares = squares_of(*inspection.grid);
     const std::vector<Fingerprint> prints = fingerprints_of(world.ground, corridors);
     std::vector<std::optional<Fault>> faults(squares.size());
     parallel_for(squares.size(), [&](std::size_t i) {
-        if (prints[i].hash != uncarved.at(i).hash) {
+        if (auto hole = holed_square(inspection, squares[i], world, corridors)) {
+            faults[i] = std::move(hole);
+        } else if (prints[i].hash != uncarved.at(i).hash) {
             faults[i] = changed_square(inspection, squares[i], uncarved[i], prints[i]);
         } else if (inspection.ground != &world.ground) {
             faults[i] = edited_square(inspection, squares[i], world.ground, corridors);

@@ -72,9 +72,10 @@ bool near_kind(const Centreline& river, Place place, Kind kind, double metres) {
     return false;
 }
 
-std::vector<Check> validate(const Solution& solution, const Grid& grid) {
+std::vector<Check> validate(const Solution& solution, const Heightmap& ground) {
     const std::vector<Centreline> rivers = centrelines_of(solution);
-    const Inspection inspection{.rivers = rivers, .sea_level = solution.sea_level, .grid = &grid};
+    const Inspection inspection{
+        .rivers = rivers, .sea_level = solution.sea_level, .grid = &ground.grid(), .baked = &ground, .ground = &ground};
     return {check_stations(inspection), check_downhill(inspection)};
 }
 
@@ -90,6 +91,7 @@ std::vector<Check> verify(const World& world, const std::vector<Fingerprint>& un
                                 lakes,
                                 world.solution.sea_level,
                                 &world.ground.grid(),
+                                &world.ground,
                                 edited != nullptr ? &edited->heights : &world.ground,
                                 edited != nullptr ? edited->step : 0};
     const std::vector<std::function<Check(const Inspection&)>> rules{

@@ -1,12 +1,13 @@
 #include "water/flood.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <utility>
 
 namespace headwater {
 namespace {
+
+constexpr double same_level = 0.1;
 
 bool in_other_channel(const Centreline& river, Vec2 point, std::span<const Centreline> rivers, double margin) {
     return std::ranges::any_of(rivers, [&](const Centreline& other) {
@@ -23,18 +24,27 @@ Flood flood_round(const Centreline& river, Run reach, const Heightmap& ground, c
     const double bank = bank_reach(grid.cell());
     Flood flood;
     SparseGrid<std::uint8_t> seen(grid.whole().grown(1), 0);
-    std::vector<std::array<int, 2>> pending;
-    const auto visit = [&](int column, int row) {
+    struct Arrival {
+        int column = 0;
+        int row = 0;
+        Place from; ///< On the river, nearest to the sample that the water comes from.
+    };
+    std::vector<Arrival> pending;
+    const auto visit = [&](int column, int row, Place from) {
         if (seen.extent().contains(column, row) && std::exchange(seen(column, row), 1) == 0) {
-            pending.push_back({column, row});
+            pending.push_back({column, row, from});
         }
+    };
+    const auto escape = [&](const FloodedSample& sample) {
+        flood.escape = flood.escape && flood.escape->depth >= sample.depth ? flood.escape : sample;
     };
     for (std::size_t i = reach.first; i <= reach.last; ++i) {
         const Vec2 index = grid.index(grid.local_bounds().clamp(river.line().points()[i]));
-        visit(static_cast<int>(std::lround(index.x)), static_cast<int>(std::lround(index.y)));
+        visit(static_cast<int>(std::lround(index.x)), static_cast<int>(std::lround(index.y)),
+              river.line().place_at(river.line().along()[i]));
     }
     while (!pending.empty()) {
-        const auto [column, row] = pending.back();
+        const auto [column, row, from] = pending.back();
         pending.pop_back();
         const Vec2 point = grid.local(column, row);
         const auto nearest = river.line().nearest(point);
@@ -44,6 +54,14 @@ Flood flood_round(const Centreline& river, Run reach, const Heightmap& ground, c
         const bool own = place >= static_cast<double>(reach.first) && place <= static_cast<double>(reach.last) &&
                          station.kind != Kind::underground;
         FloodedSample sample{column, row, nearest, station.surface - ground.at(column, row)};
+        // Halfway to a lower arm of the same river, the water does not step down to that arm's level: it spills.
+        const double upper = river.station(from).surface;
+        if (river.line().along(nearest.place) - river.line().along(from) > 3 * station.width &&
+            upper - station.surface > same_level && upper - ground.at(column, row) > rules.shallowest) {
+            sample.depth = upper - ground.at(column, row);
+            escape(sample);
+            continue;
+        }
         const bool off_map = std::isnan(sample.depth);
         const bool dry = sample.depth <= rules.shallowest && !(own && beyond < 0);
         if (dry || (beyond < bank && (!own || off_map)) || in_other_channel(river, point, rules.rivers, bank)) {
@@ -51,14 +69,14 @@ Flood flood_round(const Centreline& river, Run reach, const Heightmap& ground, c
         }
         if (off_map || nearest.distance > rules.limit(station)) {
             sample.depth = off_map ? rules.shallowest : sample.depth;
-            flood.escape = flood.escape && flood.escape->depth >= sample.depth ? flood.escape : sample;
+            escape(sample);
             continue;
         }
         flood.samples.push_back(sample);
-        visit(column - 1, row);
-        visit(column + 1, row);
-        visit(column, row - 1);
-        visit(column, row + 1);
+        visit(column - 1, row, nearest.place);
+        visit(column + 1, row, nearest.place);
+        visit(column, row - 1, nearest.place);
+        visit(column, row + 1, nearest.place);
     }
     return flood;
 }
