@@ -43,6 +43,10 @@ std::optional<std::size_t> slips_between(std::string_view typed, std::string_vie
     std::string plain(typed.substr(0, longest_word));
     std::ranges::transform(plain, plain.begin(), lower);
     const std::size_t slips = edit_distance(plain, word);
+    // Leaving out a key's first word is one slip, however long that word is.
+    if (plain.size() >= shortest_stem && word.ends_with("_" + plain)) {
+        return 1;
+    }
     const bool related =
         3 * slips <= std::max(plain.size(), word.size()) || is_stem_of(plain, word) || is_stem_of(word, plain);
     return related ? std::optional(slips) : std::nullopt;
