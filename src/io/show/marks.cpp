@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <vector>
 
 #include "core/centreline.hpp"
@@ -96,6 +97,28 @@ void mark_river(SparseGrid<Marks>& marks, const Grid& frame, const River& river,
     }
 }
 
+void mark_broads(SparseGrid<Marks>& marks, const Grid& frame, const River& river) {
+    for (const Run run :
+         runs_where(river.stations.size(), [&](std::size_t i) { return river.stations[i].kind == Kind::broad; })) {
+        std::optional<Vec2> last;
+        for (std::size_t i = run.first; i <= run.last; ++i) {
+            const Station& station = river.stations[i];
+            // The discs are wide, so a few of them cover the reach.
+            if (last && i < run.last && distance(*last, station.at) < station.corridor / 3) {
+                continue;
+            }
+            last = station.at;
+            const Vec2 centre = station.at - frame.origin();
+            for_each_sample(frame.samples_in(Box::around(centre, 1.5 * station.corridor)), [&](int column, int row) {
+                if (marks.at(column, row).near_water) {
+                    raise(marks(column, row).broad,
+                          smoothstep(1.5, 1, distance(frame.local(column, row), centre) / station.corridor));
+                }
+            });
+        }
+    }
+}
+
 /// Marks the pixels within a cell of a sample that has a level.
 void mark_water(SparseGrid<Marks>& marks, const Grid& frame, const Grid& grid, const SparseHeights& levels) {
     const double reach = grid.cell() + frame.cell() / 2;
@@ -146,6 +169,7 @@ SparseGrid<Marks> marks_of(const World& world, const SparseHeights& levels, cons
     mark_water(marks, frame, world.ground.grid(), levels);
     for (const River& river : world.solution.rivers) {
         mark_river(marks, frame, river, scale);
+        mark_broads(marks, frame, river);
     }
     return marks;
 }

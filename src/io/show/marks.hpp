@@ -18,7 +18,8 @@ struct RiverScale {
 /// What a pixel takes from the stations, each from 0 to 1.
 struct Marks {
     float thin = 0;
-    float size = 0; ///< From the smallest brook to the largest trunk.
+    float size = 0;  ///< From the smallest brook to the largest trunk.
+    float broad = 0; ///< A broad may be a pond, so its depth is coloured as a lake's.
     float tunnel = 0;
     float foam = 0;
     float nearness = 0; ///< To the stretch that gave the foam, since streaks from two would blur.

@@ -116,7 +116,7 @@ class StillWater {
         }
         for (const WeightedSample& sample : samples_round(index_of(world_->ground.grid(), point))) {
             const float level = levels_->at(sample.column, sample.row);
-            if (!std::isnan(level) && surfaces_.contains(level)) {
+            if (is_surface(level)) {
                 const double floor = world_->old_height(point);
                 return std::fmax(0, level - (std::isnan(floor) ? world_->ground.at(sample.column, sample.row) : floor));
             }
@@ -128,6 +128,13 @@ class StillWater {
     [[nodiscard]] double shade(double depth) const { return mix(0.14, 1, std::sqrt(depth / deepest_)); }
 
   private:
+    /// A river that crosses a lake gives its own level there, which may differ in the last digits.
+    [[nodiscard]] bool is_surface(float level) const {
+        constexpr float slack = 0.002F;
+        const auto next = surfaces_.lower_bound(level - slack);
+        return next != surfaces_.end() && std::abs(*next - level) <= slack;
+    }
+
     const World* world_;
     const SparseHeights* levels_;
     std::set<float> surfaces_;
@@ -157,7 +164,8 @@ void paint_water(Image& image, const World& world, const SparseHeights& levels) 
             water = wetness_of(world.ground, levels, frame, point, scale.depth / 3);
             const bool is_still = water.cover > 0 && still.depth(point) > 0;
             flowing = is_still ? 1 - water.cover : 1;
-            const double shade = is_still ? still.shade(water.depth) : mix(palest, 1, water.depth / deep);
+            const double shade = mix(mix(palest, 1, std::min(1.0, water.depth / deep)), still.shade(water.depth),
+                                     is_still ? 1 : mark.broad);
             // The bed shows through the shallows.
             const double opacity = mix(0.72, 0.95, smoothstep(0, 0.5, shade));
             image.paint(column, row, ramp(by_depth, shade), water.cover * (is_still ? 0.97 : opacity));

@@ -144,16 +144,16 @@ TEST(Preview, TellsRiversOfOneWidthApartByTheirFlow) {
 
 TEST(Preview, ShadesLakesAndTheSeaByDepthWithNoLineAcross) {
     World world = lake_and_sea_world();
-    SparseHeights levels(world.ground.window());
-    for_each_sample(world.ground.window(), [&](int column, int row) {
-        levels(column, row) = world.ground.at(column, row) < 9.9 ? 9 : no_data;
-    });
+    for (Station& station : world.solution.rivers[0].stations) {
+        station.surface -= 1e-6;
+    }
+    const SparseHeights levels = water_levels(world.ground, world.solution);
     const Grid frame = show::frame_over(show::extent_of(world.ground.grid(), world.ground.window()), 129);
     const show::Image with_rivers = show::picture_of(world, levels, frame, {});
     world.solution.rivers.clear();
     const show::Image without = show::picture_of(world, levels, frame, {});
     for (const int column : {27, 40, 53, 102, 108}) {
-        EXPECT_EQ(with_rivers.at(column, 32).red, without.at(column, 32).red) << column;
+        EXPECT_NEAR(with_rivers.at(column, 32).red, without.at(column, 32).red, 1) << column;
     }
     EXPECT_LT(with_rivers.at(70, 32).red, without.at(70, 32).red - 50);
     EXPECT_LT(without.at(40, 32).red, without.at(48, 32).red - 10);
