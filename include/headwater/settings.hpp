@@ -85,7 +85,9 @@ struct DeclaredLake {
 /// Which depressions become lakes. The others are cut through.
 struct LakeSettings {
     double min_area = 0.01; ///< Square kilometres when full, 0 to 1,000,000.
-    double min_depth = 2;   ///< Metres from floor to pass: the cut that would drain it, 0.05 to 10,000.
+    double min_depth = 2;   ///< Metres under its pass, over a tenth of its area, 0.05 to 10,000.
+    /// One that a cut of this many metres' length would drain is cut through, 0 to 1,000,000. Default: 8 `source_cell`s.
+    std::optional<double> max_cut;
     double evaporation = 0; ///< Millimetres a year from open water, less the rain on it, 0 to 20,000.
 };
 
@@ -112,6 +114,8 @@ struct SolveSettings {
     /// Ground that stands more than this many metres over the water makes a tunnel, 0.5 to 100. Unset: none.
     std::optional<double> tunnel_cover = 2.5;
     double texel_size = 0; ///< Metres a texel of the user's water renderer, 0 to 100. No river is under 1.5 texels.
+    /// Metres between the samples of the data before any resampling. Default: the ground's own cell size.
+    std::optional<double> source_cell;
     std::optional<double> sea_level; ///< The sea is what lies under it and connects to the map's edge.
     double mouth_flare = 2;          ///< How many times wider a river gets as it meets the sea, 1 to 5.
     CarveSettings carve;             ///< For the rivers that have no sketch.

@@ -41,7 +41,9 @@ std::optional<Brief> brief_of(const Stream& stream, const Land& land, const Over
     if (stream.flow.path.length() < shortest_stream * widest) {
         return std::nullopt;
     }
-    return brief_for(std::move(sketch), land, stream.flow);
+    Brief brief = brief_for(std::move(sketch), land, stream.flow);
+    brief.drawn = false;
+    return brief;
 }
 
 /// The streams' lines, each carried on by its trunk's, so that it finds water even if that trunk was cut short.

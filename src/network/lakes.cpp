@@ -89,6 +89,43 @@ bool is_dammed(std::span<const double> bed, std::span<const double> along, Run c
     return past < bed.size() && along[past] - along[deepest] < along[deepest] - along[head];
 }
 
+/// The longest cut that may drain a depression.
+double longest_cut(const Depression& depression, const Grid& grid, const Land& land) {
+    // A barrier of a few samples is most often a gorge or a culvert that the data missed.
+    constexpr double unresolved_cells = 8;
+    const double cell = land.settings.source_cell.value_or(land.grid().cell());
+    // A long, narrow hollow is a river's valley, so the river may cut further. A round one gains nothing by this.
+    constexpr double round_diagonal = 1.7;
+    Box extent;
+    for (const Cell wet : depression.cells) {
+ extent.include(grid.local(wet.column, wet.row));
+    }
+    const double side = std::sqrt(static_cast<double>(depression.cells.size()) * grid.cell_x * grid.cell_y);
+    return land.settings.lakes.max_cut.value_or(unresolved_cells * cell) +
+           std::max(0.0, distance(extent.low, extent.high) - round_diagonal * side) / 2;
+}
+
+/// Whether a short enough cut would let the water out, down to `floor`.
+bool is_easily_drained(const Depression& depression, double floor, const Heightmap& heights, const Drainage& drainage,
+                       const Land& land) {
+    const LakeSettings& rule = land.settings.lakes;
+    double left = longest_cut(depression, heights.grid(), land);
+    bool outside = false;
+    Cell cell = depression.cells.front();
+    for (auto next = downstream(drainage, cell); next && left > 0; next = downstream(drainage, cell)) {
+        const float height = heights.at(next->column, next->row);
+        outside = outside || height >= depression.level;
+        if (outside && height < floor) {
+            break;
+        }
+        if (height > floor + rule.min_depth / 2) {
+            left -= distance(heights.grid().local(cell.column, cell.row), heights.grid().local(next->column, next->row));
+        }
+        cell = *next;
+    }
+    return left > 0;
+}
+
 /// Gives a depression its lakes. Returns the flow that evaporates from them.
 double settle(Land& land, const Overview& overview, const Depression& depression, double inflow) {
     const LakeSettings& rule = land.settings.lakes;
@@ -118,7 +155,8 @@ double settle(Land& land, const Overview& overview, const Depression& depression
 
 } // namespace
 
-std::vector<Depression> depressions_of(const Heightmap& heights, const Drainage& drainage, const LakeSettings& rule) {
+std::vector<Depression> depressions_of(const Heightmap& heights, const Drainage& drainage, const Land& land) {
+    const LakeSettings& rule = land.settings.lakes;
     Heightmap levels = spill_levels(drainage, heights);
     const auto height = [&](Cell cell) { return heights.at(cell.column, cell.row); };
     std::vector<Depression> depressions;
@@ -138,8 +176,11 @@ std::vector<Depression> depressions_of(const Heightmap& heights, const Drainage&
             for_each_sample(Window{found.cells[i].column, found.cells[i].row, 1, 1}.grown(1), visit);
         }
         const double area = static_cast<double>(found.cells.size()) * heights.grid().cell_x * heights.grid().cell_y;
-        if (area >= rule.min_area * square_metres) {
-            std::ranges::sort(found.cells, {}, [&](Cell cell) { return std::pair(height(cell), cell); });
+        std::ranges::sort(found.cells, {}, [&](Cell cell) { return std::pair(height(cell), cell); });
+        // One deep pit does not make a lake of a wide, shallow hollow.
+        const double floor = height(found.cells[found.cells.size() / 10]);
+        if (area >= rule.min_area * square_metres && found.level - floor >= rule.min_depth &&
+            !is_easily_drained(found, floor, heights, drainage, land)) {
             depressions.push_back(std::move(found));
         }
     });
@@ -261,7 +302,7 @@ void fill_depressions(Land& land, const Overview& overview, const std::vector<Ce
         }
         flows = accumulate(drainage, std::move(flows), context);
         const auto flow = [&](Cell cell) { return flows.at(cell.column, cell.row); };
-        for (const Depression& depression : depressions_of(heights, drainage, land.settings.lakes)) {
+        for (const Depression& depression : depressions_of(heights, drainage, land)) {
             const Cell exit = std::ranges::max(depression.cells, {}, flow);
             const bool reached = land.settings.network || flow(exit) > 0;
             const double lost = reached ? settle(land, overview, depression, flow(exit)) : 0;

@@ -9,7 +9,7 @@
 // Which depressions hold a lake.
 namespace headwater {
 
-/// A hollow with no way out under its level, large and deep enough to hold a lake.
+/// A hollow with no way out under its level, large, deep and closed enough to hold a lake.
 struct Depression {
     double level = 0;
     std::vector<Cell> cells; ///< The lowest first.
@@ -17,7 +17,7 @@ struct Depression {
 
 /// The highest first.
 [[nodiscard]] std::vector<Depression> depressions_of(const Heightmap& heights, const Drainage& drainage,
-                                                     const LakeSettings& rule);
+                                                     const Land& land);
 
 /// Throws `InputError` for one that the ground does not hold.
 void add_declared_lakes(Land& land);

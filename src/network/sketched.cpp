@@ -114,7 +114,7 @@ std::vector<Drawn> solve_sketches(Land& land, const Overview& overview, std::spa
     const Context quiet{.cancel = context.cancel};
     const Heightmap heights = overview.with_sinks({});
     const Drainage drainage = drain(heights, quiet);
-    const std::vector<Depression> depressions = depressions_of(heights, drainage, land.settings.lakes);
+    const std::vector<Depression> depressions = depressions_of(heights, drainage, land);
     std::optional<Heightmap> flows;
 
     std::vector<Drawn> drawn;

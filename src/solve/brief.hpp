@@ -44,6 +44,7 @@ struct Brief {
     bool enters = false;           ///< It flows in over an edge.
     bool leaves = false;           ///< It flows out over an edge.
     std::optional<FlowPlan> flow;
+    bool drawn = true; ///< By the user, and not found by drainage.
 
     // What follows is known once the line has met the other waters.
     bool fed = false;    ///< Other water reaches its source, so it does not taper there.

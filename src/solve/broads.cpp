@@ -11,7 +11,7 @@ namespace headwater {
 namespace {
 
 /// Water this far over its bank would need a noticeable dyke.
-double noticeable(double depth) { return std::max(0.25, depth / 3); }
+double noticeable(double depth) { return std::max(0.75, depth / 3); }
 constexpr double shortest_in_widths = 2;
 constexpr double film = 0.005;
 /// Spread water is still water, so its surface may hardly slope.

@@ -17,7 +17,7 @@ constexpr double fall_slope = 0.7;
 constexpr double least_fall = 1.5;
 
 /// The shortest tunnel, and the shortest daylight between two, in metres.
-double shortest_reach(double width) { return std::clamp(3 * width, 20.0, 26.0); }
+double shortest_reach(double width) { return std::clamp(3 * width, 20.0, 45.0); }
 
 class Tunnels {
   public:

@@ -19,6 +19,9 @@ constexpr double per_metre_off_brim = 0.23;
 constexpr double per_metre_of_dyke = 8;
 constexpr double per_metre_of_high_dyke = 150;
 constexpr double per_metre_of_dyke_in_broad = 1000;
+/// A stream that nobody drew would rather sink into its bed than pond, and rather pond than tunnel.
+constexpr double per_metre_incised = 0.2;
+constexpr double per_metre_buried = 25;
 constexpr double per_metre_off_pin = 1e9;
 /// Water may stand this many depths over a bank before that counts as a dyke.
 constexpr double lip = 0.1;
@@ -146,7 +149,10 @@ Surface fit_surface(const Course& course, const Brief& brief, const std::vector<
             // Where it is free to, the water fills an existing channel to its edge, under its banks.
             const double brim = std::clamp(std::min(section.edge, std::max(section.bank - depth / 4, section.middle)),
                                            section.middle - bench_cut * open_cut(brief), section.middle + depth);
-            fit.charge_under(section.middle + lift, metres);
+            fit.charge_under(section.middle + lift, (brief.drawn ? 1 : per_metre_incised) * metres);
+            if (!brief.drawn && brief.land->settings.tunnel_cover) {
+                fit.charge_under(section.middle - mouth_cut * open_cut(brief) + lift, per_metre_buried * metres);
+            }
             fit.charge_over(section.bank + lift, metres);
             fit.charge_under(brim + lift, per_metre_off_brim * metres);
             fit.charge_over(brim + lift, per_metre_off_brim * metres);
