@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "carve/sections.hpp"
 #include "headwater/solve.hpp"
@@ -97,6 +98,9 @@ Inputs open_inputs(const Recipe& recipe, const Context& context) {
         place_all(inputs.settings.springs, "spring", recipe, *terrain);
         place_all(inputs.settings.declared_lakes, "lake", recipe, *terrain);
         own_crs = terrain->own_crs();
+        const TerrainSummary source = summarise_terrain(*file);
+        const double refinement = static_cast<double>(terrain->grid().whole().size()) / source.columns / source.rows;
+        inputs.settings.source_cell = terrain->grid().cell() * std::sqrt(std::max(1.0, refinement));
     }
     for (const RiverRecipe& river : recipe.rivers) {
         try {

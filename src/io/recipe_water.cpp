@@ -53,6 +53,7 @@ const Keys<NetworkRecipe> network_keys{
 
 const Keys<LakeSettings> lake_rule_keys{
     {"min_area", [](const Field& f, auto& to) { to.min_area = f.number({0, 1e6, area_unit}); }},
+    {"max_cut", [](const Field& f, auto& to) { to.max_cut = f.number({0, 1e6, "metres"}); }},
     {"min_depth", [](const Field& f, auto& to) { to.min_depth = f.number({0.05, 10'000, "metres"}); }},
     {"evaporation", [](const Field& f, auto& to) { to.evaporation = f.number(rainfall_range); }},
 };

@@ -15,6 +15,8 @@ namespace {
 /// In widths: how far a river runs on into still water, and the shortest river.
 constexpr double into_water = 1;
 constexpr double shortest = 1.5;
+/// Metres along a trunk for each metre that a tributary closes on it: an angle of about 35 degrees.
+constexpr double slant = 1.4;
 
 std::optional<std::size_t> crowding(Vec2 point, double width, double cell, const RiverSystem& system,
                                     std::span<const std::size_t> candidates) {
@@ -36,17 +38,13 @@ std::optional<std::size_t> crowding(Vec2 point, double width, double cell, const
 }
 
 /// The point of a river that a line from `point` should meet, a little downstream (1) or upstream (-1) of it.
-/// Down a steep river the angle is blunter, since the two surfaces part as fast as it falls.
 Node meeting_point(const Centreline& other, Vec2 point, double direction, double cell) {
     const auto nearest = other.line().nearest(point);
-    const Station beside = other.station(nearest.place);
+
     Place place = nearest.place;
-    for (int step = 1; step * cell / 2 < nearest.distance; ++step) {
+    for (int step = 1; step * cell / 2 < slant * nearest.distance; ++step) {
         const Place next = other.line().place_at(other.line().along(nearest.place) + direction * step * cell / 2);
-        const Station station = other.station(next);
-        const bool blunt_enough =
-            step * cell / 2 > 0.35 * nearest.distance && std::abs(station.surface - beside.surface) > 1;
-        if (station.kind == Kind::overrun || blunt_enough) {
+        if (other.station(next).kind == Kind::overrun) {
             break;
         }
         place = next;

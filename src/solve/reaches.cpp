@@ -108,8 +108,13 @@ void mark_steep(River& river, std::span<const double> along) {
     const auto drop = [&](Run run) { return levels[run.first] - levels[run.last]; };
     const auto metres = [&](Run run) { return along[run.last] - along[run.first]; };
     const auto slopes = downward_slopes(levels, along, scaled(widths, 2));
-    for (const Run run : runs_where(levels.size(), [&](std::size_t i) { return slopes[i] > rapids_slope; })) {
-        if (metres(run) > widths[run.first] && drop(run) > rapids_slope / 2 * metres(run)) {
+    const auto runs_down = [&](Run step) { return drop(step) >= rapids_slope / 4 * metres(step); };
+    const auto steep = [&](std::size_t i) {
+        return slopes[i] > rapids_slope && runs_down({i > 0 ? i - 1 : 0, i}) &&
+               runs_down({i, std::min(i + 1, levels.size() - 1)});
+    };
+    for (const Run run : runs_where(levels.size(), steep)) {
+        if (metres(run) > widths[run.first]) {
             mark(river, run, Kind::rapids);
         }
     }

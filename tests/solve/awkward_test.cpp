@@ -126,6 +126,26 @@ TEST(Awkward, ATightHairpinIsEasedAndItsArmsStayApart) {
     }
 }
 
+TEST(Awkward, TheUpperArmOfAHairpinDoesNotLeakDownTheSlopeIntoTheLower) {
+    const auto hillside = [](Vec2 p) { return 50 + 0.05 * p.y; };
+    const Baked baked(terrain_of(Grid::plain(257, 257, 1), hillside),
+                      {sketch_of({{20, 132}, {200, 132}, {204, 128}, {200, 124}, {20, 124}}, 12)});
+    EXPECT_EQ(baked.faults(), "");
+    for (int x = 50; x <= 110; x += 5) {
+        const Station& upper = baked.station_near({1.0 * x, 256});
+        const double across = baked.station_near({1.0 * x, 0}).at.y;
+        double crest = 0;
+        for (int y = static_cast<int>(across); y < upper.at.y; ++y) {
+            crest = std::max(crest, baked.world.ground.at(Vec2{upper.at.x, 1.0 * y}));
+        }
+        EXPECT_GE(crest, upper.surface - 0.02);
+    }
+}
+
+TEST(Awkward, AVeryWideRiverStillRunsOutOverTheEdge) {
+    EXPECT_EQ(Baked(valley(), {sketch_of({{0, 128}, {256, 128}}, 100)}).river().mouth.into, Mouth::Into::edge);
+}
+
 TEST(Awkward, BothBanksHoldOnASideSlope) {
     const auto hillside = [](Vec2 p) { return 100 - 0.01 * p.x + 0.3 * p.y; };
     const Baked baked(terrain_of(Grid::plain(257, 257, 1), hillside), {valley_sketch()});

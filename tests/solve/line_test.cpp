@@ -121,6 +121,16 @@ TEST(Line, HonoursPins) {
     EXPECT_NEAR(baked.station_near({210, 128}).width, 14, 1e-3);
 }
 
+TEST(Line, AWidthPinIsLocal) {
+    Sketch sketch = sketch_of({{50, 200}, {2350, 200}}, 8);
+    sketch.variation = 0;
+    sketch.pins = {{.at = {1200, 200}, .width = 30}};
+    const Baked baked(plain(), {sketch});
+    EXPECT_EQ(baked.station_near({1200, 200}).width, 30);
+    EXPECT_EQ(baked.station_near({900, 200}).width, 8);
+    EXPECT_EQ(baked.station_near({1500, 200}).width, 8);
+}
+
 TEST(Line, LeavesOutALoopInTheSketch) {
     const Baked baked(valley(), {sketch_of({{10, 128}, {150, 128}, {130, 170}, {110, 110}, {240, 128}}, 6)});
     EXPECT_EQ(baked.faults(), "");

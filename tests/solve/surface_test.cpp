@@ -120,6 +120,13 @@ TEST(Surface, APitStaysAPoolAndDragsNothingDown) {
     EXPECT_GT(baked.station_near({130, 128}).surface, valley_height({130, 128}) - 0.05);
 }
 
+TEST(Surface, DropsIntoADeepGullyAndTunnelsOnRatherThanCrossOnADyke) {
+    const Baked baked(valley([](Vec2 p) { return -std::max(0.0, 15 - std::abs(p.x - 90)); }), {straight_sketch()});
+    EXPECT_EQ(baked.faults(), "");
+    EXPECT_LT(baked.station_near({90, 128}).surface - baked.uncarved.at(Vec2{90, 128}), 5);
+    EXPECT_GT(baked.length_of(Kind::underground), 100);
+}
+
 TEST(Tunnels, ARidgeMakesOneAndItsTopIsLeftAlone) {
     const Baked baked(valley(ridge(130, 25, 8)), {valley_sketch()});
     EXPECT_EQ(baked.faults(), "");

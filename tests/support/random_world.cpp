@@ -1,5 +1,6 @@
 #include "support/random_world.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <string>
 
@@ -78,6 +79,23 @@ Sketch random_sketch(Dice& dice, const Grid& grid) {
     return sketch;
 }
 
+void add_network(Dice& dice, RandomWorld& world) {
+    const Grid& grid = world.ground.grid();
+    const double square_kilometres = static_cast<double>(grid.whole().size()) * grid.cell_x * grid.cell_y / 1e6;
+    world.sketches.resize(dice.one_in(3) ? 1 : 0);
+    world.settings.network = {.min_catchment = square_kilometres / dice.between(10, 50),
+                              .exaggeration = dice.spanning(1, 1500)};
+    world.settings.lakes = {.min_area = square_kilometres / dice.spanning(30, 500),
+                            .min_depth = dice.spanning(0.5, 4),
+                            .evaporation = dice.one_in(4) ? dice.between(500, 8000) : 0};
+    std::vector<float> heights;
+    std::ranges::copy_if(world.ground.samples(), std::back_inserter(heights), [](float z) { return !std::isnan(z); });
+    std::ranges::sort(heights);
+    if (world.sketches.empty() && dice.one_in(2)) {
+        world.settings.sea_level = heights[heights.size() / 6];
+    }
+}
+
 } // namespace
 
 RandomWorld random_world(std::uint64_t seed) {
@@ -89,6 +107,9 @@ RandomWorld random_world(std::uint64_t seed) {
     }
     if (dice.one_in(4)) {
         world.settings.tunnel_cover = dice.one_in(2) ? std::nullopt : std::optional(dice.between(1, 8));
+    }
+    if (seed % 3 == 0) {
+        add_network(dice, world);
     }
     return world;
 }

@@ -136,6 +136,27 @@ TEST_F(PlantedFault, AnEditorsRoundingPassesButItsBrushDoesNot) {
     EXPECT_NEAR(faults[0].size, 1, 0.01);
 }
 
+TEST_F(PlantedFault, AHolePunchedThroughTheRiver) {
+    sculpt(baked.world.ground, {{140, 126}, {149, 130}}, [](double) { return no_data; });
+    EXPECT_THAT(baked.faults(), HasSubstr("have become NoData"));
+}
+
+TEST_F(PlantedFault, KindsThatExcuseAReachButAreFalse) {
+    station(10).kind = Kind::fall;
+    station(20).kind = Kind::overrun;
+    station(30).kind = Kind::lake;
+    for (const char* words : {"marked as a fall", "marked as an overrun", "marked as in a lake"}) {
+        EXPECT_THAT(baked.faults(), HasSubstr(words));
+    }
+}
+
+TEST(PlantedFaults, AWallAcrossAFall) {
+    Baked baked(valley([](Vec2 p) { return p.x < 130 ? 15 : 0; }), {valley_sketch()});
+    ASSERT_EQ(baked.faults(), "");
+    sculpt(baked.world.ground, {{129, 122}, {130, 134}}, [](double) { return 80; });
+    EXPECT_EQ(baked.faults_of("bed").size(), 1U);
+}
+
 TEST(PlantedFaults, ATunnelWithNoRoof) {
     Baked baked(valley([](Vec2 p) { return std::abs(p.x - 130) < 25 ? 8 : 0; }), {valley_sketch()});
     ASSERT_EQ(baked.faults(), "");
