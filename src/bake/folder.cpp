@@ -69,10 +69,8 @@ Report report_on(const World& world, const std::filesystem::path& folder, const 
                                      record.rows));
     }
     const auto other = edited ? std::optional(read_edited(*edited, grid, record, context)) : std::nullopt;
-    Report report{.checks = verify(world, record.fingerprints, other ? &*other : nullptr, context),
-                  .figures = measure(world)};
-    report.figures.network = measure_network(world.solution);
-    return report;
+    return {.checks = verify(world, record.fingerprints, other ? &*other : nullptr, context),
+            .figures = measure(world)};
 }
 
 Report verify_folder(const std::filesystem::path& folder, const std::optional<TerrainFile>& edited,

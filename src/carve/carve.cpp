@@ -11,7 +11,7 @@ SparseHeights carve(const Heightmap& ground, const Solution& solution, const Con
     const std::vector<Centreline> rivers = centrelines_of(solution);
     Draft draft = shape_corridors(rivers, ground, {solution.seed, solution.sea_level}, context);
     deepen_beds(draft, rivers);
-    hold_shores(draft, solution);
+    keep_lakes(draft, solution);
     seal_banks(draft, rivers, solution.sea_level);
     settle_cliffs(draft);
 

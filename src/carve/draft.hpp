@@ -40,8 +40,8 @@ struct Draft {
 void deepen_beds(Draft& draft, std::span<const Centreline> rivers);
 void seal_banks(Draft& draft, std::span<const Centreline> rivers, std::optional<double> sea_level);
 
-/// Undoes any cut that would let a lake out beside its outlet.
-void hold_shores(Draft& draft, const Solution& solution);
+/// Undoes any cut that would let a lake out beside its outlet, and any blend that would rise out of it.
+void keep_lakes(Draft& draft, const Solution& solution);
 
 /// Where two arms' earthworks meet in a step, heaps ground against its foot until it is no cliff.
 void settle_cliffs(Draft& draft);

@@ -125,9 +125,15 @@ void seal_banks(Draft& draft, std::span<const Centreline> rivers, std::optional<
     repair(draft, rivers, plan, [](float a, float b) { return std::max(a, b); });
 }
 
-void hold_shores(Draft& draft, const Solution& solution) {
+void keep_lakes(Draft& draft, const Solution& solution) {
     const Grid& grid = draft.ground->grid();
     for (const Lake& lake : solution.lakes) {
+        for_each_lake_sample(lake, grid, [&](int column, int row) {
+            const float highest = std::max(draft.ground->at(column, row), static_cast<float>(lake.level - 0.1));
+            if (draft.at(column, row) > highest && draft.beyond_edge.at(column, row) > bank_reach(grid.cell())) {
+                draft.heights(column, row) = highest;
+            }
+        });
         for (const Vec2 point : shore_of(lake, solution.origin, grid.cell())) {
             for_each_sample(grid.samples_in(Box::around(point, 1.5 * grid.cell())), [&](int column, int row) {
                 const float old = draft.ground->at(column, row);

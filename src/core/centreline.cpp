@@ -60,7 +60,7 @@ std::vector<Place> Centreline::every(double metres) const {
 
 std::size_t Centreline::junction_station(Vec2 point) const {
     const Place place = line_.nearest(point).place;
-    return line_.along(place) < 4 * river_->stations.front().width ? 0 : place.segment + 1;
+    return line_.along(place) < river_->stations.front().width / 2 ? 0 : place.segment + 1;
 }
 
 double Centreline::room(Vec2 point, std::size_t segment) const {

@@ -32,7 +32,7 @@ Vec2 point_at(const Polyline& line, double metres) { return line.point(line.plac
 /// A sketch is straight between its points, and no valley is. This rounds it and winds it, inside its corridor.
 Polyline wound(const Polyline& line, double corridor, std::uint64_t seed) {
     const double room = std::min(0.7 * corridor, 140.0);
-    const auto steps = static_cast<int>(std::min(std::ceil(line.length() / valley_point_spacing), most_points));
+    const auto steps = static_cast<int>(std::clamp(std::ceil(line.length() / valley_point_spacing), 2.0, most_points));
     std::vector<Vec2> points;
     for (int i = 0; i <= steps; ++i) {
         const double along = line.length() * i / steps;

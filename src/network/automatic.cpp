@@ -77,6 +77,29 @@ class Lines {
     std::vector<Line> lines_;
 };
 
+/// Returns the river's number; unset if there is no room for it.
+std::optional<std::size_t> add_stream(RiverSystem& system, const Stream& stream, const Brief& brief, Line line,
+                                      const Context& context) {
+    while (true) {
+        const auto meeting = line.size() < 3 ? std::nullopt : meet_others(brief, line, system);
+        if (!meeting || (meeting->parent && !stream.continues)) {
+            return std::nullopt;
+        }
+        try {
+            return add_river_and_delta(system, *meeting, context);
+        } catch (const InputError&) {
+            if (meeting->lakes.empty()) {
+                return std::nullopt;
+            }
+            // Its last lake lies under the water that it would drain into, so it ends there.
+            while (!line.empty() && brief.land->waters.at(line.back().at) != meeting->lakes.back()) {
+                line.pop_back();
+            }
+            line.resize(line.empty() ? 0 : line.size() - 1);
+        }
+    }
+}
+
 /// The sketched river that a stream carries on from ends in it, instead of giving it a share.
 void hand_over(RiverSystem& system, std::size_t sketched, std::size_t stream, const Waters& waters) {
     River& first = system.rivers[sketched];
@@ -154,14 +177,11 @@ RiverSystem solve_network(Land& land, const Overview& overview, std::vector<Draw
     for (std::size_t i = drawn.size(); i < streams.size(); ++i) {
         context.progress("solving", static_cast<double>(i) / static_cast<double>(streams.size()));
         const Stream& stream = streams[i];
-        std::optional<Meeting> meeting;
-        if (const auto& brief = briefs[i]) {
-            meeting = meet_others(*brief, ways.onward(i, *brief, system), system);
-        }
-        if (meeting && (!meeting->parent || stream.continues)) {
-            const std::size_t number = add_river_and_delta(system, std::move(*meeting), quiet);
+        const auto& brief = briefs[i];
+        if (const auto number =
+                brief ? add_stream(system, stream, *brief, ways.onward(i, *brief, system), quiet) : std::nullopt) {
             if (stream.continues) {
-                hand_over(system, numbers[*stream.continues], number, land.waters);
+                hand_over(system, numbers[*stream.continues], *number, land.waters);
             }
             continue;
         }

@@ -42,14 +42,31 @@ Node meeting_point(const Centreline& other, Vec2 point, double direction, double
     const auto nearest = other.line().nearest(point);
 
     Place place = nearest.place;
+    if (direction < 0 && other.line().length() - other.line().along(place) < cell) {
+        return {other.line().points().back(), Node::Hold::pinned}; // It carries the other on from its end.
+    }
     for (int step = 1; step * cell / 2 < slant * nearest.distance; ++step) {
         const Place next = other.line().place_at(other.line().along(nearest.place) + direction * step * cell / 2);
-        if (other.station(next).kind == Kind::overrun) {
+        // On a bend, a longer slant would graze the other river, or cross it before it got there.
+        const double squareness = std::abs(dot(unit(other.line().point(next) - point), other.left(next)));
+        if (other.station(next).kind == Kind::overrun || squareness < 0.55) {
             break;
         }
         place = next;
     }
     return {other.line().point(place), Node::Hold::pinned};
+}
+
+/// Easing may swing the last bend of a tributary across its trunk.
+void stop_at_crossing(Line& line, const Polyline& trunk) {
+    const Polyline own(points_of(line));
+    for (const Polyline::Crossing& crossing : own.crossings(trunk)) {
+        if (own.along(crossing.first) > own.length() / 2 && crossing.first.segment + 2 < line.size()) {
+            line.resize(crossing.first.segment + (crossing.first.t > 0.5 ? 1 : 0));
+            line.push_back({own.point(crossing.first), Node::Hold::pinned});
+            return;
+        }
+    }
 }
 
 class Walk {
@@ -152,7 +169,9 @@ class Walk {
         }
         const auto clear = [&](std::size_t i) { return !crowded_[i] && touched_[i] == Waters::dry; };
         for (const Run run : runs_where(course_.size(), clear)) {
-            if (course_.along[run.last] - course_.along[run.first] >= course_.widths[run.first]) {
+            const auto on_ground = [&](Vec2 point) { return !std::isnan(waters_->bed().at_local(point)); };
+            if (std::ranges::count_if(std::span(course_.points).subspan(run.first, run.last - run.first + 1),
+                                      on_ground) >= 3) {
                 // A source that is merely beside another river is moved clear of it.
                 const auto beside = run.first > 0 ? crowded_[run.first - 1] : std::nullopt;
                 if (beside && system_->lines[*beside].beyond_edge(
@@ -245,6 +264,9 @@ std::optional<Meeting> meet_others(Brief brief, Line line, const RiverSystem& sy
         meeting.brief.flares = waters.body(meeting.into).sea;
     }
     nodes = eased(nodes, meeting.brief);
+    if (meeting.trunk) {
+        stop_at_crossing(nodes, system.lines[*meeting.trunk].line());
+    }
     return meeting;
 }
 

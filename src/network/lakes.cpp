@@ -71,6 +71,18 @@ Cell deepest_sample(const Waters& waters, Waters::Id id) {
     return deepest;
 }
 
+/// Whether a lake is some twenty-five times as long as it is wide, or more.
+bool is_trench(const Waters& waters, Waters::Id id) {
+    double shore = 0;
+    for_each_sample(waters.body(id).window.grown(1), [&](int column, int row) {
+        const bool wet = waters.at(column, row) == id;
+        shore +=
+            (wet != (waters.at(column + 1, row) == id) ? 1 : 0) + (wet != (waters.at(column, row + 1) == id) ? 1 : 0);
+    });
+    constexpr double thinnest = 160;
+    return shore * shore > thinnest * static_cast<double>(waters.body(id).samples);
+}
+
 /// A dam is a barrier that is thinner than the valley behind it is long. A sketch drawn through one is meant to
 /// pass it, whereas the far side of a bowl is always at least as long as its near side.
 bool is_dammed(std::span<const double> bed, std::span<const double> along, Run crossing, double level) {
@@ -98,7 +110,7 @@ double longest_cut(const Depression& depression, const Grid& grid, const Land& l
     constexpr double round_diagonal = 1.7;
     Box extent;
     for (const Cell wet : depression.cells) {
- extent.include(grid.local(wet.column, wet.row));
+        extent.include(grid.local(wet.column, wet.row));
     }
     const double side = std::sqrt(static_cast<double>(depression.cells.size()) * grid.cell_x * grid.cell_y);
     return land.settings.lakes.max_cut.value_or(unresolved_cells * cell) +
@@ -119,7 +131,8 @@ bool is_easily_drained(const Depression& depression, double floor, const Heightm
             break;
         }
         if (height > floor + rule.min_depth / 2) {
-            left -= distance(heights.grid().local(cell.column, cell.row), heights.grid().local(next->column, next->row));
+            left -=
+                distance(heights.grid().local(cell.column, cell.row), heights.grid().local(next->column, next->row));
         }
         cell = *next;
     }
@@ -266,7 +279,9 @@ bool settle_crossed(Land& land, const Line& line, const std::vector<Waters::Id>&
                 static_cast<std::size_t>(std::ranges::find(ids.rbegin(), ids.rend(), ids[i]).base() - ids.begin()) - 1};
             const double full = land.waters.body(ids[i]).level;
             const double level = std::fmin(full, source ? bed[i] : ceiling);
-            const bool dammed = is_dammed(bed, along, crossing, level);
+            // A sketch that simply stops in a long trench asks for a river in it.
+            const bool trench = ids.back() == ids[i] && !land.settings.network && is_trench(land.waters, ids[i]);
+            const bool dammed = trench || is_dammed(bed, along, crossing, level);
             if (dammed || level < full) {
                 const Cell pit = deepest_sample(land.waters, ids[i]);
                 land.waters.remove(ids[i]);

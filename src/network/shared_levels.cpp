@@ -37,10 +37,19 @@ void share_with_body(Brief& brief, const Course& course, std::span<const Waters:
     const auto runs = runs_where(course.size(), [&](std::size_t i) { return touched[i] == id; });
     const Run span =
         runs.empty() ? Run{course.size() - 1, course.size() - 1} : Run{runs.front().first, runs.back().last};
-    for (std::size_t i = span.first; i <= (ends ? course.size() - 1 : span.last) && (ends || !runs.empty()); ++i) {
-        brief.fixed_levels.emplace(i, waters.body(id).level);
+    const std::size_t last = ends ? course.size() - 1 : span.last;
+    const auto in_lake = [&](std::size_t i) {
         const auto wet = waters.nearest(course.points[i], 1.4 * brief.cell);
-        if (wet && waters.at(*wet) == id && !waters.body(id).sea) {
+        return wet && waters.at(*wet) == id && !waters.body(id).sea;
+    };
+    std::size_t shore = span.first;
+    while (!waters.body(id).sea && shore < last && !in_lake(shore)) {
+        ++shore;
+    }
+    for (std::size_t i = span.first; i <= last && (ends || !runs.empty()); ++i) {
+        brief.fixed_levels.emplace(i, waters.body(id).level +
+                                          least_step * static_cast<double>(shore - std::min(i, shore)));
+        if (in_lake(i)) {
             brief.lake_stations.insert(i);
         }
     }

@@ -99,13 +99,17 @@ Course::Course(const Line& line, const Brief& brief)
         follow_plan(*this, *brief.flow);
     }
     widths = flow_widths = plain_widths(*this, brief, polyline);
+    double implied = 0;
     for (std::size_t i = 0; i < size(); ++i) {
         const double share = along[i] / along.back();
         depths.push_back(sketch.depth ? mix(sketch.depth->source, sketch.depth->mouth, share)
                                       : natural_depth(widths[i]));
         if (!sketch.width_from_flow && !sketch.discharge) {
             const double stated = std::max(brief.floor_width(), mix(sketch.width.source, sketch.width.mouth, share));
-            flows[i] += natural_speed(stated) * wet_area(stated, sketch.depth ? depths[i] : natural_depth(stated));
+            // A river that is drawn narrowing loses no water; it speeds up.
+            implied = std::max(implied, natural_speed(stated) *
+                                            wet_area(stated, sketch.depth ? depths[i] : natural_depth(stated)));
+            flows[i] += implied;
         }
         if (brief.flares) {
             const double length = std::min(flare_length * flow_widths.back(), along.back());

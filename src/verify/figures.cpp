@@ -82,7 +82,7 @@ LakeFigures measure_lake(const Lake& lake, const World& world) {
 } // namespace
 
 Figures measure(const World& world) {
-    Figures figures;
+    Figures figures{.network = measure_network(world.solution)};
     for (const Centreline& river : centrelines_of(world.solution)) {
         figures.rivers.push_back(measure_river(river, world));
     }

@@ -113,8 +113,7 @@ void check_flow(Check& check, const Inspection& inspection, const Centreline& tr
     const double arriving =
         tributary.river().stations.back().discharge + (below > 0 ? stations[below - 1].discharge : 0);
     const double lost = arriving - stations[below].discharge;
-    // A drawn river that narrows loses a little flow at every station.
-    constexpr double tolerance = 0.05;
+    constexpr double tolerance = 0.01;
     if (lost > tolerance * arriving + 1e-5 && stations[below].kind != Kind::lake &&
         std::ranges::none_of(inspection.rivers, forks_here)) {
         check.faults.push_back(

@@ -1,3 +1,4 @@
+#include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include <cstdlib>
@@ -16,15 +17,19 @@ std::uint64_t world_count() {
 }
 
 TEST(Property, RandomSketchesOnRandomGroundAllVerify) {
+    std::uint64_t refused = 0;
     for (std::uint64_t seed = 1; seed <= world_count(); ++seed) {
         RandomWorld world = random_world(seed);
         try {
             const Baked baked(std::move(world.ground), world.sketches, world.settings);
             EXPECT_EQ(baked.faults(), "") << "seed " << seed;
         } catch (const InputError& error) {
-            ADD_FAILURE() << "seed " << seed << " is refused: " << error.what();
+            // Two random sketches may lie on top of each other.
+            EXPECT_THAT(error.what(), testing::HasSubstr("in or against another river")) << "seed " << seed;
+            ++refused;
         }
     }
+    EXPECT_LE(refused, world_count() / 50);
 }
 
 } // namespace

@@ -17,7 +17,7 @@ Heightmap generate(const ReliefSettings& settings, std::uint64_t seed, const std
 
 /// A 7.7 km valley that runs south along x = 400.
 Heightmap long_valley(std::uint64_t seed) {
-    return generate({.size = {800, 8000}, .cell_size = 8}, seed, {{.points = {{400, 7700}, {400, 0}}}});
+    return generate({.size = {800, 8000}, .cell_size = 8}, seed, {{.points = {{400, 7700}, {400, 0}}, .corridor = 0}});
 }
 
 /// Metres across the valley that stand within 2 m of its middle.
@@ -91,6 +91,19 @@ TEST(Relief, ATributaryMeetsItsTrunkAtItsLevel) {
     EXPECT_GT(map.at(Vec2{800, 1500}), junction);
 }
 
+TEST(Relief, AValleyWindsInsideItsCorridor) {
+    const Heightmap map =
+        generate({.size = {800, 2000}, .cell_size = 8}, 2, {{.points = {{400, 1900}, {400, 0}}, .corridor = 150}});
+    double farthest = 0;
+    for (int row = 40; row < 120; ++row) {
+        const auto across = map.samples().subspan(map.window().slot(25, row), 51);
+        farthest = std::max(farthest,
+                            8 * std::abs(static_cast<double>(std::ranges::min_element(across) - across.begin()) - 25));
+    }
+    EXPECT_GT(farthest, 25);
+    EXPECT_LT(farthest, 150);
+}
+
 TEST(Relief, OddSettingsAndSketchesGiveUnbrokenGround) {
     const std::vector<Sketch> sketches{{.points = {{5, 5}}},
                                        {.points = {{0, 0}, {0, 0}, {1e12, 40}}},
@@ -100,8 +113,9 @@ TEST(Relief, OddSettingsAndSketchesGiveUnbrokenGround) {
          {ReliefSettings{{16, 16}, 0.05, 250}, ReliefSettings{{16, 900}, 1000, 1}, ReliefSettings{{600, 600}, 3, 5000},
           ReliefSettings{{1e6, 2e4}, 1000, 2000}}) {
         const Heightmap map = generate(settings, 9, sketches);
-        EXPECT_TRUE(
-            std::ranges::all_of(map.samples(), [&](float height) { return std::abs(height) < 2 * settings.relief; }));
+        for (const float height : map.samples()) {
+            ASSERT_LT(std::abs(height), 2 * settings.relief);
+        }
     }
 }
 

@@ -112,7 +112,7 @@ TEST_F(RecipeFile, ReadsANetworkWithItsLakesAndSea) {
         terrain.sea_level = -2.5
         solve.mouth_flare = 3
         carve.bank_slope = 5
-        lakes = {min_area = 0.5, min_depth = 4, evaporation = 900}
+        lakes = {min_area = 0.5, min_depth = 4, max_cut = 70, evaporation = 900}
         spring = [{name = "well", at = [1, 2], discharge = 7}, {at = [3, 4]}, {at = [5, 6]}]
         lake = [{name = "well", at = [7, 8], level = 106}]
         [network]
@@ -126,7 +126,7 @@ TEST_F(RecipeFile, ReadsANetworkWithItsLakesAndSea) {
                                     .solve;
     EXPECT_THAT(std::tie(solve.sea_level, solve.mouth_flare, solve.carve.bank_slope), FieldsAre(-2.5, 3, 5));
     EXPECT_THAT(solve.network, Optional(FieldsAre(2, 1200, nullptr, 0.25, 50, 30, 0.5, 1.5)));
-    EXPECT_THAT(solve.lakes, FieldsAre(0.5, 4, 900));
+    EXPECT_THAT(solve.lakes, FieldsAre(0.5, 4, 70, 900));
     EXPECT_THAT(solve.springs, ElementsAre(FieldsAre("well", Vec2{1, 2}, 7), FieldsAre("", Vec2{3, 4}, 0.1),
                                            FieldsAre("", Vec2{5, 6}, 0.1)));
     EXPECT_THAT(solve.declared_lakes, ElementsAre(FieldsAre("well", Vec2{7, 8}, 106)));

@@ -174,7 +174,10 @@ TEST(Line, ATributaryEndsInItsTrunkAtItsLevel) {
     const Baked baked(valley(), {tributary, valley_sketch()});
     EXPECT_EQ(baked.faults(), "");
     EXPECT_EQ(baked.river(0).mouth, (Mouth{Mouth::Into::river, "brook"}));
-    EXPECT_EQ(baked.stations(1), Baked(valley(), {valley_sketch()}).stations());
+    const Baked alone(valley(), {valley_sketch()});
+    EXPECT_TRUE(std::ranges::equal(baked.stations(1), alone.stations(), {}, &Station::at, &Station::at));
+    EXPECT_NEAR(baked.stations(1).back().discharge,
+                alone.stations().back().discharge + baked.stations(0).back().discharge, 1e-5);
 }
 
 } // namespace

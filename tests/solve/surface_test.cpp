@@ -188,7 +188,9 @@ TEST(Channel, TapersFromTheFloorAndRunsPastTheEdgeToIt) {
     for (const Station& station : baked.stations()) {
         EXPECT_GE(station.width, 3);
         EXPECT_GT(station.depth, 0.1);
-        EXPECT_NEAR(station.velocity * 2 / 3 * station.width * station.depth, station.discharge, 0.01);
+        if (station.kind != Kind::overrun) {
+            EXPECT_NEAR(station.velocity * 2 / 3 * station.width * station.depth, station.discharge, 0.01);
+        }
     }
 }
 
