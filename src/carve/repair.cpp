@@ -98,12 +98,14 @@ void seal_banks(Draft& draft, std::span<const Centreline> rivers, std::optional<
             return;
         }
         const double needed = station.surface + 0.03 + fall_between_probes(river, place, cell);
-        for (const double side : {-1, 1}) {
+        // Square to the line is ambiguous on a bend, and down a slope the two readings meet different ground.
+        const auto& points = river.line().points();
+        const Vec2 of_segment = left_of(unit(points[place.segment + 1] - points[place.segment]));
+        for (const Vec2 outward : {river.left(place), river.left(place) * -1, of_segment, of_segment * -1}) {
             std::optional<Vec2> crest;
             double highest = -std::numeric_limits<double>::infinity();
             for (const double share : {0.75, 1.0, 0.5, 0.25}) {
-                const Vec2 point =
-                    station.at + river.left(place) * (side * (station.width / 2 + share * bank_reach(cell)));
+                const Vec2 point = station.at + outward * (station.width / 2 + share * bank_reach(cell));
                 const double height = draft.at_local(point);
                 const auto samples = samples_round(draft.ground->grid().index(point));
                 if (!(height < needed)) {

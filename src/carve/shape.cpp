@@ -64,6 +64,8 @@ class NearRiver {
         if (beyond < 0) {
             return Proposal{bed_height(half, offset, old_height, settings, cell), beyond, room};
         }
+        // The average may lie under the water that is right here, and no cut may let that out.
+        const double least = std::min(old_height, half.level);
         if (beyond > 1.5 * cell) {
             const HalfSection average = averaged(point, offset, averaged_steps * half.step + averaged_share * beyond);
             half = mix(half, average, smoothstep(0, std::max(2 * cell, half.bank_width), beyond - 1.5 * cell));
@@ -75,7 +77,7 @@ class NearRiver {
             half.cut = mix(average.cut, half.cut, own);
             half.fill = mix(average.fill, half.fill, own);
         }
-        return Proposal{bank_height(half, beyond, room, old_height, settings, cell), beyond, room};
+        return Proposal{std::max(least, bank_height(half, beyond, room, old_height, settings, cell)), beyond, room};
     }
 
   private:

@@ -147,7 +147,8 @@ double settle(Land& land, const Overview& overview, const Depression& depression
     const double full_area = static_cast<double>(depression.cells.size()) * overview.cell_area();
     bool closed = land.settings.sea_level && depression.level <= *land.settings.sea_level;
     if (!lakes.empty()) {
-        closed = closed || depression.level - land.waters.body(lakes.front()).level > rule.min_depth;
+        const Body& first = land.waters.body(lakes.front());
+        closed = closed || (first.declared && depression.level - first.level > rule.min_depth);
     } else if (rate * full_area > inflow) {
         const Cell shore = depression.cells.at(static_cast<std::size_t>(inflow / rate / overview.cell_area()));
         lakes = fill(land, overview, depression, overview.heights().at(shore.column, shore.row),
@@ -223,6 +224,7 @@ void add_declared_lakes(Land& land) {
         }
         const Waters::Id id = land.waters.add_lake(sample.column, sample.row, lake.level);
         land.waters.body(id).name = name;
+        land.waters.body(id).declared = true;
         if (land.waters.body(id).leaks) {
             const Heightmap& bed = land.waters.bed();
             throw refusal(fmt::format("water at {:.2f} m runs out of the basin, which spills at {:.2f} m or meets "

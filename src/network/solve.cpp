@@ -8,6 +8,8 @@
 #include "carve/sections.hpp"
 #include "core/parallel.hpp"
 #include "network/automatic.hpp"
+#include "network/backwater.hpp"
+#include "network/lake_gaps.hpp"
 #include "network/outline.hpp"
 #include "solve/broads.hpp"
 
@@ -15,13 +17,13 @@ namespace headwater {
 namespace {
 
 /// The sketched rivers in the user's order, then the others.
-std::vector<River> in_order(RiverSystem system, std::span<const Sketch> sketches) {
+std::vector<River> in_order(std::vector<River> solved, std::span<const Sketch> sketches) {
     std::map<std::string, std::size_t> places;
     for (const Sketch& sketch : sketches) {
         places.emplace(sketch.name, places.size());
     }
     std::vector<River> rivers(sketches.size());
-    for (River& river : system.rivers) {
+    for (River& river : solved) {
         const auto place = places.find(river.name);
         if (place != places.end()) {
             river.sketch = sketches[place->second].points;
@@ -31,16 +33,49 @@ std::vector<River> in_order(RiverSystem system, std::span<const Sketch> sketches
     return rivers;
 }
 
-std::vector<Lake> lakes_of(const Waters& waters, const RiverSystem& system) {
+std::vector<Lake> lakes_of(const Waters& waters, const std::map<Waters::Id, std::string>& outlets) {
     const std::vector<Waters::Id> ids = waters.lakes();
     std::vector<Lake> lakes(ids.size());
     parallel_for(ids.size(), [&](std::size_t i) {
         lakes[i] = outlined(waters, ids[i]);
-        if (const auto outlet = system.outlets.find(ids[i]); outlet != system.outlets.end()) {
-            lakes[i].outlet = system.rivers[outlet->second.course].name;
+        if (const auto outlet = outlets.find(ids[i]); outlet != outlets.end()) {
+            lakes[i].outlet = outlet->second;
         }
     });
     return lakes;
+}
+
+std::set<std::string> names_given(std::span<const Sketch> sketches, std::span<const Spring> springs) {
+    std::set<std::string> names;
+    for (const Sketch& sketch : sketches) {
+        names.insert(sketch.name);
+    }
+    for (const Spring& spring : springs) {
+        names.insert(spring.name);
+    }
+    return names;
+}
+
+/// Solves the streams again while doing so shows hollows that they cannot drain.
+RiverSystem with_streams(Land& land, const Overview& overview, std::vector<Drawn>& drawn, const RiverSystem& sketched,
+                         std::vector<Seep>& seeps, const Context& context) {
+    constexpr int most_rounds = 3;
+    for (int round = 1;; ++round) {
+        std::vector<std::string> notices;
+        Context held = context;
+        held.on_notice = [&](const std::string& text) { notices.push_back(text); };
+        seeps.clear();
+        RiverSystem system = solve_network(land, overview, drawn, sketched, seeps, held);
+        std::vector<River> streams;
+        std::ranges::copy_if(system.rivers, std::back_inserter(streams), [&](const River& river) {
+            return std::ranges::count(sketched.rivers, river.name, &River::name) == 0;
+        });
+        embank_leaking_broads(streams, land.waters.bed());
+        if (round == most_rounds || !flood_backwaters(land, overview, streams)) {
+            std::ranges::for_each(notices, [&](const std::string& text) { context.notice(text); });
+            return system;
+        }
+    }
 }
 
 void tell_of_mouths(std::span<const River> sketched, const Context& context) {
@@ -68,17 +103,19 @@ Solution solve(const Heightmap& ground, std::span<const Sketch> sketches, const 
     std::vector<Drawn> drawn = solve_sketches(land, overview, sketches, system, context);
     std::vector<Seep> seeps;
     if (settings.network || !settings.springs.empty()) {
-        system = solve_network(land, overview, drawn, system, seeps, context);
+        system = with_streams(land, overview, drawn, system, seeps, context);
     }
     sum_flows(system, land.waters, seeps);
+
+    PartedRivers parted = part_at_lakes(system, land.waters, names_given(sketches, settings.springs));
 
     Solution solution{.seed = settings.seed,
                       .origin = ground.grid().origin(),
                       .ground_hash = hash_of(ground),
                       .tunnel_cover = settings.tunnel_cover,
                       .sea_level = settings.sea_level,
-                      .lakes = lakes_of(land.waters, system)};
-    solution.rivers = in_order(std::move(system), sketches);
+                      .lakes = lakes_of(land.waters, parted.outlets)};
+    solution.rivers = in_order(std::move(parted.rivers), sketches);
     tell_of_mouths(std::span(solution.rivers).first(sketches.size()), context);
     embank_leaking_broads(solution.rivers, ground);
     parallel_for(solution.rivers.size(), [&](std::size_t i) {

@@ -21,7 +21,7 @@ constexpr double per_metre_of_high_dyke = 150;
 constexpr double per_metre_of_dyke_in_broad = 1000;
 /// A stream that nobody drew would rather sink into its bed than pond, and rather pond than tunnel.
 constexpr double per_metre_incised = 0.2;
-constexpr double per_metre_buried = 25;
+constexpr double per_metre_buried = 15;
 constexpr double per_metre_off_pin = 1e9;
 /// Water may stand this many depths over a bank before that counts as a dyke.
 constexpr double lip = 0.1;

@@ -18,7 +18,8 @@ struct Body {
     double evaporated = 0;   ///< The share of its inflow that never leaves.
     Window window;           ///< Round all its samples.
     std::size_t samples = 0; ///< 0 once it is removed.
-    bool leaks = false;      ///< Its water reached the map's edge, NoData or another body.
+    bool declared = false;
+    bool leaks = false; ///< Its water reached the map's edge, NoData or another body.
 
     [[nodiscard]] bool closed() const { return sea || evaporated >= 1; }
 };

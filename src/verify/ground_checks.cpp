@@ -65,8 +65,10 @@ std::optional<Reading> spill(const Inspection& inspection, const Centreline& riv
 }
 
 void check_broads(Check& check, const Inspection& inspection) {
-    const FloodRules rules{
-        .shallowest = film + inspection.slack, .limit = &Station::corridor, .rivers = inspection.rivers};
+    const FloodRules rules{.shallowest = film + inspection.slack,
+                           .greatest_step = same_level,
+                           .limit = &Station::corridor,
+                           .rivers = inspection.rivers};
     for (const Centreline& river : inspection.rivers) {
         for (const Run reach : reaches_of(river.river(), Kind::broad)) {
             ++check.looked_at;

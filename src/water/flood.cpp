@@ -7,8 +7,6 @@
 namespace headwater {
 namespace {
 
-constexpr double same_level = 0.1;
-
 bool in_other_channel(const Centreline& river, Vec2 point, std::span<const Centreline> rivers, double margin) {
     return std::ranges::any_of(rivers, [&](const Centreline& other) {
         return &other.river() != &river.river() &&
@@ -57,7 +55,7 @@ Flood flood_round(const Centreline& river, Run reach, const Heightmap& ground, c
         // Halfway to a lower arm of the same river, the water does not step down to that arm's level: it spills.
         const double upper = river.station(from).surface;
         if (river.line().along(nearest.place) - river.line().along(from) > 3 * station.width &&
-            upper - station.surface > same_level && upper - ground.at(column, row) > rules.shallowest) {
+            upper - station.surface > rules.greatest_step && upper - ground.at(column, row) > rules.shallowest) {
             sample.depth = upper - ground.at(column, row);
             escape(sample);
             continue;

@@ -26,6 +26,7 @@ struct Flood {
 
 struct FloodRules {
     double shallowest = 0;                       ///< Water no deeper than this does not spread.
+    double greatest_step = 0.1;                  ///< Between two arms of the river that one sheet of water may span.
     std::function<double(const Station&)> limit; ///< How far from the line it may get.
     std::span<const Centreline> rivers;          ///< It stays out of the channels of the others among these.
 };

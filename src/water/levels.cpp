@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "core/corridors.hpp"
 #include "headwater/world.hpp"
@@ -41,7 +42,10 @@ SparseHeights water_levels(const Heightmap& ground, const Solution& solution) {
     };
     for (const Centreline& river : rivers) {
         for (const Run reach : reaches_of(river.river(), Kind::broad)) {
-            const Flood flood = flood_round(river, reach, ground, {.limit = &Station::corridor, .rivers = rivers});
+            const Flood flood = flood_round(river, reach, ground,
+                                            {.greatest_step = std::numeric_limits<double>::infinity(),
+                                             .limit = &Station::corridor,
+                                             .rivers = rivers});
             for (const FloodedSample& wet : flood.samples) {
                 cover(wet.column, wet.row, river.station(wet.nearest.place).surface);
             }
