@@ -108,7 +108,8 @@ void hand_over(RiverSystem& system, std::size_t sketched, std::size_t stream, co
     const bool level =
         std::abs(system.lines[stream].station(nearest.place).surface - first.stations.back().surface) < 0.04;
     if (first.mouth.into == Mouth::Into::end && second.parent == first.name && level &&
-        system.lines[stream].beyond_edge(nearest) < 0 && !graph_of(system, waters).leads(stream, sketched)) {
+        system.lines[stream].beyond_edge(nearest) < 0 &&
+        !graph_of(system, waters).leads({stream, 0}, {sketched, first.stations.size()})) {
         first.mouth = {Mouth::Into::river, second.name};
         second.parent.clear();
     }

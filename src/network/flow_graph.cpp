@@ -11,15 +11,34 @@ std::size_t FlowGraph::add_course(std::size_t points) {
     return courses_.size() - 1;
 }
 
+void FlowGraph::join(std::size_t course, Link into) {
+    if (!leads(into, {course, courses_[course].gains.size()})) {
+        courses_[course].into = into;
+    }
+}
+
 void FlowGraph::divert(Link at, double share, std::optional<Link> to) {
+    if (to && leads(*to, at)) {
+        return;
+    }
     auto& diversions = courses_[at.course].diversions;
     diversions.insert(std::ranges::upper_bound(diversions, at.point, {}, &Diversion::point), {at.point, share, to});
 }
 
-bool FlowGraph::leads(std::size_t from, std::size_t to) const {
-    for (std::optional<Link> next = Link{from, 0}; next; next = courses_[next->course].into) {
-        if (next->course == to) {
+bool FlowGraph::leads(Link from, Link to) const {
+    for (std::vector pending{from}; !pending.empty();) {
+        const Link link = pending.back();
+        pending.pop_back();
+        if (link.course == to.course && link.point <= to.point) {
             return true;
+        }
+        for (const Diversion& diversion : courses_[link.course].diversions) {
+            if (diversion.to && diversion.point >= link.point) {
+                pending.push_back(*diversion.to);
+            }
+        }
+        if (const auto into = courses_[link.course].into) {
+            pending.push_back(*into);
         }
     }
     return false;

@@ -12,16 +12,17 @@ struct Link {
     std::size_t point = 0;
 };
 
-/// Follows water down courses that join and branch, and loses none. No course may lead back into itself.
+/// Follows water down courses that join and branch, and loses none. A join or a diversion that
+/// would send water round in a circle is not made.
 class FlowGraph {
   public:
     /// Returns the new course's number.
     std::size_t add_course(std::size_t points);
-    void join(std::size_t course, Link into) { courses_[course].into = into; }
+    void join(std::size_t course, Link into);
     /// Of the water that reaches `at`, `share` leaves for another course, or evaporates if there is none.
     void divert(Link at, double share, std::optional<Link> to);
-    /// Whether water from one course can reach another, or is the same.
-    [[nodiscard]] bool leads(std::size_t from, std::size_t to) const;
+    /// Whether any water from one point reaches another.
+    [[nodiscard]] bool leads(Link from, Link to) const;
 
     /// Adds water. Joins and diversions must all be made first.
     void pour(Link at, double amount);

@@ -31,8 +31,7 @@ FlowGraph graph_of(const RiverSystem& system, const Waters& waters) {
         const auto outlet = system.outlets.find(waters.at(mouth));
         if (river.mouth.into == Mouth::Into::river) {
             graph.join(i, link_to(system, numbers.at(river.mouth.name), mouth));
-        } else if (river.mouth.into == Mouth::Into::lake && outlet != system.outlets.end() &&
-                   !graph.leads(outlet->second.course, i)) {
+        } else if (river.mouth.into == Mouth::Into::lake && outlet != system.outlets.end()) {
             graph.join(i, outlet->second);
         }
     }
@@ -48,10 +47,7 @@ FlowGraph graph_of(const RiverSystem& system, const Waters& waters) {
             const Centreline& parent = system.lines[fork.course];
             const double branch = square(width_after(system.lines[i], 0));
             const double rest = square(width_after(parent, parent.line().along()[fork.point]));
-            const bool returns_above = graph.leads(i, fork.course) &&
-                                       river.stations.back().surface >= parent.river().stations[fork.point].surface;
-            graph.divert(fork, returns_above ? 0 : branch / (branch + rest),
-                         returns_above ? std::nullopt : std::optional(Link{i, 0}));
+            graph.divert(fork, branch / (branch + rest), Link{i, 0});
         }
     }
     for (const auto& [lake, outlet] : system.outlets) {

@@ -152,10 +152,12 @@ std::vector<Stream> with_flows(const std::vector<Path>& paths, const std::map<Wa
     const std::size_t sketches = sketched.rivers.size();
     for (std::size_t i = sketches; i < paths.size(); ++i) {
         graph.add_course(paths[i].points.size());
+    }
+    for (std::size_t i = sketches; i < paths.size(); ++i) {
         if (const auto into = paths[i].into) {
             graph.join(i, *into);
         }
-        if (const auto from = paths[i].continues; from && !graph.leads(i, *from)) {
+        if (const auto from = paths[i].continues) {
             graph.join(*from, {i, 0});
         }
     }

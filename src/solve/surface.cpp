@@ -27,6 +27,8 @@ constexpr double per_metre_off_pin = 1e9;
 constexpr double lip = 0.1;
 /// In metres. A long tunnel is better than a higher dyke, even over a narrow gully.
 constexpr double high_dyke = 2;
+/// The same for a stream, which would otherwise perch to keep out of a tunnel.
+constexpr double low_dyke = 0.5;
 /// The share of the tunnel threshold that the fit may cut just to find a natural bank, or its least fall.
 constexpr double bench_cut = 0.6;
 constexpr double mouth_cut = 0.8;
@@ -161,6 +163,9 @@ Surface fit_surface(const Course& course, const Brief& brief, const std::vector<
                 fit.charge_over(shore - lip * depth + lift, per_metre_of_dyke_in_broad * metres);
             } else {
                 fit.charge_over(bridged[i] + lip * depth + lift, per_metre_of_dyke * metres);
+                if (!brief.drawn) {
+                    fit.charge_over(bridged[i] + low_dyke + lift, per_metre_of_high_dyke * metres);
+                }
                 fit.charge_over(dyke_levels[i] + high_dyke + lift, per_metre_of_high_dyke * metres);
             }
         } else {

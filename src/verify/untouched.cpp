@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 
 #include "core/corridors.hpp"
@@ -42,7 +43,9 @@ Fingerprint fingerprint_of(const Heightmap& ground, const Mask& corridors, Windo
         }
         print.hash = XXH3_64bits_withSeed(line.data(), sizeof(line), print.hash);
         for (std::size_t i = 0; i < size; ++i) {
-            const float height = std::isnan(line[i]) ? 0 : line[i];
+            // NaN counts as 0. Tested on the bits, this loop vectorises.
+            const auto bits = std::bit_cast<std::int32_t>(line[i]);
+            const auto height = std::bit_cast<float>((bits & 0x7FFFFFFF) > 0x7F800000 ? 0 : bits);
             sums[i] += height;
             moments[i] += static_cast<double>(height) * row;
         }

@@ -58,6 +58,33 @@ TEST(Lakes, ABowlFillsToItsNotchAndHasOneOutletWithTheSummedFlow) {
     EXPECT_NEAR(figures.inflow, 0.75, 1e-5);
 }
 
+TEST(Lakes, AStreamEndsInALargeOneAndItsOutletIsAnotherRiver) {
+    const Baked baked(bowl_map(), {}, {.springs = {{.at = {160, 400}, .discharge = 0.5}}});
+    EXPECT_EQ(baked.faults(), "");
+    ASSERT_EQ(baked.world.solution.rivers.size(), 2U);
+    const Lake& lake = baked.world.solution.lakes.at(0);
+    EXPECT_EQ(baked.river(0).mouth, (Mouth{Mouth::Into::lake, lake.name}));
+    EXPECT_EQ(baked.river(1).name, lake.outlet);
+    EXPECT_EQ(baked.stations(1).front().surface, lake.level);
+    EXPECT_NEAR(baked.stations(1).front().discharge, 0.5, 1e-5);
+}
+
+TEST(Lakes, AHollowUnderTheWaterDownstreamIsFloodedNotCrossedOnADyke) {
+    // Too small for a lake by the rule, and too wide for a broad. The bowl's lake stands 4 m over its floor.
+    const auto with_trough = [](Vec2 p) {
+        const double slope = 106.5 + 0.05 * (200 - p.x) + 0.01 * std::abs(p.y - 400);
+        const double trough = 102 + 0.02 * square(p.x - 150) + 0.02 * std::abs(p.y - 400);
+        return p.x < 200 ? std::min(slope, trough) : bowl(p);
+    };
+    const Baked baked(terrain_of(Grid::plain(401, 401, 2), with_trough), {},
+                      {.lakes = {.min_area = 0.05}, .springs = {{"west", {30, 400}, 0.5}}});
+    EXPECT_EQ(baked.station_near({150, 400}).kind, Kind::lake);
+    EXPECT_EQ(baked.faults(), "");
+    for (const Station& station : baked.stations()) {
+        EXPECT_FALSE(station.kind <= Kind::rapids && station.surface - baked.uncarved.at(station.at) > 2);
+    }
+}
+
 TEST(Lakes, AHillInOneIsAnIsland) {
     const Baked baked(bowl_map([](Vec2 p) { return std::max(0.0, 15 - distance(p, {400, 300}) / 3); }), {},
                       two_inflows());

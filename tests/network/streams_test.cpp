@@ -6,6 +6,7 @@
 
 #include "core/centreline.hpp"
 #include "core/random.hpp"
+#include "network/flow_graph.hpp"
 #include "support/baked.hpp"
 
 namespace headwater::test {
@@ -173,6 +174,22 @@ TEST(Streams, KeepTheirNamesAndLinesWhenAnotherBasinChanges) {
         }
     }
     EXPECT_GE(compared, 3);
+}
+
+TEST(FlowGraph, ConservesWaterAndRefusesCircles) {
+    FlowGraph graph;
+    const std::size_t trunk = graph.add_course(10);
+    const std::size_t branch = graph.add_course(4);
+    const std::size_t backwards = graph.add_course(4);
+    graph.join(branch, {trunk, 8});
+    graph.join(backwards, {trunk, 1});
+    graph.divert({trunk, 3}, 0.25, Link{branch, 0});
+    graph.divert({trunk, 5}, 0.5, Link{backwards, 0});
+    graph.join(trunk, {branch, 2});
+    graph.pour({trunk, 0}, 8);
+    EXPECT_EQ(graph.flows(trunk), (std::vector<double>{8, 8, 8, 6, 6, 6, 6, 6, 8, 8}));
+    EXPECT_EQ(graph.flows(branch).back(), 2);
+    EXPECT_EQ(graph.flows(backwards).back(), 0);
 }
 
 TEST(PlantedNetworkFaults, AtAJunction) {
