@@ -1,6 +1,7 @@
 #include "core/corridors.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "core/parallel.hpp"
 
@@ -16,13 +17,19 @@ CorridorBlock block_at(Window window, const Grid& grid) {
     return {window, mix(first, last, 0.5), distance(first, last) / 2 + 1e-6, {}};
 }
 
-} // namespace
-
-void for_each_corridor_block(std::span<const Centreline> rivers, const Grid& grid, Window window,
-                             const Context& context, const std::function<void(const CorridorBlock&)>& visit) {
-    const Window tiles{0, 0, (grid.columns + tile_size - 1) / tile_size, (grid.rows + tile_size - 1) / tile_size};
-    std::vector<std::vector<std::size_t>> rivers_in(tiles.size());
-    std::vector<Window> touched;
+/// For each tile that a corridor may reach, by its first row and column, those rivers in order.
+std::map<std::pair<int, int>, std::vector<std::size_t>> rivers_by_tile(std::span<const Centreline> rivers,
+                                                                       const Grid& grid, Window window) {
+    std::map<std::pair<int, int>, std::vector<std::size_t>> tiles;
+    const auto note = [&](Window near, std::size_t river) {
+        for (int row = near.row - near.row % tile_size; !near.empty() && row < near.end_row(); row += tile_size) {
+            for (int column = near.column - near.column % tile_size; column < near.end_column(); column += tile_size) {
+                if (auto& here = tiles[{row, column}]; here.empty() || here.back() != river) {
+                    here.push_back(river);
+                }
+            }
+        }
+    };
     for (std::size_t river = 0; river < rivers.size(); ++river) {
         const auto& points = rivers[river].line().points();
         const auto& stations = rivers[river].river().stations;
@@ -30,28 +37,26 @@ void for_each_corridor_block(std::span<const Centreline> rivers, const Grid& gri
             Box box{points[i], points[i]};
             box.include(points[i + 1]);
             const double corridor = std::max(stations[i].corridor, stations[i + 1].corridor);
-            const Window near = grid.samples_in(box.grown(corridor)).clipped(window);
-            for (int row = near.row / tile_size; !near.empty() && row * tile_size < near.end_row(); ++row) {
-                for (int column = near.column / tile_size; column * tile_size < near.end_column(); ++column) {
-                    auto& here = rivers_in[tiles.slot(column, row)];
-                    if (here.empty()) {
-                        touched.push_back({column * tile_size, row * tile_size, tile_size, tile_size});
-                    }
-                    if (here.empty() || here.back() != river) {
-                        here.push_back(river);
-                    }
-                }
-            }
+            note(grid.samples_in(box.grown(corridor)).clipped(window), river);
         }
     }
-    parallel_for(touched.size(), context, "carving", [&](std::size_t i) {
-        const Window tile = touched[i];
+    return tiles;
+}
+
+} // namespace
+
+void for_each_corridor_block(std::span<const Centreline> rivers, const Grid& grid, Window window,
+                             const Context& context, const std::function<void(const CorridorBlock&)>& visit) {
+    const auto by_tile = rivers_by_tile(rivers, grid, window);
+    const std::vector tiles(by_tile.begin(), by_tile.end());
+    parallel_for(tiles.size(), context, "carving", [&](std::size_t i) {
+        const Window tile{tiles[i].first.second, tiles[i].first.first, tile_size, tile_size};
         for_each_sample({0, 0, tile_size / block_size, tile_size / block_size}, [&](int across, int down) {
             const Window square{tile.column + across * block_size, tile.row + down * block_size, block_size,
                                 block_size};
             CorridorBlock block = block_at(square, grid);
             block.window = square.clipped(window);
-            for (const std::size_t river : rivers_in[tiles.slot(tile.column / tile_size, tile.row / tile_size)]) {
+            for (const std::size_t river : tiles[i].second) {
                 if (auto segments = rivers[river].covering(block.centre, block.radius); !segments.empty()) {
                     block.covers.push_back({river, std::move(segments)});
                 }

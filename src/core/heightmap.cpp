@@ -12,9 +12,9 @@
 
 namespace headwater {
 
-Heightmap::Heightmap(Grid grid, Window window)
-    : grid_(std::move(grid)), window_(window), samples_(std::make_unique_for_overwrite<float[]>(window.size())) {
-} // NOLINT(*-avoid-c-arrays)
+Heightmap::Heightmap(Grid grid, Window window) : grid_(std::move(grid)), window_(window) {
+    samples_ = std::make_unique_for_overwrite<float[]>(window.size()); // NOLINT(*-avoid-c-arrays)
+}
 
 Heightmap Heightmap::copy(Window part) const {
     Heightmap result(grid_, part);

@@ -90,6 +90,7 @@ void share_levels(Meeting& meeting, const RiverSystem& system) {
     Brief& brief = meeting.brief;
     const Course course(meeting.line, brief);
     std::vector<Waters::Id> touched;
+    touched.reserve(course.size());
     for (std::size_t i = 0; i < course.size(); ++i) {
         touched.push_back(water_touched(brief, course.points[i], course.widths[i]));
     }

@@ -14,6 +14,7 @@
 namespace headwater {
 namespace {
 
+constexpr double unreachable = std::numeric_limits<double>::infinity();
 constexpr std::size_t choices = 7;
 constexpr std::size_t unmoved = choices / 2;
 /// In depths of misfit, for a metre of bend whose radius is the river's width.
@@ -22,6 +23,36 @@ constexpr double per_too_tight_bend = 100;
 
 /// Allows for the widest that variation can make the channel, and for the curve between nodes.
 double least_radius(double width, const Brief& brief) { return 1.15 * widest_variation(brief) * width; }
+
+/// For each node, the places that it may move to, and what the ground there costs.
+struct Choices {
+    std::vector<std::array<Vec2, choices>> points;
+    std::vector<std::array<double, choices>> prices;
+};
+
+Choices choices_for(const Line& line, const Course& course, const Brief& brief, double step) {
+    const std::vector<double> levels = fit_surface(course, brief).levels;
+    const std::size_t count = line.size();
+    std::vector<std::array<Vec2, choices>> points(count);
+    std::vector<std::array<double, choices>> prices(count);
+    parallel_for(count, [&](std::size_t i) {
+        const std::size_t before = i > 0 ? i - 1 : i;
+        const std::size_t after = std::min(i + 1, count - 1);
+        const double metres = (course.along[after] - course.along[before]) / 2;
+        for (std::size_t c = 0; c < choices; ++c) {
+            const double widths = (static_cast<double>(c) - unmoved) * step;
+            points[i][c] = course.points[i] + course.left(i) * (widths * course.widths[i]);
+            // The level can follow the ground as far as its neighbours' levels allow.
+            const float price =
+                site_at(brief, course.points[i], course.left(i), widths * course.widths[i], course.widths[i])
+                    .price_for(static_cast<float>(levels[after]), static_cast<float>(levels[before]));
+            const double slide =
+                before == i || after == i ? std::abs(widths) * course.widths[i] * course.depths[i] / 4 : 0;
+            prices[i][c] = line[i].pinned() && c != unmoved ? unreachable : metres * price + slide;
+        }
+    });
+    return {std::move(points), std::move(prices)};
+}
 
 /// Pushes each node of a tight bend inwards and its neighbours outwards. Returns the worst excess, as a share.
 double open_bends(Line& line, std::span<const double> widths, const Brief& brief) {
@@ -91,28 +122,8 @@ double clearance_between(double width, double other_width, double cell) {
 
 Line fit_bends(const Line& line, const Brief& brief, double step) {
     const Course course(line, brief);
-    const std::vector<double> levels = fit_surface(course, brief).levels;
     const std::size_t count = line.size();
-    constexpr double unreachable = std::numeric_limits<double>::infinity();
-
-    std::vector<std::array<Vec2, choices>> points(count);
-    std::vector<std::array<double, choices>> prices(count);
-    parallel_for(count, [&](std::size_t i) {
-        const std::size_t before = i > 0 ? i - 1 : i;
-        const std::size_t after = std::min(i + 1, count - 1);
-        const double metres = (course.along[after] - course.along[before]) / 2;
-        for (std::size_t c = 0; c < choices; ++c) {
-            const double widths = (static_cast<double>(c) - unmoved) * step;
-            points[i][c] = course.points[i] + course.left(i) * (widths * course.widths[i]);
-            // The level can follow the ground as far as its neighbours' levels allow.
-            const float price =
-                site_at(brief, course.points[i], course.left(i), widths * course.widths[i], course.widths[i])
-                    .price_for(static_cast<float>(levels[after]), static_cast<float>(levels[before]));
-            const double slide =
-                before == i || after == i ? std::abs(widths) * course.widths[i] * course.depths[i] / 4 : 0;
-            prices[i][c] = line[i].pinned() && c != unmoved ? unreachable : metres * price + slide;
-        }
-    });
+    const auto [points, prices] = choices_for(line, course, brief, step);
 
     // A state is the choices at two successive nodes.
     using Costs = std::array<std::array<double, choices>, choices>;

@@ -134,6 +134,7 @@ std::vector<Station> stations_of(const Course& course, const Brief& brief, std::
     const auto tidy = [](double value) { return std::ceil(value * 1000 - 1e-6) / 1000; };
     const auto slopes = downward_slopes(levels, course.along, scaled(course.widths, 3));
     std::vector<Station> stations;
+    stations.reserve(course.size());
     for (std::size_t i = 0; i < course.size(); ++i) {
         stations.push_back({.at = course.points[i],
                             .surface = levels[i],

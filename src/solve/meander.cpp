@@ -21,6 +21,7 @@ constexpr double drift_size = 22;
 std::vector<Vec2> free_moves(const Course& course, const Brief& brief) {
     const std::uint64_t seed = stir(brief.land->settings.seed, 1);
     std::vector<double> scores;
+    scores.reserve(course.size());
     for (std::size_t i = 0; i < course.size(); ++i) {
         scores.push_back(scaled_noise(seed, course.points[i], 2 * course.widths[i]) - 0.7);
     }

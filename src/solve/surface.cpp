@@ -21,7 +21,7 @@ constexpr double per_metre_of_high_dyke = 150;
 constexpr double per_metre_of_dyke_in_broad = 1000;
 /// A stream that nobody drew would rather sink into its bed than pond, and rather pond than tunnel.
 constexpr double per_metre_incised = 0.2;
-constexpr double per_metre_buried = 15;
+constexpr double per_metre_buried = 25;
 constexpr double per_metre_off_pin = 1e9;
 /// Water may stand this many depths over a bank before that counts as a dyke.
 constexpr double lip = 0.1;
@@ -110,6 +110,42 @@ std::vector<double> rounded(const std::vector<double>& fit, const Course& course
     return levels;
 }
 
+/// The ground at one node.
+struct Footing {
+    CrossSection section;
+    double dyke_level = 0; ///< Water above this needs an embankment.
+    double bridged = 0;    ///< The same, over any short gap in the bank.
+};
+
+/// Every level is raised by `lift` before it is charged.
+void charge_for_ground(FallingFit& fit, const Course& course, std::size_t i, const Brief& brief, const Footing& footing,
+                       double lift) {
+    const double metres = course.along[std::min(i + 1, course.size() - 1)] - course.along[i > 0 ? i - 1 : 0];
+    const auto under = [&](double level, double price) { fit.charge_under(level + lift, price * metres); };
+    const auto over = [&](double level, double price) { fit.charge_over(level + lift, price * metres); };
+    const CrossSection& section = footing.section;
+    const double depth = course.depths[i];
+    const double bench = section.middle - bench_cut * open_cut(brief);
+
+    // Where it is free to, the water fills an existing channel to its edge, under its banks.
+    const double brim = std::clamp(std::min(section.edge, std::max(section.bank - depth / 4, section.middle)), bench,
+                                   section.middle + depth);
+    under(brim, per_metre_off_brim);
+    over(brim, per_metre_off_brim);
+    under(section.middle, brief.drawn ? 1 : per_metre_incised);
+    over(section.bank, 1);
+    if (course.in_broad(i)) {
+        over(std::max(section.bank, bench) - lip * depth, per_metre_of_dyke_in_broad);
+    } else {
+        over(footing.bridged + lip * depth, per_metre_of_dyke);
+        over(footing.dyke_level + high_dyke, per_metre_of_high_dyke);
+    }
+    if (!brief.drawn && brief.land->settings.tunnel_cover) {
+        under(section.middle - mouth_cut * open_cut(brief), per_metre_buried);
+        over(footing.bridged + low_dyke, per_metre_of_high_dyke);
+    }
+}
+
 } // namespace
 
 Surface fit_surface(const Course& course, const Brief& brief, const std::vector<bool>& may_spread) {
@@ -146,28 +182,7 @@ Surface fit_surface(const Course& course, const Brief& brief, const std::vector<
             fit.charge_under(pin->second + lift, per_metre_off_pin);
             fit.charge_over(pin->second + lift, per_metre_off_pin);
         } else if (!std::isnan(section.middle)) {
-            const double metres = course.along[std::min(i + 1, course.size() - 1)] - course.along[i > 0 ? i - 1 : 0];
-            const double depth = course.depths[i];
-            // Where it is free to, the water fills an existing channel to its edge, under its banks.
-            const double brim = std::clamp(std::min(section.edge, std::max(section.bank - depth / 4, section.middle)),
-                                           section.middle - bench_cut * open_cut(brief), section.middle + depth);
-            fit.charge_under(section.middle + lift, (brief.drawn ? 1 : per_metre_incised) * metres);
-            if (!brief.drawn && brief.land->settings.tunnel_cover) {
-                fit.charge_under(section.middle - mouth_cut * open_cut(brief) + lift, per_metre_buried * metres);
-            }
-            fit.charge_over(section.bank + lift, metres);
-            fit.charge_under(brim + lift, per_metre_off_brim * metres);
-            fit.charge_over(brim + lift, per_metre_off_brim * metres);
-            if (course.in_broad(i)) {
-                const double shore = std::max(section.bank, section.middle - bench_cut * open_cut(brief));
-                fit.charge_over(shore - lip * depth + lift, per_metre_of_dyke_in_broad * metres);
-            } else {
-                fit.charge_over(bridged[i] + lip * depth + lift, per_metre_of_dyke * metres);
-                if (!brief.drawn) {
-                    fit.charge_over(bridged[i] + low_dyke + lift, per_metre_of_high_dyke * metres);
-                }
-                fit.charge_over(dyke_levels[i] + high_dyke + lift, per_metre_of_high_dyke * metres);
-            }
+            charge_for_ground(fit, course, i, brief, {section, dyke_levels[i], bridged[i]}, lift);
         } else {
             continue;
         }

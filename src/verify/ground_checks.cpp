@@ -130,7 +130,8 @@ Check check_banks(const Inspection& inspection) {
     }
     const auto read_ends = [&](const Centreline& river, Place place) -> std::optional<Reading> {
         const bool source = place.segment == 0 && place.t == 0;
-        if (!(source || (place.t == 1 && river.river().mouth.into == Mouth::Into::end)) || !holds_water(river, place)) {
+        const bool dead_end = place.t == 1 && river.river().mouth.into == Mouth::Into::end;
+        if ((!source && !dead_end) || !holds_water(river, place)) {
             return std::nullopt;
         }
         return spill(inspection, river, place, left_of(river.left(place)) * (source ? 1 : -1));

@@ -150,6 +150,7 @@ std::vector<double> spline_errors(const River& river) {
         return errors;
     }
     std::vector<Vec2> points;
+    points.reserve(river.spline.size());
     for (const SplinePoint& point : river.spline) {
         points.push_back(point.at);
     }

@@ -61,7 +61,7 @@ Flood flood_round(const Centreline& river, Run reach, const Heightmap& ground, c
             continue;
         }
         const bool off_map = std::isnan(sample.depth);
-        const bool dry = sample.depth <= rules.shallowest && !(own && beyond < 0);
+        const bool dry = sample.depth <= rules.shallowest && (!own || beyond >= 0);
         if (dry || (beyond < bank && (!own || off_map)) || in_other_channel(river, point, rules.rivers, bank)) {
             continue;
         }

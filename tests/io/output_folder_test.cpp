@@ -1,8 +1,8 @@
 #include "io/output_folder.hpp"
 
 #include "io/whole_file.hpp"
-#include "support/expect_refusal.hpp"
 #include "support/folder_contents.hpp"
+#include "support/refusal.hpp"
 
 namespace headwater {
 namespace {

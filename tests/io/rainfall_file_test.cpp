@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "bake/inputs.hpp"
-#include "support/expect_refusal.hpp"
 #include "support/rasters.hpp"
+#include "support/refusal.hpp"
 
 namespace headwater::test {
 namespace {

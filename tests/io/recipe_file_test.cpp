@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "headwater/recipe.hpp"
-#include "support/expect_refusal.hpp"
+#include "support/refusal.hpp"
 #include "support/scratch.hpp"
 
 namespace headwater {

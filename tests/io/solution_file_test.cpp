@@ -3,7 +3,7 @@
 #include <cmath>
 #include <limits>
 
-#include "support/expect_refusal.hpp"
+#include "support/refusal.hpp"
 #include "support/scratch.hpp"
 
 namespace headwater {

@@ -24,8 +24,8 @@ double bowl(Vec2 p) {
     return p.x > middle.x ? std::min(rim, 106 + 0.1 * std::max(0.0, std::abs(p.y - middle.y) - 4)) : rim;
 }
 
-Heightmap bowl_map(const std::function<double(Vec2)>& extra = [](Vec2) { return 0; }) {
-    return terrain_of(Grid::plain(401, 401, 2), [&](Vec2 p) { return bowl(p) + extra(p); });
+Heightmap bowl_map(const std::function<double(Vec2)>& extra = nullptr) {
+    return terrain_of(Grid::plain(401, 401, 2), [&](Vec2 p) { return bowl(p) + (extra ? extra(p) : 0); });
 }
 
 SolveSettings two_inflows() { return {.springs = {{"west", {160, 400}, 0.5}, {"north", {400, 642}, 0.25}}}; }

@@ -47,7 +47,7 @@ double hills(Vec2 p) { return 100 - 0.03 * p.x + 9 * noise(1, p, 260) + 2.5 * no
 TEST(Streams, ALevelPlainDrainsThroughItsOneOutlet) {
     const auto walled = [](Vec2 p) {
         const bool wall = !Box{{8, 8}, {1592, 1592}}.contains(p);
-        return wall && !(p.x > 800 && std::abs(p.y - 800) < 30) ? 15 : 10;
+        return wall && (p.x <= 800 || std::abs(p.y - 800) >= 30) ? 15 : 10;
     };
     const Baked baked(terrain_of(Grid::plain(401, 401, 4), walled), {},
                       {.network = NetworkSettings{.min_catchment = 0.05, .exaggeration = 1}});

@@ -13,7 +13,8 @@ namespace headwater::test {
 double valley_height(Vec2 point) { return 50 - 0.01 * point.x + 0.05 * std::abs(point.y - 128); }
 
 Heightmap valley(const std::function<double(Vec2)>& extra) {
-    return terrain_of(Grid::plain(257, 257, 1), [&](Vec2 point) { return valley_height(point) + extra(point); });
+    return terrain_of(Grid::plain(257, 257, 1),
+                      [&](Vec2 point) { return valley_height(point) + (extra ? extra(point) : 0); });
 }
 
 Sketch valley_sketch() { return sketch_of({{10, 128}, {256, 128}}, 8); }

@@ -11,7 +11,7 @@ namespace headwater::test {
 /// A valley along y = 128 that falls 1 % to the east, with sides of 5 %.
 double valley_height(Vec2 point);
 /// It, on 257 by 257 samples a metre apart, with `extra` added.
-Heightmap valley(const std::function<double(Vec2)>& extra = [](Vec2) { return 0; });
+Heightmap valley(const std::function<double(Vec2)>& extra = nullptr);
 /// An 8 m river along it, from a spring to the east edge.
 Sketch valley_sketch();
 

@@ -39,7 +39,8 @@ Heightmap random_ground(Dice& dice, std::uint64_t seed) {
         for (int octave = 0; octave < 5; ++octave) {
             z += std::ldexp(relief, -octave) * noise(stir(seed, octave), p, std::ldexp(size, -octave));
         }
-        return holed && noise(seed, p, 14 * cell) > 0.8 ? no_data : (step > 0 ? std::round(z / step) * step : z);
+        z = step > 0 ? std::round(z / step) * step : z;
+        return holed && noise(seed, p, 14 * cell) > 0.8 ? no_data : z;
     });
 }
 
