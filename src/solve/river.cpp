@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "carve/sections.hpp"
-#include "core/series.hpp"
 #include "solve/bends.hpp"
 #include "solve/broads.hpp"
 #include "solve/channel.hpp"
@@ -128,11 +127,8 @@ Line line_for_stream(const Brief& brief, double step, const Context& context) {
 
 Line as_stations(const Line& line, const Brief& brief) {
     // Narrow streams need closer stations to draw their bends; coarse maps gain nothing from close ones.
-    std::vector<double> spacing = scaled(Course(line, brief).widths, 0.65);
-    for (double& metres : spacing) {
-        metres = 0.95 * std::max(std::min(metres, brief.land->settings.station_spacing), brief.cell / 2);
-    }
-    Line stations = resampled(line, spacing);
+    const double wanted = std::min(0.65 * brief.narrowest(), brief.land->settings.station_spacing);
+    Line stations = resampled(line, std::vector(line.size(), 0.95 * std::max(wanted, brief.cell / 2)));
     for (Node& node : stations) {
         node.at = Vec2{std::round(node.at.x * 1000), std::round(node.at.y * 1000)} / 1000;
     }
