@@ -78,6 +78,18 @@ RiverSystem with_streams(Land& land, const Overview& overview, std::vector<Drawn
     }
 }
 
+/// The files refer to rivers and lakes by name.
+template <typename Named> void refuse_twins(const std::vector<Named>& all) {
+    std::set<std::string> names;
+    for (const Named& one : all) {
+        if (!names.insert(one.name).second) {
+            throw InputError(fmt::format(
+                "the name '{}' is used twice, perhaps by water that was found automatically. Choose another",
+                one.name));
+        }
+    }
+}
+
 void tell_of_mouths(std::span<const River> sketched, const Context& context) {
     for (const River& river : sketched) {
         if (river.mouth.into == Mouth::Into::river || river.mouth.into == Mouth::Into::lake) {
@@ -115,6 +127,8 @@ Solution solve(const Heightmap& ground, std::span<const Sketch> sketches, const 
                       .tunnel_cover = settings.tunnel_cover,
                       .sea_level = settings.sea_level,
                       .lakes = lakes_of(land.waters, parted.outlets)};
+    refuse_twins(parted.rivers);
+    refuse_twins(solution.lakes);
     solution.rivers = in_order(std::move(parted.rivers), sketches);
     tell_of_mouths(std::span(solution.rivers).first(sketches.size()), context);
     embank_leaking_broads(solution.rivers, ground);

@@ -108,6 +108,22 @@ TEST_F(Program, ExitsOneWithThePlaceOfAFault) {
     EXPECT_THAT(outcome.out, HasSubstr("FAILED"));
 }
 
+TEST_F(Program, TreatsBothMarkersForNoDataAlike) {
+    write_valley();
+    const auto bake_with = [&](double (*height)(int, int), const std::string& out) {
+        write_heights("valley.r32", height);
+        EXPECT_THAT(run("bake holed.toml --only height --out " + out), exits(0));
+        return bytes_of(scratch / out / "height.tif");
+    };
+    std::string recipe = bytes_of(scratch / "valley.toml");
+    scratch.write("holed.toml", recipe.insert(recipe.find("[[river]]"), "nodata = -9999\n"));
+    static constexpr auto holed = [](int x, int y, double marker) {
+        return std::abs(x - 70) <= 1 && std::abs(y - 64) <= 1 ? marker : 50 - 0.01 * x + 0.05 * std::abs(y - 64);
+    };
+    EXPECT_TRUE(bake_with([](int x, int y) { return holed(x, y, -9999); }, "number") ==
+                bake_with([](int x, int y) { return holed(x, y, std::nan("")); }, "nan"));
+}
+
 TEST_F(Program, DrawsACloseUp) {
     write_valley();
     ASSERT_THAT(run("bake valley.toml --out o --only height"), exits(0));

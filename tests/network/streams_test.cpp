@@ -176,6 +176,11 @@ TEST(Streams, KeepTheirNamesAndLinesWhenAnotherBasinChanges) {
     EXPECT_GE(compared, 3);
 }
 
+TEST(Streams, ANameThatClashesWithAnAutomaticOneIsRefused) {
+    const SolveSettings settings{.springs = {{"stream-40-84", {40, 516}, 4}, {.at = {40, 84}}}};
+    EXPECT_THROW(Baked(fork(0), {}, settings), InputError);
+}
+
 TEST(FlowGraph, ConservesWaterAndRefusesCircles) {
     FlowGraph graph;
     const std::size_t trunk = graph.add_course(10);
