@@ -82,7 +82,11 @@ std::optional<std::size_t> add_stream(RiverSystem& system, const Stream& stream,
                                       const Context& context) {
     while (true) {
         const auto meeting = line.size() < 3 ? std::nullopt : meet_others(brief, line, system);
-        if (!meeting || (meeting->parent && !stream.continues)) {
+        // The only river that a stream may start in is the one that it carries on, from its very end.
+        const auto at_end = [&](const River& parent) {
+            return distance(parent.stations.back().at, meeting->line.front().at) < brief.cell;
+        };
+        if (!meeting || (meeting->parent && (!stream.continues || !at_end(system.rivers[*meeting->parent])))) {
             return std::nullopt;
         }
         try {

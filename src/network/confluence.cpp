@@ -42,7 +42,7 @@ Node meeting_point(const Centreline& other, Vec2 point, double direction, double
     const auto nearest = other.line().nearest(point);
 
     Place place = nearest.place;
-    if (direction < 0 && other.line().length() - other.line().along(place) < cell) {
+    if (direction < 0 && other.line().length() - other.line().along(place) < other.widest()) {
         return {other.line().points().back(), Node::Hold::pinned}; // It carries the other on from its end.
     }
     for (int step = 1; step * cell / 2 < slant * nearest.distance; ++step) {
@@ -103,7 +103,8 @@ class Walk {
         double ceiling = std::numeric_limits<double>::infinity();
         for (; last < course_.size(); ++last) {
             const Waters::Id id = touched_[last];
-            const bool meets = id != Waters::dry && waters_->body(id).level <= ceiling + level_tolerance;
+            const bool meets =
+                id != Waters::dry && waters_->body(id).level <= ceiling + level_tolerance && !only_skirts(id, last);
             if (crowded_[last] && !meets) {
                 meeting_->trunk = crowded_[last];
                 --last;
@@ -141,6 +142,14 @@ class Walk {
         return static_cast<std::size_t>(std::ranges::find(touched_.rbegin(), touched_.rend(), id).base() -
                                         touched_.begin()) -
                1;
+    }
+
+    /// A drawn river that passes close by a lake keeps its bank, and runs on.
+    [[nodiscard]] bool only_skirts(Waters::Id id, std::size_t from) const {
+        const std::size_t last = last_touching(id);
+        const auto wet = [&](Vec2 point) { return waters_->at(point) == id; };
+        return meeting_->brief.drawn && last + 1 < course_.size() &&
+               std::ranges::none_of(std::span(course_.points).subspan(from, last - from + 1), wet);
     }
 
     /// A lake has one outlet.

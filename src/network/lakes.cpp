@@ -71,6 +71,39 @@ Cell deepest_sample(const Waters& waters, Waters::Id id) {
     return deepest;
 }
 
+/// Lowers a lake to `level`, or further to where evaporation takes all its inflow. Returns whether it changed.
+bool lower(Land& land, Waters::Id id, double level, double inflow) {
+    Waters& waters = land.waters;
+    const LakeSettings& rule = land.settings.lakes;
+    const auto loss = [&](Waters::Id lake) { return per_second(rule.evaporation) * waters.area(lake); };
+    if (level >= waters.body(id).level && loss(id) < inflow) {
+        waters.body(id).evaporated = loss(id) / inflow;
+        return false;
+    }
+    const Cell pit = deepest_sample(waters, id);
+    waters.remove(id);
+    const auto dries_up = [&](double at) {
+        const Waters::Id trial = waters.add_lake(pit.column, pit.row, at);
+        const bool dry = loss(trial) > inflow;
+        waters.remove(trial);
+        return dry;
+    };
+    const double floor = waters.bed().at(pit.column, pit.row);
+    const bool closed = rule.evaporation > 0 && dries_up(level);
+    constexpr double precision = 0.005;
+    for (double low = floor; closed && level - low > precision;) {
+        const double middle = mix(low, level, 0.5);
+        (dries_up(middle) ? level : low) = middle;
+    }
+    if (closed || level - floor >= rule.min_depth) {
+        if (const Waters::Id lake = try_lake(land, pit, level, closed ? 0 : rule.min_area * square_metres);
+            lake != Waters::dry) {
+            waters.body(lake).evaporated = closed ? 1 : loss(lake) / inflow;
+        }
+    }
+    return true;
+}
+
 /// Whether a lake is some twenty-five times as long as it is wide, or more.
 bool is_trench(const Waters& waters, Waters::Id id) {
     double shore = 0;
@@ -259,7 +292,7 @@ std::vector<Waters::Id> fill_crossed(Land& land, const Overview& overview, const
     return lakes;
 }
 
-bool settle_crossed(Land& land, const Line& line, const std::vector<Waters::Id>& lakes) {
+bool settle_crossed(Land& land, const Line& line, const std::vector<Waters::Id>& lakes, double discharge) {
     const LakeSettings& rule = land.settings.lakes;
     const std::vector<Vec2> points = points_of(line);
     const std::vector<double> along = distances_along(points);
@@ -279,18 +312,18 @@ bool settle_crossed(Land& land, const Line& line, const std::vector<Waters::Id>&
             const Run crossing{
                 i,
                 static_cast<std::size_t>(std::ranges::find(ids.rbegin(), ids.rend(), ids[i]).base() - ids.begin()) - 1};
-            const double full = land.waters.body(ids[i]).level;
-            const double level = std::fmin(full, source ? bed[i] : ceiling);
+            const bool ends_in = ids.back() == ids[i];
+            double level = std::fmin(land.waters.body(ids[i]).level, source ? bed[i] : ceiling);
+            if (source && ends_in && land.settings.lakes.evaporation == 0) { // It must not drown all that was drawn.
+                level = std::min(bed.back() + land.settings.lakes.min_depth, mix(bed.back(), level, 0.5));
+            }
             // A sketch that simply stops in a long trench asks for a river in it.
-            const bool trench = ids.back() == ids[i] && !land.settings.network && is_trench(land.waters, ids[i]);
-            const bool dammed = trench || is_dammed(bed, along, crossing, level);
-            if (dammed || level < full) {
-                const Cell pit = deepest_sample(land.waters, ids[i]);
+            if ((ends_in && !land.settings.network && is_trench(land.waters, ids[i])) ||
+                is_dammed(bed, along, crossing, level)) {
                 land.waters.remove(ids[i]);
-                if (!dammed && level - land.waters.bed().at(pit.column, pit.row) >= rule.min_depth) {
-                    try_lake(land, pit, level, rule.min_area * square_metres);
-                }
                 changed = true;
+            } else {
+                changed = lower(land, ids[i], level, discharge) || changed;
             }
         }
         const bool wet = land.waters.at(points[i]) != Waters::dry;

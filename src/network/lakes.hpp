@@ -27,8 +27,9 @@ void add_declared_lakes(Land& land);
                                                    const std::vector<Depression>& depressions, const Polyline& line);
 
 /// Of those lakes, removes the ones that the river misses or cuts through, and lowers any that would stand above
-/// its water upstream. Returns whether that changed the ground under the line.
-bool settle_crossed(Land& land, const Line& line, const std::vector<Waters::Id>& lakes);
+/// its water upstream, or lose more than its `discharge` to evaporation. Returns whether that changed the ground under
+/// the line.
+bool settle_crossed(Land& land, const Line& line, const std::vector<Waters::Id>& lakes, double discharge);
 
 /// Makes a lake of every other depression, closed where evaporation takes all that flows in.
 /// `drains` are the cells of the sketched rivers, and `springs` pairs a cell with the flow that it adds.

@@ -6,6 +6,7 @@
 
 #include "core/parallel.hpp"
 #include "core/random.hpp"
+#include "solve/brief.hpp"
 
 namespace headwater {
 namespace {
@@ -15,6 +16,17 @@ constexpr double swell = 0.15;
 /// Of a cell's own drop: enough to choose between two directions, and too little to leave a channel.
 constexpr double jitter = 0.6;
 constexpr double lake_deepening = 1;
+
+/// Whether a cell lies on the map's edge where the ground slopes off it. Left to itself, its water would run along
+/// the edge to the next lower cell, and gather into a moat.
+bool sheds_off_map(const Heightmap& heights, int column, int row, double drop) {
+    return std::ranges::any_of(std::array{0U, 2U, 4U, 6U}, [&](std::size_t direction) {
+        const auto [across, down] = Drainage::steps.at(direction);
+        const double outward = heights.at(column - across, row - down) - heights.at(column, row);
+        return !heights.window().contains(column + across, row + down) &&
+               outward > std::max(0.2 * drop, 0.002 * heights.grid().cell());
+    });
+}
 
 /// On even ground, steepest descent gives parallel lines along the grid that never meet. Real ground is never
 /// even, so water is routed over a copy with some unevenness.
@@ -38,18 +50,67 @@ Heightmap roughened(const Land& land, const Overview& overview, const std::vecto
                     random_at(seed, column, row);
             // However shallow its parts, a lake is one basin, with one outlet.
             change -= overview.water_at({column, row}) != Waters::dry ? lake_deepening : 0;
-            rough(column, row) = static_cast<float>(height + change);
+            const bool sheds =
+                overview.water_at({column, row}) == Waters::dry && sheds_off_map(overview.heights(), column, row, drop);
+            rough(column, row) = sheds ? sink : static_cast<float>(height + change);
         });
     });
     return rough;
+}
+
+/// A spring at the map's edge is a river that flows in, so its water may not leave by that edge. This finds its way
+/// with that edge walled off, and makes the drainage follow, unless the land would have it climb.
+void lead_inflow(Drainage& drainage, const Heightmap& rough, const Spring& spring, const Land& land,
+                 const Overview& overview, const Context& context) {
+    constexpr double wall = 1000;
+    constexpr double most_climb = 2;
+    const double width = std::max(land.floor_width(), width_for(spring.discharge));
+    const Cell source = overview.cell_at(spring.at - land.grid().origin());
+    const Window map = overview.window();
+    const auto insets = [&](Cell cell) {
+        return std::array{cell.column, cell.row, map.columns - 1 - cell.column, map.rows - 1 - cell.row};
+    };
+    const auto from_source = insets(source);
+    const auto side = static_cast<std::size_t>(std::ranges::min_element(from_source) - from_source.begin());
+    if (from_source.at(side) * overview.step() > 2 * width) {
+        return;
+    }
+    Heightmap walled = rough.copy();
+    for_each_sample(map, [&](int column, int row) {
+        const int inset = insets({column, row}).at(side);
+        const double ramp = std::max(0.0, 1 - inset * overview.step() / (8 * width));
+        walled(column, row) = inset == 0 ? static_cast<float>(overview.heights().at(column, row) + wall)
+                                         : static_cast<float>(rough.at(column, row) + ramp);
+    });
+    const Drainage inward = drain(walled, context);
+    std::vector<Cell> path;
+    const double start = overview.heights().at(source.column, source.row);
+    for (std::optional cell = source; cell; cell = downstream(inward, *cell)) {
+        if (overview.heights().at(cell->column, cell->row) > start + most_climb) {
+            return;
+        }
+        path.push_back(*cell);
+    }
+    for (const Cell cell : path) {
+        drainage.directions[map.slot(cell.column, cell.row)] = inward.directions[map.slot(cell.column, cell.row)];
+    }
+}
+
+Drainage routed(const Land& land, const Overview& overview, const std::vector<Cell>& drains, const Context& context) {
+    const Heightmap rough = roughened(land, overview, drains);
+    Drainage drainage = drain(rough, context);
+    for (const Spring& spring : land.settings.springs) {
+        lead_inflow(drainage, rough, spring, land, overview, context);
+    }
+    return drainage;
 }
 
 } // namespace
 
 Routing::Routing(const Land& land, const Overview& overview, const std::vector<Cell>& drains,
                  const std::vector<std::pair<Cell, double>>& sources, const Context& context)
-    : drainage_(drain(roughened(land, overview, drains), context)),
-      runoff_(accumulate(drainage_, overview.runoff(), context)), rank_(overview.window(), 0) {
+    : drainage_(routed(land, overview, drains, context)), runoff_(accumulate(drainage_, overview.runoff(), context)),
+      rank_(overview.window(), 0) {
     const auto& network = land.settings.network;
     for (float& amount : runoff_.samples()) {
         amount *= static_cast<float>(network ? network->exaggeration : 1);

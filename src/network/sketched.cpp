@@ -130,7 +130,8 @@ std::vector<Drawn> solve_sketches(Land& land, const Overview& overview, std::spa
         const auto lakes = fill_crossed(land, overview, depressions, Polyline(sketch.points));
         Drawn river{.sketch = i, .brief = brief_for(sketch, land, flow)};
         river.line = line_for_sketch(river.brief, context);
-        if (settle_crossed(land, river.line, lakes)) {
+        const Course course(river.line, river.brief);
+        if (settle_crossed(land, river.line, lakes, std::max({course.flows.back(), course.total_flows.back(), 1e-6}))) {
             river.brief = brief_for(sketch, land, flow);
             river.line = line_for_sketch(river.brief, context);
         }

@@ -44,6 +44,9 @@ std::vector<double> plain_widths(const Course& course, const Brief& brief, const
         double width = sketch.width_from_flow && brief.flow
                            ? width_for(course.total_flows[i])
                            : mix(sketch.width.source, sketch.width.mouth, course.along[i] / course.along.back());
+        // A stated width gives way below a tributary that dwarfs it, instead of throttling that river.
+        const double needed = brief.flow ? width_for(course.total_flows[i]) : 0;
+        width = mix(width, needed, smoothstep(2, 3, needed / std::max(width, brief.floor_width())));
         width *= i > split && brief.split ? std::sqrt(1 - brief.split->share) : 1;
         widths.push_back(std::max(brief.floor_width(), width));
     }

@@ -120,6 +120,19 @@ TEST(Lakes, EvaporationClosesOneAtTheAreaThatBalancesItsInflow) {
     EXPECT_EQ(baked.river().mouth.into, Mouth::Into::lake);
 }
 
+TEST(Lakes, ASketchIntoAClosedBasinEndsInALakeThatItsFlowCanKeep) {
+    const auto cone = [](Vec2 p) { return 0.02 * distance(p, {1500, 1500}); };
+    Sketch sketch = sketch_of({{200, 1400}, {1450, 1500}}, 20);
+    sketch.discharge = 0.1;
+    for (const double evaporation : {2000.0, 0.0}) {
+        const Baked baked(terrain_of(Grid::plain(301, 301, 10), cone), {sketch},
+                          {.lakes = {.evaporation = evaporation}});
+        EXPECT_EQ(baked.faults(), "");
+        EXPECT_EQ(baked.river().mouth.into, Mouth::Into::lake);
+        EXPECT_NEAR(signed_area(baked.world.solution.lakes.at(0).outline), evaporation > 0 ? 1.578e6 : 0.07e6, 0.03e6);
+    }
+}
+
 TEST(Lakes, AnOpenOneLosesWhatEvaporates) {
     SolveSettings settings = two_inflows();
     settings.lakes.evaporation = 20'000;

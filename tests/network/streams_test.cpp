@@ -120,6 +120,36 @@ TEST(Flow, DepthFollowsManning) {
     EXPECT_NEAR(baked.station_near({1000, 200}).depth, 1.5 * std::pow(0.035 * 25 / (36 * std::sqrt(slope)), 0.6), 0.05);
 }
 
+TEST(Flow, AnInflowHeadsIntoTheMapEvenOverAPlain) {
+    for (const double y : {300.0, 420.0, 800.0}) {
+        const Baked baked(terrain_of(Grid::plain(301, 301, 4), [](Vec2 p) { return 5 - 0.0001 * p.x; }), {},
+                          {.springs = {{"inflow", {0, y}, 4}}});
+        EXPECT_EQ(baked.faults(), "");
+        ASSERT_EQ(baked.world.solution.rivers.size(), 1U);
+        EXPECT_GT(baked.stations().back().at.x, 100);
+        EXPECT_NEAR(baked.stations().back().discharge, 4, 1e-5);
+    }
+}
+
+TEST(Flow, ASketchedBrookDoesNotThrottleTheRiverThatItMeets) {
+    const Baked baked(fork(0), {sketch_of({{150, 150}, {400, 300}, {800, 300}}, 6)},
+                      {.springs = {{"north", {40, 516}, 20}}});
+    EXPECT_EQ(baked.faults(), "");
+    EXPECT_LT(baked.station_near({250, 210}).width, 8);
+    EXPECT_GT(baked.station_near({650, 300}).width, 26);
+}
+
+TEST(Streams, DoNotGatherAlongAnEdgeThatTheGroundSlopesOff) {
+    const auto hill = [](Vec2 p) { return 100 - 0.05 * distance(p, {600, 600}); };
+    const Baked baked(terrain_of(Grid::plain(301, 301, 4), hill), {},
+                      {.network = NetworkSettings{.min_catchment = 0.02}});
+    for (const River& river : baked.world.solution.rivers) {
+        const auto by_edge = [](const Station& s) { return !Box{{30, 30}, {1170, 1170}}.contains(s.at); };
+        EXPECT_LT(std::ranges::count_if(river.stations, by_edge), 30) << river.name;
+    }
+    EXPECT_EQ(baked.faults(), "");
+}
+
 TEST(Flow, FollowsRainfallRunoffAndExaggeration) {
     const auto discharge = [](const NetworkSettings& network) {
         const auto trough = [](Vec2 p) { return 50 - 0.01 * p.x + 0.1 * std::abs(p.y - 200); };
