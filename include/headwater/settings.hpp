@@ -86,7 +86,8 @@ struct DeclaredLake {
 struct LakeSettings {
     double min_area = 0.01; ///< Square kilometres when full, 0 to 1,000,000.
     double min_depth = 2;   ///< Metres under its pass, over a tenth of its area, 0.05 to 10,000.
-    /// One that a cut of this many metres' length would drain is cut through, 0 to 1,000,000. Default: 8 `source_cell`s.
+    /// One that a cut of this many metres' length would drain is cut through, 0 to 1,000,000. Default: 8
+    /// `source_cell`s.
     std::optional<double> max_cut;
     double evaporation = 0; ///< Millimetres a year from open water, less the rain on it, 0 to 20,000.
 };
