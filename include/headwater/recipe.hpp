@@ -52,6 +52,7 @@ struct Recipe {
     std::filesystem::path file; ///< For messages. The paths below are ready to open.
     std::variant<ReliefSettings, TerrainFile> terrain;
     SolveSettings solve; ///< Its points are still in the terrain file's own system, and it has no rainfall map yet.
+    WaterSettings water;
     std::optional<RainfallFile> rainfall;
     std::vector<RiverRecipe> rivers;
 };

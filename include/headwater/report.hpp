@@ -88,13 +88,25 @@ struct NetworkFigures {
 
 [[nodiscard]] NetworkFigures measure_network(const Solution& solution);
 
+/// What the written water holds.
+struct WaterFigures {
+    std::size_t chunks = 0;
+    std::size_t surface_vertices = 0; ///< Over all chunks, at full detail.
+    std::size_t surface_triangles = 0;
+    std::size_t waterfalls = 0;
+    std::size_t patches = 0;
+    std::size_t spray_vertices = 0;
+    std::size_t culverts = 0;
+};
+
 struct Figures {
     std::vector<RiverFigures> rivers;
     std::vector<LakeFigures> lakes;
     NetworkFigures network;
-    double cut = 0;       ///< Cubic metres taken away.
-    double fill = 0;      ///< Cubic metres added.
-    double footprint = 0; ///< Square metres changed.
+    std::optional<WaterFigures> water; ///< Unset if no mesh was made.
+    double cut = 0;                    ///< Cubic metres taken away.
+    double fill = 0;                   ///< Cubic metres added.
+    double footprint = 0;              ///< Square metres changed.
 
     [[nodiscard]] double lake_area() const {
         return std::transform_reduce(lakes.begin(), lakes.end(), 0.0, std::plus{}, std::mem_fn(&LakeFigures::area));

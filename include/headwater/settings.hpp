@@ -117,6 +117,10 @@ struct SolveSettings {
     double texel_size = 0; ///< Metres a texel of the user's water renderer, 0 to 100. No river is under 1.5 texels.
     /// Metres between the samples of the data before any resampling. Default: the ground's own cell size.
     std::optional<double> source_cell;
+    double height_step = 0; ///< Metres between two heights that the data can store. Its terraces make no ledges.
+    bool ledges = true;     ///< Steep reaches become steps and pools.
+    /// Metres that a usual ledge drops, 0.1 to 5. On steep slopes they are higher. Default: from the width.
+    std::optional<double> ledge_height;
     std::optional<double> sea_level; ///< The sea is what lies under it and connects to the map's edge.
     double mouth_flare = 2;          ///< How many times wider a river gets as it meets the sea, 1 to 5.
     CarveSettings carve;             ///< For the rivers that have no sketch.
@@ -124,6 +128,15 @@ struct SolveSettings {
     std::optional<NetworkSettings> network;
     std::vector<Spring> springs;
     std::vector<DeclaredLake> declared_lakes;
+};
+
+/// How a solution's water is meshed.
+struct WaterSettings {
+    bool sea = true;           ///< The surface includes the sea. If false, rivers end just under its level.
+    double spray_per_km = 500; ///< The most patches of spray in a kilometre of river, 0 to 100,000.
+    /// Metres along a side of the squares that meshes are split into, 16 to 1,000,000. Default: 256 cells.
+    std::optional<double> chunk_size;
+    int lods = 0; ///< Lower levels of detail, 0 to 4.
 };
 
 } // namespace headwater

@@ -1,0 +1,97 @@
+#include "water/channels.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "core/maths.hpp"
+
+namespace headwater {
+namespace {
+
+/// In half widths. The flow dies just outside the edge, so that the water at the bank still creeps.
+constexpr double flow_reach = 7.0 / 6;
+/// The speed on the line, over the mean of the section.
+constexpr double fastest_share = 1.15;
+
+double mean_width(std::span<const Centreline> rivers) {
+    double sum = 0;
+    for (const Centreline& river : rivers) {
+        sum += river.widest();
+    }
+    return sum / static_cast<double>(std::max<std::size_t>(rivers.size(), 1));
+}
+
+} // namespace
+
+Channels::Channels(std::span<const Centreline> rivers, double reach)
+    : rivers_(rivers), square_size_(2 * (mean_width(rivers) + reach) + 1) {
+    for (std::size_t river = 0; river < rivers.size(); ++river) {
+        const auto& points = rivers[river].line().points();
+        const auto& stations = rivers[river].river().stations;
+        for (std::size_t i = 0; i + 1 < points.size(); ++i) {
+            Box box{points[i], points[i]};
+            box.include(points[i + 1]);
+            box = box.grown(flow_reach * std::max(stations[i].width, stations[i + 1].width) / 2 + reach);
+            const auto [west, south] = square_of(box.low);
+            const auto [east, north] = square_of(box.high);
+            for (int x = west; x <= east; ++x) {
+                for (int y = south; y <= north; ++y) {
+                    visits_.push_back({{x, y}, river});
+                }
+            }
+        }
+    }
+    std::ranges::sort(visits_);
+    visits_.erase(std::unique(visits_.begin(), visits_.end()), visits_.end());
+}
+
+Channels::Square Channels::square_of(Vec2 point) const {
+    const auto index = [this](double metres) {
+        return static_cast<int>(std::floor(std::clamp(metres / square_size_, -1e9, 1e9)));
+    };
+    return {index(point.x), index(point.y)};
+}
+
+InChannel Channels::locate(Vec2 point, std::size_t river) const {
+    const Centreline& line = rivers_[river];
+    const auto nearest = line.line().nearest(point);
+    const Station station = line.station(nearest.place);
+    return {.river = river,
+            .place = nearest.place,
+            .station = station,
+            .along = line.line().along(nearest.place),
+            .offset = std::copysign(nearest.distance, dot(point - station.at, line.left(nearest.place))),
+            .beyond = nearest.distance - station.width / 2};
+}
+
+std::vector<InChannel> Channels::near(Vec2 point, double margin) const {
+    std::vector<InChannel> found;
+    for (const auto& visit :
+         std::ranges::equal_range(visits_, square_of(point), {}, &std::pair<Square, std::size_t>::first)) {
+        if (const InChannel in = locate(point, visit.second); in.beyond <= margin) {
+            found.push_back(in);
+        }
+    }
+    return found;
+}
+
+Vec2 Channels::flow(Vec2 point) const {
+    Vec2 sum;
+    double total = 0;
+    double strongest = 0;
+    for (const InChannel& in : near(point, std::numeric_limits<double>::infinity())) {
+        const Centreline& river = rivers_[in.river];
+        const double across = std::min(1.0, std::abs(in.offset) / (flow_reach * in.station.width / 2));
+        const double profile = 1 - square(square(across));
+        // Where a river ends in another, it gives way to that one's flow.
+        const double from_end = std::min(in.along, river.line().length() - in.along);
+        const double weight = square(profile) * (0.01 + smoothstep(0, 1.5 * in.station.width, from_end));
+        sum -= left_of(river.left(in.place)) * (in.station.velocity * weight);
+        total += weight;
+        strongest = std::max(strongest, profile);
+    }
+    return total > 0 ? sum * (fastest_share * strongest / total) : Vec2{};
+}
+
+} // namespace headwater
