@@ -22,6 +22,12 @@ struct Inspection {
     double slack = 0;                  ///< Metres that the file's rounding can explain.
 };
 
+using Rule = std::function<Check(const Inspection&)>;
+
+/// Applies the rules side by side, to the world's own ground or to `edited`.
+[[nodiscard]] std::vector<Check> inspect(const World& world, const EditedGround* edited, std::span<const Rule> rules,
+                                         const Context& context, std::string_view stage);
+
 /// How far off one place is; zero or less if it is sound.
 struct Reading {
     double excess = 0;

@@ -79,8 +79,8 @@ std::vector<Check> validate(const Solution& solution, const Heightmap& ground) {
     return {check_stations(inspection), check_downhill(inspection)};
 }
 
-std::vector<Check> verify(const World& world, const std::vector<Fingerprint>& uncarved, const EditedGround* edited,
-                          const Context& context) {
+std::vector<Check> inspect(const World& world, const EditedGround* edited, std::span<const Rule> rules,
+                           const Context& context, std::string_view stage) {
     const std::vector<Centreline> rivers = centrelines_of(world.solution);
     std::vector<LakeShape> lakes;
     lakes.reserve(world.solution.lakes.size());
@@ -94,21 +94,25 @@ std::vector<Check> verify(const World& world, const std::vector<Fingerprint>& un
                                 &world.ground,
                                 edited != nullptr ? &edited->heights : &world.ground,
                                 edited != nullptr ? edited->step : 0};
-    const std::vector<std::function<Check(const Inspection&)>> rules{
-        check_bed,
-        check_banks,
-        check_tunnels,
-        check_downhill,
-        check_bends,
-        check_stations,
-        check_spline,
-        check_mouths,
-        check_junctions,
-        check_lakes,
-        [&](const Inspection& same) { return check_untouched(same, world, uncarved); }};
     std::vector<Check> checks(rules.size());
-    parallel_for(rules.size(), context, "verifying", [&](std::size_t i) { checks[i] = rules[i](inspection); });
+    parallel_for(rules.size(), context, stage, [&](std::size_t i) { checks[i] = rules[i](inspection); });
     return checks;
+}
+
+std::vector<Check> verify(const World& world, const std::vector<Fingerprint>& uncarved, const EditedGround* edited,
+                          const Context& context) {
+    const std::vector<Rule> rules{check_bed,
+                                  check_banks,
+                                  check_tunnels,
+                                  check_downhill,
+                                  check_bends,
+                                  check_stations,
+                                  check_spline,
+                                  check_mouths,
+                                  check_junctions,
+                                  check_lakes,
+                                  [&](const Inspection& same) { return check_untouched(same, world, uncarved); }};
+    return inspect(world, edited, rules, context, "verifying");
 }
 
 } // namespace headwater

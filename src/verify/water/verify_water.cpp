@@ -1,0 +1,73 @@
+#include "headwater/verify_water.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "verify/water/rules.hpp"
+
+namespace headwater {
+namespace water_checks {
+
+bool shows(const Inspection& inspection, Vec3 local) {
+    return local.z - inspection.ground->at_local(local.plan()) > film + inspection.slack;
+}
+
+bool by_void(const Inspection& inspection, Vec2 local) {
+    const double reach = 1.5 * inspection.grid->cell();
+    return std::ranges::any_of(std::array<Vec2, 5>{{{0, 0}, {1, 1}, {1, -1}, {-1, 1}, {-1, -1}}},
+                               [&](Vec2 way) { return std::isnan(inspection.ground->at_local(local + way * reach)); });
+}
+
+bool at_sea(const Inspection& inspection, double level) {
+    constexpr double same_level = 0.1;
+    return inspection.sea_level && std::abs(level - *inspection.sea_level) <= same_level;
+}
+
+std::vector<std::optional<Hit>> nearest_hits(const Welded& surface, std::span<const Vec3> points) {
+    std::vector<Vec2> plan(points.size());
+    std::ranges::transform(points, plan.begin(), &Vec3::plan);
+    std::vector<std::optional<Hit>> nearest(points.size());
+    for (const Hit& hit : probe(surface, plan)) {
+        const double level = points[hit.point].z;
+        std::optional<Hit>& best = nearest[hit.point];
+        if (!best || std::abs(hit.height - level) < std::abs(best->height - level)) {
+            best = hit;
+        }
+    }
+    return nearest;
+}
+
+LakePoints points_on(const Lake& lake, const Inspection& inspection) {
+    constexpr double most_points = 10'000;
+    const Grid& grid = *inspection.grid;
+    const double cells = std::abs(signed_area(lake.outline)) / (grid.cell_x * grid.cell_y);
+    const int stride = 1 + static_cast<int>(std::min<double>(std::sqrt(cells / most_points), grid.columns));
+    LakePoints found{.spacing = stride * grid.cell()};
+    for_each_lake_sample(lake, grid, [&](int column, int row) {
+        if (row % stride == 0 && column % stride == 0) {
+            const Vec3 point = lifted(grid.local(column, row), lake.level);
+            if (shows(inspection, point) && !by_void(inspection, point.plan())) {
+                found.points.push_back(point);
+            }
+        }
+    });
+    return found;
+}
+
+} // namespace water_checks
+
+std::vector<Check> verify_water(const World& world, std::span<const Mesh> chunks, std::span<const Patch> patches,
+                                const EditedGround* edited, const Context& context) {
+    using namespace water_checks;
+    constexpr std::string_view stage = "verifying the water";
+    context.progress(stage, 0);
+    const Welded surface(chunks);
+    const std::array<Rule, 5> rules{[&](const Inspection& inspection) { return check_seams(inspection, surface); },
+                                    [&](const Inspection& inspection) { return check_cracks(inspection, surface); },
+                                    [&](const Inspection& inspection) { return check_folds(inspection, surface); },
+                                    [&](const Inspection& inspection) { return check_cover(inspection, surface); },
+                                    [&](const Inspection& inspection) { return check_spray(inspection, patches); }};
+    return inspect(world, edited, rules, context, stage);
+}
+
+} // namespace headwater
