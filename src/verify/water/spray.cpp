@@ -27,22 +27,25 @@ bool is_well_inside(const Centreline& river, const InChannel& in, double radius)
     return true;
 }
 
+/// Metres along a river to the nearest station that is not underground, up to `reach`.
+double to_daylight(const Centreline& river, const InChannel& in) {
+    double least = reach;
+    const std::size_t last = river.line().place_at(in.along + reach).segment + 1;
+    for (std::size_t i = river.line().place_at(in.along - reach).segment; i <= last; ++i) {
+        if (river.river().stations[i].kind != Kind::underground) {
+            least = std::min(least, std::abs(river.line().along()[i] - in.along));
+        }
+    }
+    return least;
+}
+
 /// Metres from a point to the edge of the nearest open channel, up to `reach`; 0 in a channel or a lake.
 double dryness(const Inspection& inspection, const Channels& channels, Vec2 point) {
     double least = reach;
     for (const InChannel& in : channels.near(point, reach)) {
-        if (in.station.kind != Kind::underground) {
-            least = std::min(least, in.beyond);
-            continue;
-        }
-        const Centreline& river = inspection.rivers[in.river];
-        for (const std::size_t segment : river.line().segments_within(point, reach)) {
-            for (const std::size_t i : {segment, segment + 1}) {
-                if (river.river().stations[i].kind != Kind::underground) {
-                    least = std::min(least, std::max(in.beyond, std::abs(river.line().along()[i] - in.along)));
-                }
-            }
-        }
+        const bool covered = in.station.kind == Kind::underground;
+        least =
+            std::min(least, covered ? std::max(in.beyond, to_daylight(inspection.rivers[in.river], in)) : in.beyond);
     }
     const auto holds = [&](const LakeShape& lake) { return lake.near(point, grace); };
     return least <= grace || std::ranges::any_of(inspection.lakes, holds) ? 0 : least;
