@@ -22,11 +22,25 @@ struct Inspection {
     double slack = 0;                  ///< Metres that the file's rounding can explain.
 };
 
+/// Holds what an inspection of a world refers to. It measures the world's own ground, or `edited`.
+class Inspector {
+  public:
+    Inspector(const World& world, const EditedGround* edited);
+
+    [[nodiscard]] Inspection inspection() const;
+
+  private:
+    const World* world_;
+    const EditedGround* edited_;
+    std::vector<Centreline> rivers_;
+    std::vector<LakeShape> lakes_;
+};
+
 using Rule = std::function<Check(const Inspection&)>;
 
-/// Applies the rules side by side, to the world's own ground or to `edited`.
-[[nodiscard]] std::vector<Check> inspect(const World& world, const EditedGround* edited, std::span<const Rule> rules,
-                                         const Context& context, std::string_view stage);
+/// Applies the rules side by side.
+[[nodiscard]] std::vector<Check> apply_rules(std::span<const Rule> rules, const Inspection& inspection,
+                                             const Context& context, std::string_view stage);
 
 /// How far off one place is; zero or less if it is sound.
 struct Reading {

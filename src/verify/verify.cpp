@@ -79,21 +79,26 @@ std::vector<Check> validate(const Solution& solution, const Heightmap& ground) {
     return {check_stations(inspection), check_downhill(inspection)};
 }
 
-std::vector<Check> inspect(const World& world, const EditedGround* edited, std::span<const Rule> rules,
-                           const Context& context, std::string_view stage) {
-    const std::vector<Centreline> rivers = centrelines_of(world.solution);
-    std::vector<LakeShape> lakes;
-    lakes.reserve(world.solution.lakes.size());
+Inspector::Inspector(const World& world, const EditedGround* edited)
+    : world_(&world), edited_(edited), rivers_(centrelines_of(world.solution)) {
+    lakes_.reserve(world.solution.lakes.size());
     for (const Lake& lake : world.solution.lakes) {
-        lakes.emplace_back(lake, world.solution.origin);
+        lakes_.emplace_back(lake, world.solution.origin);
     }
-    const Inspection inspection{rivers,
-                                lakes,
-                                world.solution.sea_level,
-                                &world.ground.grid(),
-                                &world.ground,
-                                edited != nullptr ? &edited->heights : &world.ground,
-                                edited != nullptr ? edited->step : 0};
+}
+
+Inspection Inspector::inspection() const {
+    return {rivers_,
+            lakes_,
+            world_->solution.sea_level,
+            &world_->ground.grid(),
+            &world_->ground,
+            edited_ != nullptr ? &edited_->heights : &world_->ground,
+            edited_ != nullptr ? edited_->step : 0};
+}
+
+std::vector<Check> apply_rules(std::span<const Rule> rules, const Inspection& inspection, const Context& context,
+                               std::string_view stage) {
     std::vector<Check> checks(rules.size());
     parallel_for(rules.size(), context, stage, [&](std::size_t i) { checks[i] = rules[i](inspection); });
     return checks;
@@ -112,7 +117,7 @@ std::vector<Check> verify(const World& world, const std::vector<Fingerprint>& un
                                   check_junctions,
                                   check_lakes,
                                   [&](const Inspection& same) { return check_untouched(same, world, uncarved); }};
-    return inspect(world, edited, rules, context, "verifying");
+    return apply_rules(rules, Inspector(world, edited).inspection(), context, "verifying");
 }
 
 } // namespace headwater

@@ -1,14 +1,14 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/maths.hpp"
 #include "verify/water/rules.hpp"
 #include "water/channels.hpp"
+#include "water/sea.hpp"
 
 namespace headwater::water_checks {
 namespace {
 
-/// Metres that the surface may be off a level.
-constexpr double tolerance = 0.1;
 /// The share of the width, to each side of the line, that must be covered.
 constexpr double middle_half = 0.25;
 
@@ -27,11 +27,11 @@ struct Levels {
             include(river.station(river.line().place_at(river.line().along(place) + way)).surface);
         }
     }
-    [[nodiscard]] bool allow(double height) const { return height >= low - tolerance && height <= high + tolerance; }
+    [[nodiscard]] bool allow(double height) const { return height >= low - same_level && height <= high + same_level; }
 };
 
 struct Spot {
-    const Centreline* river = nullptr; ///< None on a lake.
+    const Centreline* river = nullptr; ///< None on a lake or the sea.
     Place place;
     double across = 0; ///< Widths left of the line.
     Vec3 at;
@@ -40,13 +40,14 @@ struct Spot {
 class Cover {
   public:
     explicit Cover(const Inspection& inspection)
-        : inspection_(&inspection), reach_(bank_reach(inspection.grid->cell())), channels_(inspection.rivers, reach_) {}
+        : inspection_(&inspection), reach_(bank_reach(inspection.grid->cell())),
+          channels_(inspection.rivers, 2 * reach_) {}
 
     /// `hit` is the surface at the spot. A missing one has the size of the water's depth.
     void judge(const Spot& spot, const std::optional<Hit>& hit, std::vector<Flaw>& missing,
                std::vector<Flaw>& off_level) const {
         const Vec2 point = spot.at.plan();
-        if ((hit && std::abs(hit->height - spot.at.z) <= tolerance) || !is_needed(spot)) {
+        if ((hit && std::abs(hit->height - spot.at.z) <= same_level) || !is_needed(spot)) {
             return;
         }
         if (!hit) {
@@ -56,46 +57,82 @@ class Cover {
         }
     }
 
+    /// Points on a lattice over the sea, clear of all that a river's own surface may cover.
+    [[nodiscard]] StillPoints on_sea() const {
+        constexpr double most_points = 100'000;
+        const Grid& grid = *inspection_->grid;
+        const int stride = 1 + static_cast<int>(std::sqrt(static_cast<double>(grid.whole().size()) / most_points));
+        StillPoints found{.spacing = stride * grid.cell()};
+        for_each_sea_sample(*inspection_->baked, *inspection_->sea_level, [&](int column, int row) {
+            if (row % stride == 0 && column % stride == 0) {
+                const Vec3 point = lifted(grid.local(column, row), *inspection_->sea_level);
+                if (shows(*inspection_, point) && !by_void(*inspection_, point.plan()) &&
+                    channels_.near(point.plan(), 2 * reach_).empty()) {
+                    found.points.push_back(point);
+                }
+            }
+        });
+        return found;
+    }
+
   private:
     /// Beside a river's ends, falls and tunnels, and in broads and lakes, ground may stand in the channel.
-    [[nodiscard]] bool is_needed(const Spot& spot) const {
-        if (by_void(*inspection_, spot.at.plan())) {
-            return false;
-        }
-        if (spot.river == nullptr || shows(*inspection_, spot.at)) {
-            return true;
-        }
+    static bool is_plain(const Spot& spot) {
         const Centreline& river = *spot.river;
         const Station station = river.station(spot.place);
         const double along = river.line().along(spot.place);
         return station.kind <= Kind::rapids && std::min(along, river.line().length() - along) > station.width &&
-               !near_kind(river, spot.place, Kind::underground, station.width / 2);
+               !near_kind(river, spot.place, Kind::underground, station.width / 2) &&
+               !near_kind(river, spot.place, Kind::fall, station.width / 2);
+    }
+
+    [[nodiscard]] bool is_needed(const Spot& spot) const {
+        return !by_void(*inspection_, spot.at.plan()) &&
+               (spot.river == nullptr || shows(*inspection_, spot.at) || is_plain(spot));
+    }
+
+    /// The levels that the spot's own water may have there.
+    [[nodiscard]] Levels own_levels(const Spot& spot) const {
+        Levels levels{spot.at.z, spot.at.z};
+        if (spot.river == nullptr) {
+            return levels;
+        }
+        const double width = spot.river->station(spot.place).width;
+        if (near_kind(*spot.river, spot.place, Kind::fall, width) ||
+            near_kind(*spot.river, spot.place, Kind::rapids, width)) {
+            // Away from the line, a ledge's lip is skewed up or down stream.
+            levels.include(*spot.river, spot.place, spot.across == 0 ? width / 10 : width);
+            return levels;
+        }
+        // Flat triangles cut across a bend, which moves a level by part of a width.
+        const double step = inspection_->grid->cell() / 2;
+        levels.include(*spot.river, spot.place, step);
+        const double slope = (levels.high - levels.low) / (2 * step);
+        return {spot.at.z - slope * width / 2, spot.at.z + slope * width / 2};
     }
 
     [[nodiscard]] bool is_allowed(const Spot& spot, double height) const {
-        Levels levels{spot.at.z, spot.at.z};
-        if (spot.river != nullptr) {
-            const double width = spot.river->station(spot.place).width;
-            const bool by_fall = near_kind(*spot.river, spot.place, Kind::fall, width);
-            if (!by_fall && std::abs(height - spot.at.z) > waterfall_height) {
-                return false;
-            }
-            // Away from the line, a ledge's lip is skewed up or down stream.
-            const bool stepped = by_fall || near_kind(*spot.river, spot.place, Kind::rapids, width);
-            const double widths = spot.across == 0 ? 0.1 : (stepped ? 1 : 0.5);
-            levels.include(*spot.river, spot.place, widths * width);
+        const Vec2 point = spot.at.plan();
+        Levels levels = own_levels(spot);
+        const bool plain = spot.river != nullptr && is_plain(spot);
+        if (plain && std::abs(height - spot.at.z) > waterfall_height) {
+            return false;
         }
         if (levels.allow(height)) {
             return true;
         }
-        for (const InChannel& in : channels_.near(spot.at.plan(), reach_)) {
+        // Where waters meet, one surface serves them all. Along a plain reach, it follows the one that holds it best.
+        const auto hold = [&](double width, double offset) { return square(width / 2 + reach_) - square(offset); };
+        const double width = plain ? spot.river->station(spot.place).width : 0;
+        for (const InChannel& in : channels_.near(point, reach_)) {
             const Centreline& other = inspection_->rivers[in.river];
-            if (&other != spot.river) {
+            if (&other != spot.river &&
+                (!plain || hold(in.station.width, in.offset) > hold(width, spot.across * width))) {
                 levels.include(other, in.place, in.station.width);
             }
         }
         for (const LakeShape& lake : inspection_->lakes) {
-            if (spot.river != nullptr && lake.near(spot.at.plan(), reach_)) {
+            if (spot.river != nullptr && !plain && lake.near(point, reach_)) {
                 levels.include(lake.lake().level);
             }
         }
@@ -108,7 +145,7 @@ class Cover {
 };
 
 void add_spots(const Inspection& inspection, const Centreline& river, std::vector<Spot>& spots) {
-    for (const Place place : river.every(inspection.grid->cell())) {
+    for (const Place place : river.every(inspection.grid->cell() / 2)) {
         const Station station = river.station(place);
         if (station.kind < Kind::underground && !at_sea(inspection, station.surface)) {
             const Vec2 left = river.left(place) * station.width;
@@ -124,24 +161,34 @@ void add_spots(const Inspection& inspection, const Centreline& river, std::vecto
 Check check_cover(const Inspection& inspection, const Welded& surface) {
     Check check{"cover",
                 "The surface covers each lake and the middle half of each open channel, at the water's level."};
+    const Cover cover(inspection);
     std::vector<Spot> spots = gather<Spot>(inspection.rivers.size(), [&](std::size_t i, std::vector<Spot>& found) {
         add_spots(inspection, inspection.rivers[i], found);
     });
-    // Each lake is told apart, since its points have their own spacing.
+    // Each still water is told apart, since its points have their own spacing.
     std::vector<std::pair<std::size_t, double>> ends_and_spacings{{spots.size(), 0}};
-    for (const LakeShape& lake : inspection.lakes) {
-        const LakePoints on_lake = points_on(lake.lake(), inspection);
-        for (const Vec3 point : on_lake.points) {
+    const auto add = [&](const StillPoints& still) {
+        for (const Vec3 point : still.points) {
             spots.push_back({.at = point});
         }
-        ends_and_spacings.emplace_back(spots.size(), on_lake.spacing);
+        ends_and_spacings.emplace_back(spots.size(), still.spacing);
+    };
+    for (const LakeShape& lake : inspection.lakes) {
+        add(points_on(lake.lake(), inspection));
+    }
+    if (inspection.sea_level) {
+        // The sea may be left to an engine's own ocean, but not in part.
+        const StillPoints sea = cover.on_sea();
+        const auto covered = std::ranges::count_if(nearest_hits(surface, sea.points), &std::optional<Hit>::has_value);
+        if (4 * covered > std::ssize(sea.points)) {
+            add(sea);
+        }
     }
     check.looked_at = spots.size();
 
     std::vector<Vec3> points(spots.size());
     std::ranges::transform(spots, points.begin(), &Spot::at);
     const auto hits = nearest_hits(surface, points);
-    const Cover cover(inspection);
     std::size_t i = 0;
     for (const auto& [end, spacing] : ends_and_spacings) {
         std::vector<Flaw> missing;

@@ -128,11 +128,12 @@ class Meetings {
 
 } // namespace
 
-Check check_seams(const Inspection& inspection, const Welded& surface) {
+Check check_seams(const Inspection& inspection, const Welded& surface, const OpenEdges& open) {
     const Meetings meetings(inspection);
-    Check check{"seams", "Vertices within 1 mm of each other are equal, and waters that meet are one sheet.",
-                surface.points.size() + meetings.all().size()};
-    tell(check, inspection, surface.near_misses, {.wording = "vertices that should be one are {:.2g} m apart"});
+    Check check{"seams",
+                "The surface's rim is under the ground, at sea or off the map, and waters that meet are one sheet.",
+                surface.rim.size() + meetings.all().size()};
+    tell(check, inspection, open.in_air, {.wording = "an edge of the water stands {:.2f} m over the ground"});
 
     std::vector<Vec3> points;
     for (const Meeting& meeting : meetings.all()) {

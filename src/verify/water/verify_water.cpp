@@ -19,7 +19,6 @@ bool by_void(const Inspection& inspection, Vec2 local) {
 }
 
 bool at_sea(const Inspection& inspection, double level) {
-    constexpr double same_level = 0.1;
     return inspection.sea_level && std::abs(level - *inspection.sea_level) <= same_level;
 }
 
@@ -37,12 +36,12 @@ std::vector<std::optional<Hit>> nearest_hits(const Welded& surface, std::span<co
     return nearest;
 }
 
-LakePoints points_on(const Lake& lake, const Inspection& inspection) {
+StillPoints points_on(const Lake& lake, const Inspection& inspection) {
     constexpr double most_points = 10'000;
     const Grid& grid = *inspection.grid;
     const double cells = std::abs(signed_area(lake.outline)) / (grid.cell_x * grid.cell_y);
     const int stride = 1 + static_cast<int>(std::min<double>(std::sqrt(cells / most_points), grid.columns));
-    LakePoints found{.spacing = stride * grid.cell()};
+    StillPoints found{.spacing = stride * grid.cell()};
     for_each_lake_sample(lake, grid, [&](int column, int row) {
         if (row % stride == 0 && column % stride == 0) {
             const Vec3 point = lifted(grid.local(column, row), lake.level);
@@ -62,12 +61,15 @@ std::vector<Check> verify_water(const World& world, std::span<const Mesh> chunks
     constexpr std::string_view stage = "verifying the water";
     context.progress(stage, 0);
     const Welded surface(chunks);
-    const std::array<Rule, 5> rules{[&](const Inspection& inspection) { return check_seams(inspection, surface); },
-                                    [&](const Inspection& inspection) { return check_cracks(inspection, surface); },
-                                    [&](const Inspection& inspection) { return check_folds(inspection, surface); },
-                                    [&](const Inspection& inspection) { return check_cover(inspection, surface); },
-                                    [&](const Inspection& inspection) { return check_spray(inspection, patches); }};
-    return inspect(world, edited, rules, context, stage);
+    const Inspector inspector(world, edited);
+    const OpenEdges open = open_edges(inspector.inspection(), surface);
+    const std::array<Rule, 6> rules{[&](const Inspection& same) { return check_seams(same, surface, open); },
+                                    [&](const Inspection& same) { return check_cracks(same, surface, open); },
+                                    [&](const Inspection& same) { return check_folds(same, surface); },
+                                    [&](const Inspection& same) { return check_layers(same, surface); },
+                                    [&](const Inspection& same) { return check_cover(same, surface); },
+                                    [&](const Inspection& same) { return check_spray(same, patches); }};
+    return apply_rules(rules, inspector.inspection(), context, stage);
 }
 
 } // namespace headwater

@@ -34,10 +34,9 @@ class Welder {
         for (auto x = square(at.x - weld_distance); x <= square(at.x + weld_distance); ++x) {
             for (auto y = square(at.y - weld_distance); y <= square(at.y + weld_distance); ++y) {
                 for (std::uint32_t i = last_in(x, y); i != none; i = previous_[i]) {
-                    const double gap = length(points[i] - at);
-                    if (gap <= weld_distance && groups_.of(i) != groups_.of(added)) {
+                    if (length(points[i] - at) <= weld_distance && groups_.of(i) != groups_.of(added)) {
                         groups_.join(i, added);
-                        surface_->near_misses.push_back({at.plan(), gap});
+                        pairs_.push_back({i, added});
                     }
                 }
             }
@@ -47,7 +46,29 @@ class Welder {
         last = added;
         return added;
     }
-    std::uint32_t welded(std::uint32_t number) { return groups_.of(number); }
+
+    /// Call it once all triangles are in.
+    void finish() {
+        const std::vector<Vec3>& points = surface_->points;
+        surface_->one.resize(points.size());
+        for (std::uint32_t i = 0; i < points.size(); ++i) {
+            surface_->one[i] = groups_.of(i);
+        }
+        // The ends of a very short edge leave no gap.
+        Groups joined(points.size());
+        for (const auto [a, b, c] : surface_->triangles) {
+            for (const auto& [from, to] : {std::pair(a, b), std::pair(b, c), std::pair(c, a)}) {
+                if (surface_->one[from] == surface_->one[to]) {
+                    joined.join(from, to);
+                }
+            }
+        }
+        for (const auto [a, b] : pairs_) {
+            if (joined.of(a) != joined.of(b)) {
+                surface_->near_misses.push_back({points[b].plan(), length(points[b] - points[a])});
+            }
+        }
+    }
 
   private:
     /// Round coordinates fall in the middle of a square, where no neighbour need be searched.
@@ -58,6 +79,7 @@ class Welder {
     std::vector<std::uint32_t> last_;
     std::vector<std::uint32_t> previous_;
     Groups groups_;
+    std::vector<std::array<std::uint32_t, 2>> pairs_; ///< Of points that were welded.
 };
 
 void weld(Welded& surface, std::span<const Mesh> chunks) {
@@ -87,9 +109,7 @@ void weld(Welded& surface, std::span<const Mesh> chunks) {
             }
         }
     }
-    for (Triangle& triangle : surface.triangles) {
-        std::ranges::transform(triangle, triangle.begin(), [&](std::uint32_t i) { return welder.welded(i); });
-    }
+    welder.finish();
 }
 
 /// A triangle's side, listed under its lower-numbered end.
@@ -101,7 +121,9 @@ struct Side {
 
 template <typename Visit> void for_each_side(const Welded& surface, const Visit& visit) {
     for (std::uint32_t i = 0; i < surface.triangles.size(); ++i) {
-        const auto [a, b, c] = surface.triangles[i];
+        const std::uint32_t a = surface.one[surface.triangles[i][0]];
+        const std::uint32_t b = surface.one[surface.triangles[i][1]];
+        const std::uint32_t c = surface.one[surface.triangles[i][2]];
         if (a != b && b != c && c != a) {
             for (const auto& [from, to] : {std::pair(a, b), std::pair(b, c), std::pair(c, a)}) {
                 visit(std::min(from, to), Side{std::max(from, to), i, from < to ? 1U : 0U});
@@ -113,7 +135,8 @@ template <typename Visit> void for_each_side(const Welded& surface, const Visit&
 void note_edge(Welded& surface, std::uint32_t end, std::span<const Side> sides) {
     ++surface.edges;
     if (sides.size() == 1) {
-        surface.rim.push_back({end, sides[0].other_end});
+        const std::uint32_t other = sides[0].other_end;
+        surface.rim.push_back(sides[0].forward != 0 ? std::array{end, other} : std::array{other, end});
     } else if (sides.size() > 2 || sides[0].forward == sides[1].forward) {
         const Vec3 a = surface.points[end];
         const Vec3 b = surface.points[sides[0].other_end];

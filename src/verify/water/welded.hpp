@@ -25,13 +25,14 @@ struct Welded {
     }
 
     std::vector<Vec3> points;
-    std::vector<Triangle> triangles;  ///< Without the broken ones.
+    std::vector<Triangle> triangles;  ///< As written, without the broken ones.
+    std::vector<std::uint32_t> one;   ///< For each point, the first that it is welded to.
     std::vector<std::uint32_t> sheet; ///< For each triangle; the same for those that edges connect.
     std::size_t edges = 0;
-    std::vector<std::array<std::uint32_t, 2>> rim; ///< The edges with one triangle.
+    std::vector<std::array<std::uint32_t, 2>> rim; ///< The edges with one triangle, which is on their left.
 
     std::vector<Flaw> broken;      ///< Triangles with a corner that is missing or not sane; each of size 1.
-    std::vector<Flaw> near_misses; ///< Vertices that are welded but not equal, with the gap.
+    std::vector<Flaw> near_misses; ///< Welded vertices that are neither equal nor joined by an edge, with the gap.
     std::vector<Flaw> crowded;     ///< Edges with over two triangles, with their length.
     std::vector<Flaw> creased;     ///< Edges whose two triangles face opposite ways, with their length.
     /// The triangles cover their own bounds many times over, as scrambled indices do. Probing them would take hours.
