@@ -178,12 +178,11 @@ TEST_F(WaterFault, ARimMayShowAtSeaAndBesideNoData) {
 }
 
 TEST_F(WaterFault, TheSeaIsMeshedWholeOrNotAtAll) {
-    sink({{100, 0}, {128, 96}}, 10);
+    sink({{101, 0}, {128, 96}}, 10);
     const double sea = level_at(100);
     world.solution.sea_level = sea;
     stations().resize(26);
     chunks = {sheet_over({{0, 26}, {104, 38}})};
-    sink({{99, 0}, {99, 28}}, 21);
     EXPECT_EQ(faults(), "") << "the river ends just under the sea";
 
     const auto add_sea = [&](const Box& box) {
@@ -295,6 +294,7 @@ TEST_F(WaterFault, ARiverThatDoesNotReachItsLake) {
 
 TEST_F(WaterFault, ASheetThatPartsAtAFallOrATunnel) {
     move({{64, 0}, {64, 99}}, {-0.5, 0, 0});
+    move({{64, 0}, {64, 99}}, {-0.25, 0, 0}, 1);
     stations()[16].kind = Kind::fall;
     EXPECT_THAT(faults(), HasSubstr("two sheets at a fall"));
     for (std::size_t i = 16; i < stations().size(); ++i) {
