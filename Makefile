@@ -1,5 +1,5 @@
 # Each target installs what it lacks on Debian and Ubuntu. See scripts/install-packages.
-.PHONY: build demo test sanitize lint format clean
+.PHONY: build demo web test sanitize lint format clean
 # The targets share a build folder, and Ninja already uses every core.
 .NOTPARALLEL:
 
@@ -11,6 +11,17 @@ build:
 demo: build
 	build/bin/headwater bake examples/valley.toml --out out/valley
 	@echo "Open out/valley/report.html in a browser."
+
+# The renderer behind scripts/render.
+web: web/dist/main.js
+	@scripts/install-packages browser
+
+web/node_modules/.package-lock.json: web/package-lock.json
+	@scripts/install-packages node
+	cd web && npm ci
+
+web/dist/main.js: web/node_modules/.package-lock.json web/package.json $(shell find web/src -type f)
+	cd web && npm run --silent build
 
 test: build
 	cmake --build --preset release
@@ -33,4 +44,4 @@ format:
 	scripts/sources | xargs clang-format-19 -i
 
 clean:
-	rm -rf build
+	rm -rf build web/dist web/node_modules

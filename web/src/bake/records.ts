@@ -1,0 +1,23 @@
+// The parts of rivers.json and water.json that the viewer reads. Points are map points.
+
+export type Point = [x: number, y: number];
+export type Point3 = [x: number, y: number, z: number];
+/** A cell of the terrain, by the column and row of its north-west sample. */
+export type Cell = [column: number, row: number];
+
+export interface River {
+  name: string;
+  into: { kind: string; name?: string };
+  stations: { x: number[]; y: number[]; surface: number[]; width: number[]; kind: string[] };
+}
+
+export interface Solution {
+  origin: Point;
+  rivers: River[];
+  lakes?: { name: string; outlet?: string | null }[];
+}
+
+export interface WaterRecords {
+  waterfalls: { river: string; lip: Point3; landing: Point3; width: number }[];
+  culverts: { river: string; at: Point3; inward: Point; span: number; hole: Cell[] }[];
+}

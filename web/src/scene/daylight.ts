@@ -1,0 +1,83 @@
+import {
+  BackSide,
+  BoxGeometry,
+  Color,
+  DirectionalLight,
+  FogExp2,
+  Group,
+  HemisphereLight,
+  Mesh,
+  ShaderMaterial,
+  Vector3,
+} from "three";
+import { noiseTexture } from "./noise";
+import common from "./shaders/common.glsl";
+import sky from "./shaders/sky.glsl";
+
+/** The sun, the sky, the haze and the clock, as three.js's lights and as uniforms that every shader shares. */
+export class Daylight {
+  readonly object = new Group();
+  readonly fog = new FogExp2(new Color(0.62, 0.73, 0.86), 0);
+  readonly uniforms = {
+    noiseMap: { value: noiseTexture() },
+    time: { value: 0 },
+    toSun: { value: new Vector3(0, 1, 0) },
+    sunlight: { value: new Color(1.05, 0.96, 0.8) },
+    skylight: { value: new Color(0.36, 0.45, 0.58) },
+    horizon: { value: this.fog.color },
+    haze: { value: 0 },
+  };
+  private readonly sun = new DirectionalLight(this.uniforms.sunlight.value, Math.PI);
+
+  constructor() {
+    const ambient = new HemisphereLight(this.uniforms.skylight.value, new Color(0.16, 0.17, 0.12), Math.PI);
+    for (const light of [this.sun, ambient]) light.layers.enableAll();
+    this.sun.castShadow = true;
+    this.sun.shadow.mapSize.set(2048, 2048);
+    this.sun.shadow.radius = 2;
+    this.object.add(this.sun, this.sun.target, ambient, this.dome());
+  }
+
+  /** Angles are in degrees: clockwise from north, and over the horizon. */
+  setSun(bearing: number, elevation: number): void {
+    const degree = Math.PI / 180;
+    this.uniforms.toSun.value.setFromSphericalCoords(1, (90 - elevation) * degree, (180 - bearing) * degree);
+  }
+
+  /** Fits the shadows and the haze to a camera that is `distance` metres from its target. */
+  update(target: Vector3, distance: number): void {
+    const reach = 10 + 2 * distance;
+    this.sun.target.position.copy(target);
+    this.sun.position.copy(target).addScaledVector(this.uniforms.toSun.value, 4 * reach);
+    const { shadow } = this.sun;
+    Object.assign(shadow.camera, { left: -reach, right: reach, bottom: -reach, top: reach, far: 8 * reach });
+    shadow.camera.updateProjectionMatrix();
+    shadow.normalBias = reach / 250;
+    this.uniforms.haze.value = this.fog.density = 1 / (4000 + 4 * distance);
+  }
+
+  private dome(): Mesh {
+    const material = new ShaderMaterial({
+      uniforms: this.uniforms,
+      vertexShader: `
+        varying vec3 ray;
+        void main() {
+          ray = position;
+          gl_Position = (projectionMatrix * vec4(mat3(viewMatrix) * position, 0.0)).xyww;
+        }`,
+      fragmentShader: `${common}${sky}
+        varying vec3 ray;
+        void main() {
+          gl_FragColor = vec4(sky(normalize(ray)), 1.0);
+          #include <tonemapping_fragment>
+          #include <colorspace_fragment>
+        }`,
+      side: BackSide,
+      depthWrite: false,
+    });
+    const dome = new Mesh(new BoxGeometry(), material);
+    dome.frustumCulled = false;
+    dome.renderOrder = 1; // After the ground, so that only the sky that shows is shaded.
+    return dome;
+  }
+}

@@ -1,0 +1,103 @@
+import { MathUtils, NeutralToneMapping, PerspectiveCamera, Raycaster, Scene, Vector3, WebGLRenderer } from "three";
+import type { Cell } from "../bake/records";
+import { Backdrop } from "./backdrop";
+import { Daylight } from "./daylight";
+import type { Heights } from "./heights";
+import { Terrain } from "./terrain";
+import { terrainMaterial } from "./terrain-material";
+import type { Style, View } from "./view";
+import { Water } from "./water";
+import { waterMaterials } from "./water-materials";
+
+/** Metres that `aim` keeps the camera over the ground. */
+const headroom = 0.5;
+
+/** A world on a canvas. It fetches nothing and has no loop of its own: give it data, move its camera, and `draw`. */
+export class Stage {
+  readonly renderer: WebGLRenderer;
+  readonly scene = new Scene();
+  readonly camera = new PerspectiveCamera(45);
+  /** What the camera looks at. Detail and shadows gather round it. */
+  readonly target = new Vector3();
+  readonly daylight = new Daylight();
+  readonly terrain: Terrain;
+  style: Style = { look: "shaded", wireframe: false, lod: 0 };
+  water?: Water;
+  private readonly backdrop = new Backdrop();
+  private readonly materials = waterMaterials(this.daylight, this.backdrop);
+
+  constructor(
+    canvas: HTMLCanvasElement,
+    readonly heights: Heights,
+  ) {
+    this.renderer = new WebGLRenderer({ canvas, antialias: true });
+    this.renderer.toneMapping = NeutralToneMapping;
+    this.renderer.toneMappingExposure = 1.15;
+    this.renderer.shadowMap.enabled = true;
+    this.terrain = new Terrain(heights, terrainMaterial(this.daylight));
+    this.scene.fog = this.daylight.fog;
+    this.scene.add(this.daylight.object, this.terrain.object, this.backdrop.object);
+  }
+
+  /** Replaces the water by that of a water.glb. */
+  async setWater(glb: ArrayBuffer, holes: readonly Cell[]): Promise<void> {
+    const water = await Water.fromGlb(glb, this.materials);
+    this.water?.object.removeFromParent();
+    this.water?.dispose();
+    this.water = water;
+    this.scene.add(water.object);
+    this.terrain.setWater(water.surface, holes);
+  }
+
+  resize(width: number, height: number): void {
+    this.renderer.setSize(width, height, false);
+    this.camera.aspect = width / height;
+  }
+
+  /** The height of the water or the ground at a point of the scene, whichever is higher; NaN where neither is. */
+  topAt(point: Vector3): number {
+    const ray = new Raycaster(point.clone().setY(1e7), new Vector3(0, -1, 0));
+    ray.layers.enableAll();
+    const water = ray.intersectObjects(this.water?.surface ?? [], false)[0]?.point.y;
+    const ground = this.heights.under(point);
+    return water === undefined || ground > water ? ground : water;
+  }
+
+  /** Places the camera, steepening its pitch until no ground is in the way. */
+  aim({ at: [east, north, height], distance, bearing, pitch }: View): void {
+    this.target.copy(this.heights.toScene(east, north, 0));
+    this.target.y = height ?? this.topAt(this.target);
+    if (Number.isNaN(this.target.y))
+      throw new Error(`There is no ground at ${east},${north}. Choose a point on the map.`);
+    const { position, rotation } = this.camera;
+    for (let down = pitch; ; down = Math.min(90, down + 2)) {
+      rotation.set(-MathUtils.degToRad(down), -MathUtils.degToRad(bearing), 0, "YXZ");
+      position.set(0, 0, distance).applyEuler(rotation).add(this.target);
+      if (down === 90 || this.seesTarget()) return;
+    }
+  }
+
+  /** `seconds` sets how far the water has moved. */
+  draw(seconds: number): void {
+    const { camera, target, heights } = this;
+    const distance = camera.position.distanceTo(target);
+    camera.near = distance / 40;
+    camera.far = 2 * (distance + Math.hypot(heights.columns, heights.rows) * heights.cell);
+    camera.updateProjectionMatrix();
+    this.daylight.uniforms.time.value = seconds;
+    this.daylight.update(target, distance);
+    this.terrain.update(camera.position, target);
+    this.water?.setStyle(this.style);
+    this.backdrop.render(this.renderer, this.scene, camera);
+  }
+
+  /** The last third of the way is not tested, since a target may lie in a channel or a wall. */
+  private seesTarget(): boolean {
+    const point = new Vector3();
+    for (let share = 0; share < 2 / 3; share += 1 / 48) {
+      point.lerpVectors(this.camera.position, this.target, share);
+      if (this.heights.under(point) + headroom * (1 - 1.5 * share) > point.y) return false;
+    }
+    return true;
+  }
+}

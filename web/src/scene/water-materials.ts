@@ -1,0 +1,57 @@
+import {
+  DoubleSide,
+  MeshBasicMaterial,
+  ShaderMaterial,
+  type ShaderMaterialParameters,
+  type Texture,
+  UniformsLib,
+  UniformsUtils,
+} from "three";
+import type { Backdrop } from "./backdrop";
+import type { Daylight } from "./daylight";
+import attribute from "./shaders/attribute.glsl";
+import common from "./shaders/common.glsl";
+import curtain from "./shaders/curtain.glsl";
+import sky from "./shaders/sky.glsl";
+import spray from "./shaders/spray.glsl";
+import surface from "./shaders/surface.glsl";
+import waterCommon from "./shaders/water-common.glsl";
+import vertexShader from "./shaders/water-vertex.glsl";
+
+export function waterMaterials(daylight: Daylight, backdrop: Backdrop) {
+  const atlas: { value: Texture | null } = { value: null };
+  const material = (main: string, options: ShaderMaterialParameters = {}) =>
+    new ShaderMaterial({
+      uniforms: { ...UniformsUtils.clone(UniformsLib.lights), ...daylight.uniforms, ...backdrop.uniforms, atlas },
+      vertexShader,
+      fragmentShader: [common, sky, waterCommon, main].join("\n"),
+      lights: true,
+      vertexColors: true,
+      ...options,
+    });
+  const coloured = (define: string) => material(attribute, { defines: { [define]: "" } });
+  const sheer = { transparent: true, depthWrite: false, side: DoubleSide, forceSinglePass: true };
+  // Flat foam and wires lie on the surface, so the surface gives way in depth.
+  const behind = { polygonOffset: true, polygonOffsetFactor: 1, polygonOffsetUnits: 2 };
+  const surfaces = {
+    shaded: material(surface),
+    depth: coloured("LOOK_DEPTH"),
+    foam: coloured("LOOK_FOAM"),
+    flow: coloured("LOOK_FLOW"),
+    uv: coloured("LOOK_UV"),
+  };
+  for (const each of Object.values(surfaces)) each.setValues(behind);
+  const wire = (color: number) => new MeshBasicMaterial({ color, wireframe: true, transparent: true, fog: false });
+  return {
+    atlas,
+    /** Only front faces are drawn, so a folded triangle shows as a hole. */
+    surfaces,
+    curtain: material(curtain, sheer),
+    spray: material(spray, sheer),
+    wires: { water: wire(0xffd21f), curtain: wire(0xff3ea5), spray: wire(0x35e0ff), built: wire(0xffffff) },
+    /** The surface's wires again, faintly through whatever covers them: its rim under the banks. */
+    buriedWire: Object.assign(wire(0xff7a1f), { depthTest: false, opacity: 0.35 }),
+  };
+}
+
+export type WaterMaterials = ReturnType<typeof waterMaterials>;
