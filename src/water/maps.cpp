@@ -1,0 +1,174 @@
+#include "water/maps.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "carve/sections.hpp"
+#include "core/corridors.hpp"
+#include "core/maths.hpp"
+#include "core/parallel.hpp"
+#include "headwater/world.hpp"
+#include "water/channels.hpp"
+
+namespace headwater {
+namespace {
+
+constexpr std::string_view stage = "Mapping the water";
+
+/// Calls `visit(column, row)` for each sample of the tiles, a tile to a thread.
+template <typename Visit>
+void in_parallel(const std::vector<Window>& tiles, const Context& context, const Visit& visit) {
+    parallel_for(tiles.size(), context, stage, [&](std::size_t i) { for_each_sample(tiles[i], visit); });
+}
+
+void mark_water(WaterMaps& maps, const Heightmap& ground, const Context& context) {
+    in_parallel(maps.level.tiles(), context, [&](int column, int row) {
+        if (ground.at(column, row) < maps.level.at(column, row)) {
+            maps.water(column, row) = full_mask;
+        }
+    });
+}
+
+void mark_flow(WaterMaps& maps, const Grid& grid, std::span<const Centreline> rivers, const Context& context) {
+    const Channels channels(rivers, 0);
+    std::vector<Window> tiles = maps.level.tiles();
+    std::erase_if(tiles, [&](Window tile) { return !maps.corridor.touches(tile.grown(Mask::tile_size)); });
+    in_parallel(tiles, context, [&](int column, int row) {
+        if (std::isnan(maps.level.at(column, row))) {
+            return;
+        }
+        if (const Vec2 flow = channels.flow(grid.local(column, row)); flow != Vec2{}) {
+            maps.flow(column, row) = {static_cast<float>(flow.x), static_cast<float>(flow.y)};
+        }
+    });
+}
+
+/// The farthest from its line that a river's bank ends.
+double widest_bank(const River& river, double cell) {
+    double widest = 0;
+    for (const Station& station : river.stations) {
+        widest = std::max(widest, station.width / 2 + middle_of_berm(station, river.carve, cell));
+    }
+    return widest;
+}
+
+void mark_channel(WaterMaps& maps, const Heightmap& ground, const Centreline& river, int column, int row) {
+    const auto nearest = river.line().nearest(ground.grid().local(column, row));
+    const Station station = river.station(nearest.place);
+    if (station.kind == Kind::underground || station.kind == Kind::lake || std::isnan(ground.at(column, row))) {
+        return;
+    }
+    const double beyond = nearest.distance - station.width / 2;
+    if (beyond <= 0) {
+        maps.bed(column, row) = full_mask;
+    } else if (beyond <= middle_of_berm(station, river.river().carve, ground.grid().cell())) {
+        maps.bank(column, row) = full_mask;
+    }
+}
+
+void mark_beds_and_banks(WaterMaps& maps, const Heightmap& ground, std::span<const Centreline> rivers,
+                         const Context& context) {
+    const Grid& grid = ground.grid();
+    std::vector<double> reach;
+    reach.reserve(rivers.size());
+    for (const Centreline& river : rivers) {
+        reach.push_back(widest_bank(river.river(), grid.cell()));
+    }
+    for_each_corridor_block(rivers, grid, grid.whole(), {.cancel = context.cancel}, [&](const CorridorBlock& block) {
+        for (const auto& cover : block.covers) {
+            const Centreline& river = rivers[cover.river];
+            if (river.line().nearest(block.centre).distance <= reach[cover.river] + block.radius) {
+                for_each_sample(block.window,
+                                [&](int column, int row) { mark_channel(maps, ground, river, column, row); });
+            }
+        }
+    });
+    in_parallel(maps.level.tiles(), context, [&](int column, int row) {
+        const bool shore = ground.at(column, row) >= maps.level.at(column, row);
+        const auto wet = [&](int across, int down) { return maps.water.at(column + across, row + down) > 0; };
+        if (shore && (wet(-1, 0) || wet(1, 0) || wet(0, -1) || wet(0, 1))) {
+            maps.bank(column, row) = full_mask;
+        }
+    });
+    in_parallel(maps.bank.tiles(), context, [&](int column, int row) {
+        if (maps.water.at(column, row) > 0 || maps.bed.at(column, row) > 0) {
+            maps.bank(column, row) = 0;
+        }
+    });
+}
+
+std::uint8_t shade_of(double share) { return static_cast<std::uint8_t>(std::clamp(share, 0.0, 1.0) * full_mask + 0.5); }
+
+void mark_foam(WaterMaps& maps, const Grid& grid, const Vertex& a, const Vertex& b, const Vertex& c) {
+    const double area = cross(b.at.plan() - a.at.plan(), c.at.plan() - a.at.plan());
+    if (area <= 0 || std::max({a.foam, b.foam, c.foam}) <= 0) {
+        return;
+    }
+    Box box;
+    for (const Vertex* corner : {&a, &b, &c}) {
+        box.include(corner->at.plan());
+    }
+    for_each_sample(grid.samples_in(box), [&](int column, int row) {
+        const Vec2 point = grid.local(column, row);
+        const auto share = [&](const Vertex& from, const Vertex& to) {
+            return cross(from.at.plan() - point, to.at.plan() - point) / area;
+        };
+        const std::array shares{share(b, c), share(c, a), share(a, b)};
+        if (std::ranges::min(shares) >= 0 && maps.water.at(column, row) > 0) {
+            std::uint8_t& foam = maps.foam(column, row);
+            foam = std::max(foam, shade_of(shares[0] * a.foam + shares[1] * b.foam + shares[2] * c.foam));
+        }
+    });
+}
+
+/// A patch smaller than a cell is spread over one and thinned to match, so that it cannot fall between samples.
+void mark_foam(WaterMaps& maps, const Grid& grid, const Patch& patch) {
+    const Vec2 centre = patch.at.plan() - grid.origin();
+    const double radius = std::max(patch.radius, grid.cell());
+    const double strength = patch.opacity * square(patch.radius / radius);
+    for_each_sample(grid.samples_in(Box::around(centre, radius)), [&](int column, int row) {
+        const double cover = strength * (1 - square(distance(grid.local(column, row), centre) / radius));
+        if (cover > 0 && maps.water.at(column, row) > 0) {
+            std::uint8_t& foam = maps.foam(column, row);
+            foam = shade_of(mix(static_cast<double>(foam) / full_mask, 1.0, cover));
+        }
+    });
+}
+
+} // namespace
+
+WaterMaps water_maps(const Heightmap& ground, const Solution& solution, const Water& water, const Context& context) {
+    context.progress(stage, 0);
+    const Grid& grid = ground.grid();
+    const std::vector<Centreline> rivers = centrelines_of(solution);
+    const Mask empty(grid.whole(), 0);
+    WaterMaps maps{.level = water_levels(ground, solution),
+                   .flow = {grid.whole(), {}},
+                   .water = empty,
+                   .bed = empty,
+                   .bank = empty,
+                   .foam = empty,
+                   .corridor = corridor_mask(rivers, grid),
+                   .hole = empty};
+    in_parallel(maps.corridor.tiles(), context, [&](int column, int row) { maps.corridor(column, row) *= full_mask; });
+    mark_water(maps, ground, context);
+    mark_flow(maps, grid, rivers, context);
+    mark_beds_and_banks(maps, ground, rivers, context);
+    const std::vector<Vertex>& vertices = water.surface.vertices;
+    for (const auto [a, b, c] : water.surface.triangles) {
+        mark_foam(maps, grid, vertices[a], vertices[b], vertices[c]);
+    }
+    for (const Patch& patch : water.patches) {
+        mark_foam(maps, grid, patch);
+    }
+    for (const Culvert& culvert : water.culverts) {
+        for (const auto [column, row] : culvert.hole) {
+            if (grid.whole().contains(column, row)) {
+                maps.hole(column, row) = full_mask;
+            }
+        }
+    }
+    return maps;
+}
+
+} // namespace headwater
