@@ -27,13 +27,16 @@ find_package(PkgConfig REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(GDAL REQUIRED)
+find_package(meshoptimizer REQUIRED)
 find_package(nlohmann_json REQUIRED)
 # Debian's Imath reports its optional Python bindings as a faulty installation.
 set(CMAKE_MESSAGE_LOG_LEVEL NOTICE)
 find_package(OpenEXR REQUIRED)
 unset(CMAKE_MESSAGE_LOG_LEVEL)
 find_package(TBB REQUIRED)
+find_package(TinyGLTF REQUIRED)
 find_package(tomlplusplus REQUIRED)
+pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 function(sources_in result)
@@ -53,8 +56,9 @@ sources_in(file_sources src/io src/bake)
 add_library(headwater ${file_sources})
 target_include_directories(headwater PRIVATE src)
 target_link_libraries(headwater PUBLIC headwater_core
-                      PRIVATE fmt::fmt GDAL::GDAL nlohmann_json::nlohmann_json OpenEXR::OpenEXR
-                              PkgConfig::xxhash tomlplusplus::tomlplusplus)
+                      PRIVATE fmt::fmt GDAL::GDAL meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json
+                              OpenEXR::OpenEXR PkgConfig::deflate PkgConfig::xxhash TinyGLTF::TinyGLTF
+                              tomlplusplus::tomlplusplus)
 
 sources_in(cli_sources apps/cli)
 add_executable(headwater_cli ${cli_sources})

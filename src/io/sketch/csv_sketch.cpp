@@ -208,7 +208,7 @@ DrawnLine read_csv_sketch(const SketchFile& settings) {
         refuse(settings.file, "is a table, which has no layers. Remove `sketch_layer`.");
     }
     const GdalScope gdal;
-    const CsvTable table(settings.file);
+    const CsvTable table(settings.file, most_text_megabytes);
     const Layout layout = layout_of(settings.file, table);
     return {layout.wkt ? line_of_wkt(settings, table, layout) : line_of_points(settings, table, layout),
             layout.degrees ? lon_lat_crs() : ""};

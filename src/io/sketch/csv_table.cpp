@@ -10,7 +10,6 @@
 #include <cmath>
 #include <memory>
 
-#include "io/sketch/pieces.hpp"
 #include "io/whole_file.hpp"
 
 namespace headwater {
@@ -34,7 +33,8 @@ std::string as_utf8(const std::string& bytes) {
 
 } // namespace
 
-CsvTable::CsvTable(const std::filesystem::path& file) : text_(as_utf8(read_whole_file(file, most_text_megabytes))) {}
+CsvTable::CsvTable(const std::filesystem::path& file, std::uintmax_t most_megabytes)
+    : text_(as_utf8(read_whole_file(file, most_megabytes))) {}
 
 void CsvTable::for_each_row(char separator, const std::function<bool(const CsvRow&)>& visit) const {
     std::vector<GByte> bytes(text_.begin(), text_.end());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <optional>
@@ -17,7 +18,7 @@ struct CsvRow {
 /// A text file of UTF-8 or UTF-16, to be split at any separator.
 class CsvTable {
   public:
-    explicit CsvTable(const std::filesystem::path& file);
+    CsvTable(const std::filesystem::path& file, std::uintmax_t most_megabytes);
 
     /// Skips empty rows and `# ` comments, and stops when `visit` returns false.
     void for_each_row(char separator, const std::function<bool(const CsvRow&)>& visit) const;

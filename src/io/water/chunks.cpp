@@ -1,0 +1,90 @@
+#include "io/water/chunks.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <numeric>
+#include <utility>
+
+#include "core/parallel.hpp"
+
+namespace headwater {
+namespace {
+
+constexpr double usual_cells_a_side = 256;
+
+/// For each vertex, the first of those that triangles connect it to.
+std::vector<std::uint32_t> first_of_each_piece(const Mesh& mesh) {
+    std::vector<std::uint32_t> first(mesh.vertices.size());
+    std::iota(first.begin(), first.end(), 0U);
+    const auto root = [&first](std::uint32_t vertex) {
+        while (first[vertex] != vertex) {
+            vertex = first[vertex] = first[first[vertex]];
+        }
+        return vertex;
+    };
+    for (const Triangle& triangle : mesh.triangles) {
+        const Triangle roots{root(triangle[0]), root(triangle[1]), root(triangle[2])};
+        for (const std::uint32_t vertex : roots) {
+            first[vertex] = std::ranges::min(roots);
+        }
+    }
+    for (std::uint32_t& vertex : first) {
+        vertex = first[vertex];
+    }
+    return first;
+}
+
+} // namespace
+
+double chunk_size_of(const WaterSettings& settings, const Grid& grid) {
+    return settings.chunk_size.value_or(usual_cells_a_side * grid.cell());
+}
+
+Mesh part_of(std::span<const Vertex> vertices, std::vector<Triangle> triangles) {
+    std::vector<std::uint32_t> used;
+    for (const Triangle& triangle : triangles) {
+        used.insert(used.end(), triangle.begin(), triangle.end());
+    }
+    std::ranges::sort(used);
+    used.erase(std::unique(used.begin(), used.end()), used.end());
+
+    Mesh part{.triangles = std::move(triangles)};
+    part.vertices.reserve(used.size());
+    for (const std::uint32_t vertex : used) {
+        part.vertices.push_back(vertices[vertex]);
+    }
+    for (Triangle& triangle : part.triangles) {
+        for (std::uint32_t& vertex : triangle) {
+            vertex = static_cast<std::uint32_t>(std::ranges::lower_bound(used, vertex) - used.begin());
+        }
+    }
+    return part;
+}
+
+std::vector<Chunk> split_into_chunks(const Mesh& mesh, const Grid& grid, double size, Whole whole) {
+    const auto first = whole == Whole::pieces ? first_of_each_piece(mesh) : std::vector<std::uint32_t>();
+    const auto plan = [&mesh](std::uint32_t vertex) { return mesh.vertices[vertex].at.plan(); };
+    const auto square = [size](double metres, double side) {
+        return static_cast<int>(std::max(0.0, std::min(std::floor(metres / size), std::ceil(side / size) - 1)));
+    };
+    const Vec2 sides = grid.local_bounds().high;
+    std::map<std::pair<int, int>, std::vector<Triangle>> squares;
+    for (const Triangle& triangle : mesh.triangles) {
+        const Vec2 at = whole == Whole::pieces ? plan(first[triangle[0]])
+                                               : (plan(triangle[0]) + plan(triangle[1]) + plan(triangle[2])) / 3;
+        squares[{square(at.x, sides.x), square(at.y, sides.y)}].push_back(triangle);
+    }
+
+    std::vector<Chunk> chunks;
+    chunks.reserve(squares.size());
+    for (auto& [place, triangles] : squares) {
+        const auto [x, y] = place;
+        chunks.push_back({x, y, {std::floor(x * size), std::floor(y * size)}, {.triangles = std::move(triangles)}});
+    }
+    parallel_for(chunks.size(),
+                 [&](std::size_t i) { chunks[i].mesh = part_of(mesh.vertices, std::move(chunks[i].mesh.triangles)); });
+    return chunks;
+}
+
+} // namespace headwater

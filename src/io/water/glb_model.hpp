@@ -1,0 +1,47 @@
+#pragma once
+
+#include <tiny_gltf.h>
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "headwater/mesh.hpp"
+
+namespace headwater {
+
+enum class Material : std::uint8_t { water, curtain, spray, masonry, paving, bars, darkness, blocker };
+
+/// A glTF file while it is put together. It holds only the materials and pictures that its meshes use.
+class GlbModel {
+  public:
+    struct Part {
+        const Mesh* mesh = nullptr; ///< In local points.
+        Material material = Material::water;
+    };
+
+    /// Later nodes go into this scene. The first is the default one.
+    void begin_scene(const std::string& name);
+    /// A top-level node at a local point. Empty parts are left out, and so is a node with no other.
+    void add_node(const std::string& name, Vec2 at, const std::vector<Part>& parts);
+
+    /// Throws `InputError`.
+    void write(const std::filesystem::path& file);
+
+  private:
+    tinygltf::Primitive primitive_of(const Part& part, Vec2 offset);
+    template <typename Read> int add_attribute(const Mesh& mesh, const Read& read, bool with_bounds = false);
+    template <typename Index> int add_indices(const Mesh& mesh, int component_type);
+    int add_view(std::span<const std::byte> bytes, int target);
+    int material_index(Material material);
+    int texture_index(const std::string& name, std::string (*png)(), int wrap);
+
+    tinygltf::Model model_;
+    std::vector<unsigned char> bytes_;
+    std::map<Material, int> materials_;
+};
+
+} // namespace headwater

@@ -1,0 +1,87 @@
+#include "io/water/water_record.hpp"
+
+#include <fmt/format.h>
+
+#include "io/document/field.hpp"
+#include "io/water/chunks.hpp"
+
+namespace headwater {
+namespace {
+
+constexpr std::string_view format_name = "headwater-water";
+constexpr std::uint64_t format_version = 1;
+constexpr std::uintmax_t most_megabytes = 1000;
+
+// The layout is by hand, to keep each record on one line.
+
+std::string json(Vec3 point) { return fmt::format("[{}, {}, {}]", point.x, point.y, point.z); }
+
+std::string json(const Waterfall& fall) {
+    return fmt::format(R"({{"river": {}, "lip": {}, "landing": {}, "drop": {}, "width": {}, "discharge": {}}})",
+                       string_literal(fall.river), json(fall.lip), json(fall.landing), fall.lip.z - fall.landing.z,
+                       fall.width, fall.discharge);
+}
+
+std::string json(const Culvert& culvert) {
+    std::string hole;
+    for (const auto [column, row] : culvert.hole) {
+        hole += fmt::format("{}[{}, {}]", hole.empty() ? "" : ", ", column, row);
+    }
+    return fmt::format(R"({{"river": {}, "inlet": {}, "at": {}, "inward": [{}, {}], "arches": {}, "span": {}, )"
+                       R"("floor": {}, "soffit": {}, "deck": {}, "length": {}, "wings": [{}, {}], "hole": [{}]}})",
+                       string_literal(culvert.river), culvert.inlet, json(culvert.at), culvert.inward.x,
+                       culvert.inward.y, culvert.arches, culvert.span, culvert.floor, culvert.soffit, culvert.deck,
+                       culvert.length, culvert.wings[0], culvert.wings[1], hole);
+}
+
+template <typename Record> std::string json(const std::vector<Record>& records) {
+    std::string lines;
+    for (const Record& record : records) {
+        lines += (lines.empty() ? "\n    " : ",\n    ") + json(record);
+    }
+    return fmt::format("[{}{}]", lines, lines.empty() ? "" : "\n  ");
+}
+
+} // namespace
+
+std::string water_json(const Water& water, const Grid& grid, const WaterSettings& settings, double flow_scale) {
+    return fmt::format(R"json({{
+  "format": "{}",
+  "version": {},
+  "origin": [{}, {}],
+  "mesh": {{
+    "chunk_size": {},
+    "lods": {},
+    "sea": {},
+    "spray_atlas_size": {},
+    "axes": "glTF (x, y, z) is the map's (origin[0] + x, origin[1] - z) at height y",
+    "TEXCOORD_0": "metres across and downstream; on spray, the atlas",
+    "TEXCOORD_1": "flow in metres a second, east and south",
+    "TEXCOORD_2": "depth in metres, and foam from 0 to 1",
+    "COLOR_0": "a tint for plain viewers; alpha is opacity"
+  }},
+  "flow_map": {{
+    "red": "east",
+    "green": "south",
+    "scale": {},
+    "decode": "metres a second = (value - 32768) / 32767 * scale"
+  }},
+  "waterfalls": {},
+  "culverts": {}
+}}
+)json",
+                       format_name, format_version, grid.origin().x, grid.origin().y, chunk_size_of(settings, grid),
+                       settings.lods, settings.sea, spray_atlas_size, flow_scale, json(water.falls),
+                       json(water.culverts));
+}
+
+RecordCounts count_water_records(const std::filesystem::path& file) {
+    const Document document = read_json(file, most_megabytes);
+    const Field root(document);
+    if (root.at("format").text() != format_name || root.at("version").whole_number() != format_version) {
+        root.refuse("it is not a water record that this version of Headwater reads. Bake again.");
+    }
+    return {root.at("waterfalls").items().size(), root.at("culverts").items().size()};
+}
+
+} // namespace headwater

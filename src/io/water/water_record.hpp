@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+
+#include "headwater/water.hpp"
+
+// water.json: the waterfalls and culverts as records, and how to read the other files of the water.
+namespace headwater {
+
+/// `flow_scale` is the metres a second at the ends of flow.png's range.
+[[nodiscard]] std::string water_json(const Water& water, const Grid& grid, const WaterSettings& settings,
+                                     double flow_scale);
+
+struct RecordCounts {
+    std::size_t waterfalls = 0;
+    std::size_t culverts = 0;
+};
+
+/// Throws `InputError`.
+[[nodiscard]] RecordCounts count_water_records(const std::filesystem::path& file);
+
+} // namespace headwater
