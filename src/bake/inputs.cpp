@@ -55,6 +55,16 @@ void place_all(std::vector<Feature>& features, std::string_view kind, const Reci
     }
 }
 
+void tell_of_coarse_heights(const TerrainFile& file, double step, const Context& context) {
+    constexpr double coarse_step = 0.25;
+    if (step >= coarse_step) {
+        context.notice(fmt::format("{} stores its heights in steps of {:.3g} m, so its slopes are terraced. The "
+                                   "terraces are not taken as ledges. For smoother ground, export it with 16 bits over "
+                                   "the range that it uses, or as floats.",
+                                   file.file.string(), step));
+    }
+}
+
 void refuse_faults(const std::filesystem::path& file, const std::vector<Check>& checks) {
     constexpr std::size_t most_told = 5;
     std::string told;
@@ -98,6 +108,8 @@ Inputs open_inputs(const Recipe& recipe, const Context& context) {
         place_all(inputs.settings.springs, "spring", recipe, *terrain);
         place_all(inputs.settings.declared_lakes, "lake", recipe, *terrain);
         own_crs = terrain->own_crs();
+        inputs.settings.height_step = terrain->height_step();
+        tell_of_coarse_heights(*file, terrain->height_step(), context);
         const TerrainSummary source = summarise_terrain(*file);
         const double refinement = static_cast<double>(terrain->grid().whole().size()) / source.columns / source.rows;
         inputs.settings.source_cell = terrain->grid().cell() * std::sqrt(std::max(1.0, refinement));

@@ -85,6 +85,18 @@ void read_mouth_flare(const Field& field, SolveSettings& solve) {
     solve.mouth_flare = field.number({1, 5});
 }
 
+void read_ledge_height(const Field& field, SolveSettings& solve) {
+    if (!solve.ledges) {
+        field.refuse("this key does nothing while ledges = false. Remove one of the two.");
+    }
+    solve.ledge_height = field.number({0.1, 5, "metres"});
+}
+
+void read_sea(const Field& field, Recipe& recipe) {
+    require_sea(field, recipe.solve);
+    recipe.water.sea = field.boolean();
+}
+
 /// For a key that sets nothing of the ground itself.
 template <typename Kind> void left_to_read_terrain(const Field& /*field*/, Kind& /*terrain*/) {}
 
@@ -120,8 +132,17 @@ const Keys<SolveSettings> solve_keys{
     {"shift_price", [](const Field& f, auto& to) { to.shift_price = f.number({0, 100}); }},
     {"tunnels", read_tunnels},
     {"tunnel_cover", read_tunnel_cover},
+    {"ledges", [](const Field& f, auto& to) { to.ledges = f.boolean(); }},
+    {"ledge_height", read_ledge_height},
     {"mouth_flare", read_mouth_flare},
     {"texel_size", [](const Field& f, auto& to) { to.texel_size = f.number({0, 100, "metres"}); }},
+};
+
+const Keys<Recipe> water_keys{
+    {"sea", read_sea},
+    {"spray_per_km", [](const Field& f, auto& to) { to.water.spray_per_km = f.number({0, 100'000}); }},
+    {"chunk_size", [](const Field& f, auto& to) { to.water.chunk_size = f.number({16, 1e6, "metres"}); }},
+    {"lods", [](const Field& f, auto& to) { to.water.lods = static_cast<int>(f.whole_number(0, 4)); }},
 };
 
 const Keys<Pin> pin_keys{
@@ -159,6 +180,7 @@ const Keys<RecipeDraft> top_keys{
     {"terrain", read_terrain},
     {"solve", [](const Field& f, auto& to) { to.recipe.solve = read_table(f, solve_keys, to.recipe.solve); }},
     {"carve", [](const Field& f, auto& to) { to.recipe.solve.carve = read_table(f, carve_keys); }},
+    {"water", [](const Field& f, auto& to) { to.recipe = read_table(f, water_keys, to.recipe); }},
     {"network", read_network},
     {"lakes", [](const Field& f, auto& to) { to.recipe.solve.lakes = read_table(f, lake_rule_keys); }},
     {"river", read_rivers},
@@ -248,6 +270,7 @@ std::vector<KnownKey> recipe_keys() {
     add("[terrain]", relief_keys);
     add("[solve]", solve_keys);
     add("[carve]", carve_keys);
+    add("[water]", water_keys);
     add("[network]", network_keys);
     add("[lakes]", lake_rule_keys);
     add("[[spring]]", spring_keys);

@@ -204,9 +204,17 @@ file = {file}
 
 # [solve]
 # tunnel_cover = 2.5         # The river goes underground where the ground stands this far over it.
+# ledges = false             # Steep reaches stay even slopes, in place of steps and pools.
+# ledge_height = 0.5         # How far a usual ledge drops.
 
 # [carve]
 # style = "embanked"         # One even cross-section, in place of "natural".
+
+# [water]
+# sea = false                # Leave the sea out of the mesh, if the terrain has a sea_level.
+# spray_per_km = 500         # The most patches of spray in a kilometre of river.
+# chunk_size = 512           # The side of the squares that the meshes are split into.
+# lods = 2                   # Lower levels of detail, 0 to 4.
 
 [[river]]                    # Repeat this table for each river.
 name = "river-1"
