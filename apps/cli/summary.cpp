@@ -91,6 +91,13 @@ void print_lakes(const Figures& figures) {
     }
 }
 
+void print_water(const WaterFigures& water) {
+    say(fmt::format("surface: vertices {}, triangles {}, chunks {}", water.surface_vertices, water.surface_triangles,
+                    water.chunks));
+    say(fmt::format("waterfalls {}, culverts {}, spray patches {}, spray vertices {}", water.waterfalls, water.culverts,
+                    water.patches, water.spray_vertices));
+}
+
 void print_faults(const Check& check) {
     const auto shown = std::span(check.faults).first(std::min(check.faults.size(), most_faults_shown));
     for (const Fault& fault : shown) {
@@ -115,6 +122,9 @@ void print_summary(const Report& report) {
     if (!report.checks.empty() || figures.footprint > 0) {
         say(fmt::format("cut {:.0f} m³, fill {:.0f} m³, footprint {:.0f} m²", figures.cut, figures.fill,
                         figures.footprint));
+    }
+    if (figures.water) {
+        print_water(*figures.water);
     }
     for (const Check& check : report.checks) {
         say(check.faults.empty() ? "ok      " + check.name : fmt::format("FAILED  {}: {}", check.name, check.rule));

@@ -3,8 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
 
+#include "bake/water_files.hpp"
 #include "headwater/verify.hpp"
+#include "headwater/verify_water.hpp"
 #include "io/geotiff.hpp"
 #include "io/ground_record.hpp"
 #include "io/solution_file.hpp"
@@ -69,13 +72,26 @@ Report report_on(const World& world, const std::filesystem::path& folder, const 
                                      record.rows));
     }
     const auto other = edited ? std::optional(read_edited(*edited, grid, record, context)) : std::nullopt;
-    return {.checks = verify(world, record.fingerprints, other ? &*other : nullptr, context),
-            .figures = measure(world)};
+    const EditedGround* ground = other ? &*other : nullptr;
+    Report report{.checks = verify(world, record.fingerprints, ground, context), .figures = measure(world)};
+    if (const std::optional<WrittenWater> water = read_water(folder)) {
+        std::ranges::move(verify_water(world, water->chunks, water->patches, ground, context),
+                          std::back_inserter(report.checks));
+        report.figures.water = water->figures;
+    }
+    return report;
 }
 
 Report verify_folder(const std::filesystem::path& folder, const std::optional<TerrainFile>& edited,
                      const Context& context) {
-    return report_on(open_world(folder, context), folder, edited, context);
+    Report report = report_on(open_world(folder, context), folder, edited, context);
+    if (!report.figures.water) {
+        report.notices.push_back(
+            fmt::format("{} has no {}, so there is no water to check. A bake without --only writes it.",
+                        folder.string(), files::mesh));
+        context.notice(report.notices.back());
+    }
+    return report;
 }
 
 } // namespace headwater

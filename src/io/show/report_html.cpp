@@ -20,6 +20,16 @@ std::string earthworks_tiles(const Figures& figures) {
            tile(area_text(figures.footprint), "ground changed");
 }
 
+std::string water_tiles(const WaterFigures& water) {
+    const auto count = [](std::size_t value, std::string_view label) {
+        return tile(number(static_cast<double>(value)), label);
+    };
+    return tiles(count(water.surface_vertices, "surface vertices") + count(water.surface_triangles, "triangles") +
+                 count(water.chunks, "chunks") + count(water.waterfalls, "waterfalls") +
+                 count(water.patches, "patches of spray") + count(water.spray_vertices, "spray vertices") +
+                 count(water.culverts, "culverts"));
+}
+
 std::string verdict_of(const Report& report) {
     std::size_t faults = 0;
     for (const Check& check : report.checks) {
@@ -44,10 +54,11 @@ std::string header(const World& world, const Report& report, std::span<const Cen
     return fmt::format(
         R"(<header><p>Headwater bake · {} × {} samples of {:.3g} × {:.3g} m · seed {}</p><h1 class="{}">{}</h1>{}{})"
         R"(<nav><a href="#map">Map</a> <a href="#network">Network</a> <a href="#rivers">Rivers</a> )"
-        R"(<a href="#earthworks">Cut and fill</a> <a href="#checks">Checks</a></nav></header>)",
+        R"({}<a href="#earthworks">Cut and fill</a> <a href="#checks">Checks</a></nav></header>)",
         grid.columns, grid.rows, grid.cell_x, grid.cell_y, world.solution.seed, report.passed() ? "passed" : "failed",
         verdict_of(report), failed.empty() ? "" : fmt::format("<ul>{}</ul>", failed),
-        tiles(tile(length_text(metres), "in " + counted(rivers.size(), "river")) + earthworks_tiles(report.figures)));
+        tiles(tile(length_text(metres), "in " + counted(rivers.size(), "river")) + earthworks_tiles(report.figures)),
+        report.figures.water ? R"(<a href="#water">Water</a> )" : "");
 }
 
 std::string notices_section(const std::vector<std::string>& notices) {
@@ -130,6 +141,9 @@ std::string body_of(const World& world, const Report& report, const Context& con
             section(fmt::format("river-{}", ++place), escaped(name),
                     fmt::format("{}<h3>Long profile</h3>{}<h3>Cross-sections</h3>{}", river_tiles(report.figures, name),
                                 profile_part(world, study, listed), sections_part(world, levels, study)));
+    }
+    if (const auto& water = report.figures.water) {
+        body += section("water", "Water", water_tiles(*water));
     }
     body += section("earthworks", "Cut and fill",
                     tiles(earthworks_tiles(report.figures)) + earthworks_map_part(world, context));

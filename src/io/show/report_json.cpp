@@ -77,6 +77,16 @@ Json json_of(const MouthFigures& mouth) {
             {"discharge", mouth.discharge}};
 }
 
+Json json_of(const WaterFigures& water) {
+    return {{"chunks", water.chunks},
+            {"surface_vertices", water.surface_vertices},
+            {"surface_triangles", water.surface_triangles},
+            {"waterfalls", water.waterfalls},
+            {"patches", water.patches},
+            {"spray_vertices", water.spray_vertices},
+            {"culverts", water.culverts}};
+}
+
 Json summary_of(const Figures& figures) {
     return {{"rivers", figures.rivers.size()},
             {"length", figures.network.length},
@@ -108,6 +118,7 @@ std::string report_json(const Report& report) {
                       {"fill", figures.fill},
                       {"footprint", figures.footprint},
                       {"network", summary_of(figures)},
+                      {"water", figures.water ? json_of(*figures.water) : Json()},
                       {"rivers", array_of(figures.rivers)},
                       {"lakes", array_of(figures.lakes)},
                       {"junctions", array_of(figures.network.junctions)},
