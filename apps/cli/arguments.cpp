@@ -102,6 +102,18 @@ void add_verify_options(CLI::App& command, Request& request) {
     }
 }
 
+void add_diff_options(CLI::App& command, Request& request) {
+    add_path(command, "A", request.input, "The earlier baked folder")->required();
+    add_path(command, "B", request.second, "The later one, on the same grid")->required();
+    command.add_option("--tolerance", request.diff.tolerance, "Changes of up to this much do not count")
+        ->type_name("METRES")
+        ->check(within({.low = 0, .high = DiffOptions::greatest_tolerance}))
+        ->capture_default_str();
+    command.add_flag("--json", request.json, "Print everything as JSON");
+    command.add_flag("--all", request.all, "Do not cut long lists short");
+    command.add_flag("--strict", request.strict, "Exit with 1 for any difference, not just for a new fault");
+}
+
 void add_preview_options(CLI::App& command, Request& request) {
     add_path(command, "DIR", request.input, "A baked folder")->required();
     add_path(command, "--out", request.out, "The PNG to write")->required();
@@ -152,11 +164,12 @@ struct Command {
     Exit (*run)(const Request&, const Context&);
 };
 
-constexpr std::array<Command, 6> commands{{
+constexpr std::array<Command, 7> commands{{
     {"init", "Write a commented recipe for a heightmap", add_init_options, run_init},
     {"bake", "Solve, carve and verify a recipe's rivers", add_bake_options, run_bake},
     {"solve", "Write only the solution, rivers.json", add_solve_options, run_solve},
     {"verify", "Check a baked folder, or an edited heightmap against it", add_verify_options, run_verify},
+    {"diff", "Compare two baked folders: faults, rivers, lakes and ground", add_diff_options, run_diff},
     {"preview", "Draw a baked folder, or a close-up of it", add_preview_options, run_preview},
     {"drainage", "Write a heightmap's catchment areas and flow directions", add_drainage_options, run_drainage},
 }};

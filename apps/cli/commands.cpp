@@ -1,8 +1,12 @@
 #include "commands.hpp"
 
+#include <sstream>
+#include <string>
+
 #include <fmt/core.h>
 
 #include "console.hpp"
+#include "differences.hpp"
 #include "headwater/drainage_maps.hpp"
 #include "io/document/spelling.hpp"
 #include "io/recipe_starter.hpp"
@@ -42,6 +46,19 @@ Exit run_solve(const Request& request, const Context& context) {
 Exit run_verify(const Request& request, const Context& context) {
     const auto edited = request.terrain.file.empty() ? std::nullopt : std::optional(request.terrain);
     return conclude(verify_folder(request.input, edited, context));
+}
+
+Exit run_diff(const Request& request, const Context& context) {
+    const Diff diff = diff_folders(request.input, request.second, request.diff, context);
+    if (request.json) {
+        std::istringstream json(diff_json(diff));
+        for (std::string line; std::getline(json, line);) {
+            say(line);
+        }
+    } else {
+        print_differences(diff, request.all);
+    }
+    return diff.worse() || (request.strict && !diff.same()) ? Exit::check_failed : Exit::done;
 }
 
 Exit run_preview(const Request& request, const Context& context) {

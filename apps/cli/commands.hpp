@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "headwater/bake.hpp"
+#include "headwater/diff.hpp"
 #include "headwater/show.hpp"
 
 namespace headwater::cli {
@@ -17,11 +18,18 @@ struct Request {
     BakeOptions bake;
     TerrainFile terrain;
     View view;
+
+    std::filesystem::path second; ///< The folder that `input` is compared with.
+    DiffOptions diff;
+    bool json = false;
+    bool all = false;
+    bool strict = false;
 };
 
 Exit run_bake(const Request& request, const Context& context);
 Exit run_solve(const Request& request, const Context& context);
 Exit run_verify(const Request& request, const Context& context);
+Exit run_diff(const Request& request, const Context& context);
 Exit run_preview(const Request& request, const Context& context);
 Exit run_drainage(const Request& request, const Context& context);
 Exit run_init(const Request& request, const Context& context);
