@@ -122,6 +122,15 @@ TEST_F(Comparing, WaterIsPairedByNameAndThenByPlace) {
                 ElementsAre(Field(&LakeDiff::change, Change::added), Field(&LakeDiff::change, Change::changed)));
 }
 
+TEST_F(Comparing, ARiverIsTheSameWhenItsLakeIsRenamed) {
+    a.solution.rivers[0].mouth = {Mouth::Into::lake, "tarn"};
+    b.solution.rivers[0].mouth = {Mouth::Into::lake, "pool"};
+    b.solution.lakes[0].name = "pool";
+    EXPECT_TRUE(diff().rivers.empty());
+    b.solution.rivers[0].mouth = {Mouth::Into::edge};
+    EXPECT_EQ(diff().rivers.size(), 1U);
+}
+
 TEST_F(Comparing, ALakeRisesAndGainsAnIsland) {
     b.solution.lakes[0] = {"tarn", 25.5, square_round({100, 150}, 23)};
     EXPECT_EQ(diff().lakes.at(0).level, 0.5);

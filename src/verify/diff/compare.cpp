@@ -23,6 +23,35 @@ void require_one_grid(const Grid& a, const Grid& b) {
     }
 }
 
+using Names = std::map<std::string, std::string>;
+
+template <typename Water> Names renamed(const std::vector<Water>& diffs) {
+    Names names;
+    for (const Water& water : diffs) {
+        if (water.before && water.after && water.before->name != water.after->name) {
+            names.emplace(water.before->name, water.after->name);
+        }
+    }
+    return names;
+}
+
+/// The same solution, with its mouths, branches and outlets referring to the new names.
+Solution referring_to(Solution solution, const Names& rivers, const Names& lakes) {
+    const auto update = [](std::string& name, const Names& names) {
+        if (const auto found = names.find(name); found != names.end()) {
+            name = found->second;
+        }
+    };
+    for (River& river : solution.rivers) {
+        update(river.mouth.name, river.mouth.into == Mouth::Into::lake ? lakes : rivers);
+        update(river.parent, rivers);
+    }
+    for (Lake& lake : solution.lakes) {
+        update(lake.outlet, rivers);
+    }
+    return solution;
+}
+
 std::vector<FigureDiff> figures_of(const World& before, const Figures& a, const World& after, const Figures& b) {
     const auto count = [](std::size_t number) { return static_cast<double>(number); };
     std::vector<FigureDiff> figures{{"rivers", "", count(a.rivers.size()), count(b.rivers.size())},
@@ -71,10 +100,12 @@ Diff compare(const World& before, const Report& report_before, const World& afte
             fmt::format("the tolerance is {}. Give 0 to {} metres", options.tolerance, greatest_tolerance));
     }
     require_one_grid(before.ground.grid(), after.ground.grid());
-    const Solution& a = before.solution;
     const Solution& b = after.solution;
     const double cell = after.ground.grid().cell();
     const double tolerance = std::max(options.tolerance, rounding);
+    // A river has not changed just because the water that it joins has a new name.
+    const Solution a = referring_to(before.solution, renamed(diff::compare_rivers(before.solution, b, tolerance)),
+                                    renamed(diff::compare_lakes(before.solution, b, tolerance, cell)));
     return {.checks = diff::compare_checks(report_before.checks, report_after.checks, std::max(least_reach, 4 * cell)),
             .rivers = diff::compare_rivers(a, b, tolerance),
             .lakes = diff::compare_lakes(a, b, tolerance, cell),
