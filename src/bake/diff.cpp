@@ -37,7 +37,7 @@ Diff diff_folders(const fs::path& before, const fs::path& after, const DiffOptio
     } catch (const InputError& error) {
         throw InputError(fmt::format("{} and {}: {}", before.string(), after.string(), error.what()));
     }
-    for (const char* name : {"water.glb", "water.json", "spray.csv"}) {
+    for (const char* name : {files::mesh, files::water, files::spray}) {
         if (!same_bytes(before / name, after / name)) {
             diff.water_files.emplace_back(name);
         }
