@@ -55,12 +55,9 @@ void repair(Draft& draft, std::span<const Centreline> rivers, const Plan& plan, 
     }
 }
 
-/// How far the water falls from one probe to the next.
-double fall_between_probes(const Centreline& river, Place place, double cell) {
-    const auto& stations = river.river().stations;
-    const auto& along = river.line().along();
-    const std::size_t i = place.segment;
-    return (stations[i].surface - stations[i + 1].surface) / (along[i + 1] - along[i]) * cell / probes_per_cell;
+/// The water's surface this many probes downstream.
+double surface_after(const Centreline& river, Place place, double probes, double cell) {
+    return river.station(river.line().place_at(river.line().along(place) + probes * cell / probes_per_cell)).surface;
 }
 
 } // namespace
@@ -72,10 +69,10 @@ void deepen_beds(Draft& draft, std::span<const Centreline> rivers) {
         if (station.kind == Kind::underground) {
             return;
         }
-        const double margin = fall_between_probes(river, place, cell) / 2;
+        const double surface = surface_after(river, place, 0.5, cell);
         const auto keep_under = [&](double across, double depths) {
             const Vec2 point = station.at + river.left(place) * (across * station.width);
-            const double excess = draft.at_local(point) - (station.surface - depths * station.depth - margin);
+            const double excess = draft.at_local(point) - (surface - depths * station.depth);
             if (excess > 0) {
                 move_ground(draft, point, -excess, [](float beyond) { return beyond < 0; }, edits);
             }
@@ -97,7 +94,7 @@ void seal_banks(Draft& draft, std::span<const Centreline> rivers, std::optional<
         if (!needs_banks(station, sea_level)) {
             return;
         }
-        const double needed = station.surface + 0.03 + fall_between_probes(river, place, cell);
+        const double needed = surface_after(river, place, -1, cell) + 0.03;
         // Square to the line is ambiguous on a bend, and down a slope the two readings meet different ground.
         const auto& points = river.line().points();
         const Vec2 of_segment = left_of(unit(points[place.segment + 1] - points[place.segment]));

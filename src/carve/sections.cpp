@@ -7,6 +7,7 @@
 
 #include "core/random.hpp"
 #include "core/series.hpp"
+#include "water/tunnels.hpp"
 
 namespace headwater {
 namespace {
@@ -73,6 +74,17 @@ void make_natural(HalfSection& half, Vec2 at, Vec2 outward, const Heightmap& gro
     half.rise = std::fmax(half.rise, 0.85 * hillside);
 }
 
+/// Towards a tunnel the banks steepen and climb to the culvert's deck, so that its headwall does not stand proud.
+void converge_on_arch(HalfSection& half, double metres_off, double cell) {
+    constexpr double steepest_bank = 0.9;
+    const double share = smoothstep(3 * half.half_width + 2 * cell, 0, metres_off);
+    if (share > 0) {
+        half.rise = mix(half.rise, std::max(half.rise, steepest_bank), share);
+        half.freeboard = mix(half.freeboard, std::max(half.freeboard, Arches(2 * half.half_width).deck), share);
+        half.bank_width = std::max(half.bank_width, share * (1.5 * half.freeboard / half.rise + cell));
+    }
+}
+
 } // namespace
 
 void HalfSection::add(const HalfSection& other, double weight) {
@@ -116,7 +128,7 @@ void HalfSection::meet(double old_height, BankStyle style) {
 
 bool needs_banks(const Station& station, std::optional<double> sea_level) {
     const bool at_sea = sea_level && std::abs(station.surface - *sea_level) < 1e-3;
-    return (station.kind <= Kind::rapids || station.kind == Kind::overrun) && !at_sea;
+    return (station.kind <= Kind::fall || station.kind == Kind::overrun) && !at_sea;
 }
 
 std::vector<Section> sections_of(const Centreline& river, const Heightmap& ground, WorldFacts world) {
@@ -126,6 +138,7 @@ std::vector<Section> sections_of(const Centreline& river, const Heightmap& groun
     const auto& along = river.line().along();
     const double cell = ground.grid().cell();
     const std::vector<double> bends = bends_of(river);
+    const std::vector<double> from_tunnel = metres_from_tunnels(stations, along);
     std::vector<Section> sections(stations.size());
     for (std::size_t i = 0; i < stations.size(); ++i) {
         const Station& station = stations[i];
@@ -152,6 +165,7 @@ std::vector<Section> sections_of(const Centreline& river, const Heightmap& groun
                     0.3 * cell * std::min(1.0, (stations[before].surface - stations[after].surface) / metres);
                 make_natural(half, points[i], outward, ground, world.seed);
             }
+            converge_on_arch(half, from_tunnel[i], cell);
             half.meet(ground.at_local(points[i] + outward * (half.half_width + half.bank_width)), settings.style);
             half.cut *= half.daylight;
             half.fill *= half.embanked;

@@ -46,7 +46,7 @@ struct WorldFacts {
     std::optional<double> sea_level;
 };
 
-/// Whether a bank must hold the water here. Still water finds its own shore; a fall or a tunnel has none.
+/// Whether a bank must hold the water here. Still water finds its own shore, and a tunnel has none.
 [[nodiscard]] bool needs_banks(const Station& station, std::optional<double> sea_level);
 
 /// One for each station.

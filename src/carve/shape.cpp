@@ -8,6 +8,7 @@
 #include "core/corridors.hpp"
 #include "core/maths.hpp"
 #include "core/parallel.hpp"
+#include "water/ledges.hpp"
 
 namespace headwater {
 namespace {
@@ -27,9 +28,9 @@ struct Proposal {
 /// One river, narrowed down to the parts that matter to one block.
 class NearRiver {
   public:
-    NearRiver(const Centreline& river, std::span<const Section> sections, const CorridorBlock& block,
-              std::span<const std::size_t> covering, const Heightmap& ground)
-        : river_(&river), sections_(sections), covering_(covering), ground_(&ground) {
+    NearRiver(const Centreline& river, std::span<const Section> sections, const Ledges& ledges,
+              const CorridorBlock& block, std::span<const std::size_t> covering, const Heightmap& ground)
+        : river_(&river), sections_(sections), ledges_(&ledges), covering_(covering), ground_(&ground) {
         const double farthest = river.line().nearest(block.centre).distance + block.radius;
         segments_ = river.line().segments_within(block.centre, farthest + block.radius);
         double step = 0;
@@ -61,6 +62,9 @@ class NearRiver {
         const double leftward = dot(unit(point - foot), river_->left(place));
         HalfSection half = mix(facing(place.segment, leftward), facing(place.segment + 1, leftward), place.t);
         const double beyond = offset - half.half_width;
+        // A heightmap cannot hold a sheer step, so the bed takes it just before the lip, and the bank just after.
+        const auto ramp = beyond < 0 ? Ledges::Ramp{-1.3 * cell, -0.1 * cell} : Ledges::Ramp{0, 1.2 * cell};
+        half.level += ledges_->rise(river_->line().along(place), leftward * offset / half.half_width, ramp);
         if (beyond < 0) {
             return Proposal{bed_height(half, offset, old_height, settings, cell), beyond, room};
         }
@@ -136,6 +140,7 @@ class NearRiver {
 
     const Centreline* river_;
     std::span<const Section> sections_;
+    const Ledges* ledges_;
     std::span<const std::size_t> covering_;
     const Heightmap* ground_;
     std::vector<std::size_t> segments_; ///< Those that can be nearest to a sample of the block.
@@ -176,12 +181,14 @@ Draft shape_corridors(std::span<const Centreline> rivers, const Heightmap& groun
                       const Context& context) {
     std::vector<std::vector<Section>> sections(rivers.size());
     parallel_for(rivers.size(), [&](std::size_t i) { sections[i] = sections_of(rivers[i], ground, world); });
+    const std::vector<Ledges> ledges = ledges_of(rivers, world.seed);
     Draft draft(ground);
     for_each_corridor_block(rivers, ground.grid(), ground.window(), context, [&](const CorridorBlock& block) {
         std::vector<NearRiver> near;
         near.reserve(block.covers.size());
         for (const auto& cover : block.covers) {
-            near.emplace_back(rivers[cover.river], sections[cover.river], block, cover.segments, ground);
+            near.emplace_back(rivers[cover.river], sections[cover.river], ledges[cover.river], block, cover.segments,
+                              ground);
         }
         for_each_sample(block.window, [&](int column, int row) {
             if (!std::isnan(ground.at(column, row))) {

@@ -19,6 +19,11 @@ constexpr std::uint64_t stir(std::uint64_t seed, std::int64_t value) {
     return bits ^ (bits >> 31U);
 }
 
+/// A hash of a local point, to the millimetre.
+inline std::uint64_t key_of(std::uint64_t seed, Vec2 local) {
+    return stir(stir(seed, std::llround(local.x * 1000)), std::llround(local.y * 1000));
+}
+
 /// From -1 to 1, for a point of a lattice.
 constexpr double random_at(std::uint64_t seed, std::int64_t i, std::int64_t j) {
     return static_cast<double>(stir(stir(seed, i), j) >> 11U) * 0x1p-52 - 1;

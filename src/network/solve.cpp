@@ -9,6 +9,7 @@
 #include "core/parallel.hpp"
 #include "network/automatic.hpp"
 #include "network/backwater.hpp"
+#include "network/details.hpp"
 #include "network/lake_gaps.hpp"
 #include "network/outline.hpp"
 #include "solve/broads.hpp"
@@ -132,6 +133,7 @@ Solution solve(const Heightmap& ground, std::span<const Sketch> sketches, const 
     solution.rivers = in_order(std::move(parted.rivers), sketches);
     tell_of_mouths(std::span(solution.rivers).first(sketches.size()), context);
     embank_leaking_broads(solution.rivers, ground);
+    add_details(solution.rivers, sketches, land);
     parallel_for(solution.rivers.size(), [&](std::size_t i) {
         River& river = solution.rivers[i];
         fit_corridor(river, ground, {settings.seed, settings.sea_level});

@@ -21,6 +21,9 @@ constexpr double random_widening = 0.13;
 /// Metres of width lost in each metre, on the way into a narrower river.
 constexpr double funnel = 0.25;
 
+/// Millimetres keep the file readable; rounding up keeps each floor.
+double tidy(double value, double parts = 1000) { return std::ceil(value * parts - 1e-6) / parts; }
+
 /// From 1 in the deepest part of a pool to -1 on a riffle. Pools lie on bends where the spacing allows.
 std::vector<double> pool_wave(const Course& course, std::uint64_t seed) {
     std::vector<double> scores(course.size());
@@ -130,8 +133,6 @@ void shape_channel(Course& course, const Brief& brief) {
 }
 
 std::vector<Station> stations_of(const Course& course, const Brief& brief, std::span<const double> levels) {
-    // Millimetres keep the file readable; rounding up keeps each floor.
-    const auto tidy = [](double value) { return std::ceil(value * 1000 - 1e-6) / 1000; };
     const auto slopes = downward_slopes(levels, course.along, scaled(course.widths, 3));
     std::vector<Station> stations;
     stations.reserve(course.size());
@@ -144,6 +145,13 @@ std::vector<Station> stations_of(const Course& course, const Brief& brief, std::
                             .kind = brief.lake_stations.contains(i) ? Kind::lake : Kind::open});
     }
     return stations;
+}
+
+void resize(Station& station, double width, double depth) {
+    const double carried = station.velocity * station.width * station.depth;
+    station.width = tidy(width);
+    station.depth = tidy(depth);
+    station.velocity = tidy(carried / (station.width * station.depth), 1e4);
 }
 
 } // namespace headwater

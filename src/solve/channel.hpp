@@ -17,4 +17,7 @@ void shape_channel(Course& course, const Brief& brief);
 [[nodiscard]] std::vector<Station> stations_of(const Course& course, const Brief& brief,
                                                std::span<const double> levels);
 
+/// Gives a finished station another section, and the velocity that carries the same flow through it.
+void resize(Station& station, double width, double depth);
+
 } // namespace headwater

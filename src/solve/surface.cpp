@@ -7,9 +7,11 @@
 #include <limits>
 #include <map>
 
+#include "core/maths.hpp"
 #include "core/series.hpp"
 #include "solve/falling_fit.hpp"
 #include "solve/site.hpp"
+#include "solve/terraces.hpp"
 
 namespace headwater {
 namespace {
@@ -110,6 +112,25 @@ std::vector<double> rounded(const std::vector<double>& fit, const Course& course
     return levels;
 }
 
+/// Heights that are stored in coarse steps turn a slope into terraces. This cuts their edges off, by at most one step.
+std::vector<double> without_terraces(const Surface& surface, const Course& course, const Brief& brief,
+                                     const PinnedLevels& pins, std::span<const CrossSection> sections) {
+    constexpr double finest_terrace = 0.05;
+    const double step = brief.land->settings.height_step;
+    if (step < finest_terrace) {
+        return surface.levels;
+    }
+    // On a slope the treads are short, and rounding has dealt with them.
+    const std::vector<double> slopes = downward_slopes(surface.levels, course.along, scaled(course.widths, 8));
+    std::vector<double> lowest = surface.levels;
+    for (std::size_t i = course.size() - 1; i-- > 0;) {
+        const double play = pins.contains(i) ? 0 : step * smoothstep(0.06, 0.03, slopes[i]);
+        const double buried = sections[i].middle + surface.fallen[i] - 0.9 * open_cut(brief);
+        lowest[i] = std::max(std::min(lowest[i], std::fmax(lowest[i] - play, buried)), lowest[i + 1]);
+    }
+    return pulled_taut(lowest, surface.levels, course.along);
+}
+
 /// The ground at one node.
 struct Footing {
     CrossSection section;
@@ -194,6 +215,7 @@ Surface fit_surface(const Course& course, const Brief& brief, const std::vector<
         surface.levels.push_back(interpolate(fitted, fitted_along, metres));
     }
     surface.levels = rounded(surface.levels, course, pins);
+    surface.levels = without_terraces(surface, course, brief, pins, sections);
     for (std::size_t i = 0; i < course.size(); ++i) {
         surface.levels[i] -= surface.fallen[i];
     }

@@ -1,12 +1,9 @@
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "core/corridors.hpp"
 #include "headwater/world.hpp"
-#include "water/flood.hpp"
-#include "water/lake_shape.hpp"
-#include "water/sea.hpp"
+#include "water/still_water.hpp"
 
 namespace headwater {
 
@@ -40,22 +37,13 @@ SparseHeights water_levels(const Heightmap& ground, const Solution& solution) {
             }
         });
     };
-    for (const Centreline& river : rivers) {
-        for (const Run reach : reaches_of(river.river(), Kind::broad)) {
-            const Flood flood = flood_round(river, reach, ground,
-                                            {.greatest_step = std::numeric_limits<double>::infinity(),
-                                             .limit = &Station::corridor,
-                                             .rivers = rivers});
-            for (const FloodedSample& wet : flood.samples) {
-                cover(wet.column, wet.row, river.station(wet.nearest.place).surface);
+    const StillWater still(ground, solution, rivers, true);
+    for (const Window tile : still.tiles()) {
+        for_each_sample(tile, [&](int column, int row) {
+            if (const auto body = still.at(column, row); body != StillWater::dry) {
+                cover(column, row, still.level(body, grid.local(column, row)));
             }
-        }
-    }
-    for (const Lake& lake : solution.lakes) {
-        for_each_lake_sample(lake, grid, [&](int column, int row) { cover(column, row, lake.level); });
-    }
-    if (const auto sea = solution.sea_level) {
-        for_each_sea_sample(ground, *sea, [&](int column, int row) { cover(column, row, *sea); });
+        });
     }
     return levels;
 }

@@ -1,0 +1,126 @@
+#include "water/ledges.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/maths.hpp"
+#include "core/random.hpp"
+#include "headwater/water.hpp"
+
+namespace headwater {
+namespace {
+
+constexpr double least_drop = 0.05;
+/// A lip wanders by at most this share of the pools beside it, so that it never meets the next.
+constexpr double share_of_pool = 0.4;
+constexpr double share_of_width = 0.25;
+constexpr double metres_between_knots = 1.6;
+
+/// Skewed, bowed and ragged by chance; a waterfall's lip is the straightest.
+void shape_lip(Ledge& ledge, double width, double room) {
+    const int last = std::clamp(static_cast<int>(std::lround(width / metres_between_knots)), 3, 24);
+    const auto chance = [&](int which, int number) { return 2 * ledge.random(which, number) - 1; };
+    for (int i = 0; i <= last; ++i) {
+        const double across = 2 * (i + (i > 0 && i < last ? 0.3 * chance(1, i) : 0)) / last - 1;
+        ledge.knots.push_back({across, across * (chance(2, 0) + across * chance(2, 1)) + 0.6 * chance(3, i)});
+    }
+    ledge.tongue = ledge.knots[1 + static_cast<std::size_t>(ledge.random(4, 0) * (last - 1))].across;
+    const double on_line = ledge.shift_at(0);
+    double farthest = 1;
+    for (const Ledge::Knot knot : ledge.knots) {
+        farthest = std::max(farthest, std::abs(knot.shift - on_line));
+    }
+    const double allowed = std::min(share_of_pool * room, share_of_width * width * mix(1, 0.4, ledge.blend));
+    for (Ledge::Knot& knot : ledge.knots) {
+        knot.shift = ledge.sheer ? (knot.shift - on_line) / farthest * allowed : 0;
+    }
+}
+
+} // namespace
+
+double speed_over(const Station& lip) {
+    // Even a trickle is quickened by the brink.
+    constexpr double slowest = 1;
+    const double critical = power(gravity * std::max(lip.discharge, 1e-9) / lip.width, 1.0 / 3);
+    return std::max({lip.velocity, critical, slowest});
+}
+
+double throw_of(const Station& lip, double drop) { return speed_over(lip) * std::sqrt(2 * drop / gravity); }
+
+std::vector<Run> faces_of(std::span<const Station> stations, std::span<const double> along) {
+    std::vector<Run> faces = runs_where(stations.size() - 1, [&](std::size_t i) {
+        return stations[i].surface - stations[i + 1].surface > ledge_slope * (along[i + 1] - along[i]) &&
+               std::max(stations[i].kind, stations[i + 1].kind) < Kind::underground;
+    });
+    for (Run& face : faces) {
+        ++face.last;
+    }
+    std::erase_if(faces,
+                  [&](Run face) { return stations[face.first].surface - stations[face.last].surface < least_drop; });
+    return faces;
+}
+
+double Ledge::shift_at(double across) const {
+    const auto after = std::ranges::upper_bound(knots.begin() + 1, knots.end() - 1, across, {}, &Knot::across);
+    const Knot before = *(after - 1);
+    return mix(before.shift, after->shift,
+               std::clamp((across - before.across) / (after->across - before.across), 0.0, 1.0));
+}
+
+bool Ledge::pours_at(double across) const {
+    return std::abs(across - tongue) <= blend * blend * (1.001 + std::abs(tongue));
+}
+
+double Ledge::random(int which, int number) const { return (random_at(key, which, number) + 1) / 2; }
+
+Ledges::Ledges(const Centreline& river, std::uint64_t seed) {
+    const auto& stations = river.river().stations;
+    const auto& along = river.line().along();
+    const std::vector<Run> faces = faces_of(stations, along);
+    for (std::size_t i = 0; i < faces.size(); ++i) {
+        const Station& lip = stations[faces[i].first];
+        Ledge ledge{.stations = faces[i],
+                    .lip = along[faces[i].first],
+                    .foot = along[faces[i].last],
+                    .drop = lip.surface - stations[faces[i].last].surface,
+                    .speed = speed_over(lip),
+                    .key = key_of(seed, river.line().points()[faces[i].first])};
+        const double thrown = throw_of(lip, ledge.drop);
+        ledge.blend = std::min(1.0, ledge.drop / waterfall_height);
+        ledge.sheer = faces[i].last == faces[i].first + 1 && ledge.foot - ledge.lip <= thrown;
+        ledge.pool = (i + 1 < faces.size() ? along[faces[i + 1].first] : along.back()) - ledge.foot;
+        ledge.landing = std::clamp(ledge.lip + thrown, ledge.foot, ledge.foot + ledge.pool / 2);
+        shape_lip(ledge, lip.width, std::min(ledge.pool, i > 0 ? ledges_.back().pool : ledge.lip));
+        reach_ = std::max(reach_, ledge.sheer ? ledge.foot - ledge.lip + share_of_width * lip.width : 0);
+        ledges_.push_back(std::move(ledge));
+    }
+}
+
+std::span<const Ledge> Ledges::between(double from, double to) const {
+    return {std::ranges::lower_bound(ledges_, from, {}, &Ledge::lip),
+            std::ranges::upper_bound(ledges_, to, {}, &Ledge::lip)};
+}
+
+double Ledges::rise(double along, double across, Ramp ramp) const {
+    double sum = 0;
+    for (const Ledge& ledge :
+         between(along - reach_ - std::max(0.0, ramp.end), along + reach_ - std::min(0.0, ramp.start))) {
+        if (ledge.sheer) {
+            const double in_stations = std::clamp((along - ledge.lip) / (ledge.foot - ledge.lip), 0.0, 1.0);
+            sum += ledge.drop *
+                   (in_stations - smoothstep(ramp.start, ramp.end, along - ledge.lip - ledge.shift_at(across)));
+        }
+    }
+    return sum;
+}
+
+std::vector<Ledges> ledges_of(std::span<const Centreline> rivers, std::uint64_t seed) {
+    std::vector<Ledges> ledges;
+    ledges.reserve(rivers.size());
+    for (const Centreline& river : rivers) {
+        ledges.emplace_back(river, seed);
+    }
+    return ledges;
+}
+
+} // namespace headwater

@@ -1,0 +1,103 @@
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <tuple>
+
+#include "core/parallel.hpp"
+#include "core/triangulation.hpp"
+#include "water/surface/sheet.hpp"
+
+namespace headwater {
+namespace {
+
+/// A power of two, in metres: coarse enough that no two pegs weld, and that a float holds every position exactly.
+double lattice_unit(std::span<const Peg> pegs) {
+    double farthest = 0;
+    for (const Peg& peg : pegs) {
+        farthest = std::max({farthest, std::abs(peg.at.x), std::abs(peg.at.y)});
+    }
+    int exponent = 0;
+    std::frexp(farthest, &exponent);
+    return std::ldexp(1, std::max(-7, exponent - 23));
+}
+
+struct Snapped {
+    std::vector<Peg> pegs;
+    std::vector<LatticePoint> points;
+    std::vector<std::uint32_t> renumbered; ///< For each of the pegs that were given.
+};
+
+/// Of the pegs that fall on one point, the first in the water is kept.
+Snapped snapped(std::span<const Peg> pegs) {
+    const double unit = lattice_unit(pegs);
+    std::vector<std::tuple<LatticePoint, bool, std::uint32_t>> order;
+    order.reserve(pegs.size());
+    for (std::uint32_t i = 0; i < pegs.size(); ++i) {
+        order.emplace_back(LatticePoint{std::llround(pegs[i].at.x / unit), std::llround(pegs[i].at.y / unit)},
+                           pegs[i].rim, i);
+    }
+    std::ranges::sort(order);
+    Snapped result{.renumbered = std::vector<std::uint32_t>(pegs.size())};
+    for (const auto& [point, rim, i] : order) {
+        if (result.points.empty() || result.points.back() != point) {
+            result.points.push_back(point);
+            result.pegs.push_back(pegs[i]);
+            result.pegs.back().at = {static_cast<double>(point.x) * unit, static_cast<double>(point.y) * unit,
+                                     pegs[i].at.z};
+        }
+        result.renumbered[i] = static_cast<std::uint32_t>(result.points.size() - 1);
+    }
+    return result;
+}
+
+/// Through a gap in the rim, a peg in the water may reach far across the land.
+bool is_water(const Scene& scene, std::span<const Peg> pegs, Triangle corners) {
+    if (std::ranges::max(corners) >= pegs.size() || std::ranges::all_of(corners, [&](auto i) { return pegs[i].rim; })) {
+        return false;
+    }
+    const double bank = bank_reach(scene.cell);
+    const auto near_water = [&](Vec2 point) {
+        bool found = scene.still.beside(point) != StillWater::dry || !scene.channels.near(point, 1.5 * bank).empty();
+        for_each_sample(found ? Window{} : scene.ground->grid().samples_in(Box::around(point, 1.5 * bank)),
+                        [&](int column, int row) { found = found || scene.still.at(column, row) != StillWater::dry; });
+        return found;
+    };
+    return std::ranges::all_of(std::array{0U, 1U, 2U}, [&](std::size_t k) {
+        const Vec2 from = pegs[corners.at(k)].at.plan();
+        const Vec2 to = pegs[corners.at((k + 1) % 3)].at.plan();
+        return distance(from, to) <= 2 * bank || near_water(mix(from, to, 0.5));
+    });
+}
+
+} // namespace
+
+Sheet stretch(const Scene& scene, const Pegs& pegs) {
+    Snapped lattice = snapped(pegs.all);
+    Triangulation net(std::move(lattice.points));
+    for (const auto [from, to] : pegs.strings) {
+        net.fix(lattice.renumbered[from], lattice.renumbered[to]);
+    }
+    Sheet sheet{.pegs = std::move(lattice.pegs)};
+    std::vector<std::uint8_t> kept(net.triangle_count());
+    parallel_for(kept.size(), [&](std::size_t i) {
+        kept[i] = static_cast<std::uint8_t>(is_water(scene, sheet.pegs, net.corners(static_cast<std::uint32_t>(i))));
+    });
+    for (std::uint32_t i = 0; i < kept.size(); ++i) {
+        if (kept[i] == 0) {
+            continue;
+        }
+        Triangle corners = net.corners(i);
+        for (std::uint32_t k = 0; k < 3; ++k) {
+            if (kept[net.across(3 * i + k)] == 0) {
+                sheet.border.push_back({corners.at(k), corners.at((k + 1) % 3)});
+            }
+        }
+        std::ranges::rotate(corners, std::ranges::min_element(corners));
+        sheet.triangles.push_back(corners);
+    }
+    // Pegs are in order of position, so this order owes nothing to water far away.
+    std::ranges::sort(sheet.triangles);
+    return sheet;
+}
+
+} // namespace headwater

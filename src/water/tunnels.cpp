@@ -1,0 +1,37 @@
+#include "water/tunnels.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace headwater {
+namespace {
+
+// In metres. The highest deck fits under the ground that starts a tunnel by default.
+constexpr double widest_arch = 6;
+constexpr double lowest_rise = 0.8;
+constexpr double highest_rise = 1.65;
+constexpr double crown_thickness = 0.55;
+
+} // namespace
+
+std::vector<double> metres_from_tunnels(std::span<const Station> stations, std::span<const double> along) {
+    std::vector<double> metres(stations.size(), std::numeric_limits<double>::infinity());
+    const auto pass_on = [&](std::size_t from, std::size_t to) {
+        const bool roofed = stations[from].kind == Kind::underground || stations[to].kind == Kind::underground;
+        metres[to] = roofed ? 0 : std::min(metres[to], metres[from] + std::abs(along[to] - along[from]));
+    };
+    for (std::size_t i = 1; i < stations.size(); ++i) {
+        pass_on(i - 1, i);
+    }
+    for (std::size_t i = stations.size() - 1; i > 0; --i) {
+        pass_on(i, i - 1);
+    }
+    return metres;
+}
+
+Arches::Arches(double width)
+    : count(std::max(1, static_cast<int>(std::ceil(width / widest_arch)))), span((width - pier * (count - 1)) / count),
+      soffit(springing + std::clamp(0.45 * span, lowest_rise, highest_rise)), deck(soffit + crown_thickness) {}
+
+} // namespace headwater
