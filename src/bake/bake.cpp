@@ -6,6 +6,7 @@
 
 #include "bake/folder.hpp"
 #include "bake/inputs.hpp"
+#include "bake/water_files.hpp"
 #include "core/parallel.hpp"
 #include "headwater/carve.hpp"
 #include "headwater/show.hpp"
@@ -92,8 +93,12 @@ Report run(const Recipe& recipe, const BakeOptions& options, const Context& call
         report.notices = notices;
     } else {
         write_carved(*out, recipe, std::move(ground), std::move(solution), context);
-        // From here on only the written files are read, so the checks and pictures show what a user gets.
+        // From here on only the written files are read, so the water, checks and pictures fit what a user gets.
         const World world = open_world(out->staging(), context);
+        if (options.goal == Goal::everything) {
+            write_water(*out, world, build_water(world.ground, world.solution, recipe.water, context), recipe.water,
+                        context);
+        }
         report = report_on(world, out->staging(), {}, context);
         report.notices = notices;
         out->write(files::report, report_json(report));
