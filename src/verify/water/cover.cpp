@@ -58,14 +58,14 @@ class Cover {
     }
 
     /// Points on a lattice over the sea, clear of all that a river's own surface may cover.
-    [[nodiscard]] StillPoints on_sea() const {
+    [[nodiscard]] StillPoints on_sea(double level) const {
         constexpr double most_points = 100'000;
         const Grid& grid = *inspection_->grid;
         const int stride = 1 + static_cast<int>(std::sqrt(static_cast<double>(grid.whole().size()) / most_points));
         StillPoints found{.spacing = stride * grid.cell()};
-        for_each_sea_sample(*inspection_->baked, *inspection_->sea_level, [&](int column, int row) {
+        for_each_sea_sample(*inspection_->baked, level, [&](int column, int row) {
             if (row % stride == 0 && column % stride == 0) {
-                const Vec3 point = lifted(grid.local(column, row), *inspection_->sea_level);
+                const Vec3 point = lifted(grid.local(column, row), level);
                 if (shows(*inspection_, point) && !by_void(*inspection_, point.plan()) &&
                     channels_.near(point.plan(), 2 * reach_).empty()) {
                     found.points.push_back(point);
@@ -178,7 +178,7 @@ Check check_cover(const Inspection& inspection, const Welded& surface) {
     }
     if (inspection.sea_level) {
         // The sea may be left to an engine's own ocean, but not in part.
-        const StillPoints sea = cover.on_sea();
+        const StillPoints sea = cover.on_sea(*inspection.sea_level);
         const auto covered = std::ranges::count_if(nearest_hits(surface, sea.points), &std::optional<Hit>::has_value);
         if (4 * covered > std::ssize(sea.points)) {
             add(sea);

@@ -71,7 +71,8 @@ OpenEdges open_edges(const Inspection& inspection, const Welded& surface) {
     OpenEdges open;
     for (std::size_t i = 0; i < bare.size(); ++i) {
         const Vec3 at = bare[i].at;
-        if (at.z >= sea - film && hits[i] && std::abs(hits[i]->height - beyond[i].z) <= highest_crack) {
+        const std::optional<Hit>& hit = hits[i];
+        if (at.z >= sea - film && hit && std::abs(hit->height - beyond[i].z) <= highest_crack) {
             open.by_water.push_back({at.plan(), bare[i].height});
         } else if (at.z > sea + same_level) {
             open.in_air.push_back({at.plan(), bare[i].height});

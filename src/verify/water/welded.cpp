@@ -82,6 +82,24 @@ class Welder {
     std::vector<std::array<std::uint32_t, 2>> pairs_; ///< Of points that were welded.
 };
 
+void add_chunk(Welded& surface, Welder& welder, const Mesh& chunk) {
+    std::vector<std::uint32_t> numbers(chunk.vertices.size());
+    std::ranges::transform(chunk.vertices, numbers.begin(),
+                           [&](const Vertex& vertex) { return is_sane(vertex.at) ? welder.number(vertex.at) : none; });
+    std::uint32_t last_sound = none;
+    for (Triangle triangle : chunk.triangles) {
+        for (std::uint32_t& corner : triangle) {
+            corner = corner < numbers.size() ? numbers[corner] : none;
+            last_sound = corner != none ? corner : last_sound;
+        }
+        if (std::ranges::max(triangle) != none) {
+            surface.triangles.push_back(triangle);
+        } else {
+            surface.broken.push_back({last_sound != none ? surface.points[last_sound].plan() : Vec2{}, 1});
+        }
+    }
+}
+
 void weld(Welded& surface, std::span<const Mesh> chunks) {
     std::size_t vertices = 0;
     std::size_t triangles = 0;
@@ -92,22 +110,7 @@ void weld(Welded& surface, std::span<const Mesh> chunks) {
     surface.triangles.reserve(triangles);
     Welder welder(surface, vertices);
     for (const Mesh& chunk : chunks) {
-        std::vector<std::uint32_t> numbers(chunk.vertices.size());
-        std::ranges::transform(chunk.vertices, numbers.begin(), [&](const Vertex& vertex) {
-            return is_sane(vertex.at) ? welder.number(vertex.at) : none;
-        });
-        std::uint32_t last_sound = none;
-        for (Triangle triangle : chunk.triangles) {
-            for (std::uint32_t& corner : triangle) {
-                corner = corner < numbers.size() ? numbers[corner] : none;
-                last_sound = corner != none ? corner : last_sound;
-            }
-            if (std::ranges::max(triangle) != none) {
-                surface.triangles.push_back(triangle);
-            } else {
-                surface.broken.push_back({last_sound != none ? surface.points[last_sound].plan() : Vec2{}, 1});
-            }
-        }
+        add_chunk(surface, welder, chunk);
     }
     welder.finish();
 }
