@@ -257,6 +257,15 @@ TEST_F(WaterFault, ALakeThatIsLowOrMissing) {
     EXPECT_THAT(faults(), HasSubstr("water 3.00 m deep has no surface, over 50 m"));
 }
 
+TEST_F(WaterFault, ALakesShallowsNeedNoSurface) {
+    add_lake();
+    chunks.pop_back();
+    sink({{20, 60}, {60, 90}}, 17.9);
+    EXPECT_EQ(faults(), "");
+    sink({{20, 60}, {60, 90}}, 17.8);
+    EXPECT_EQ(faults_of("cover").size(), 1U);
+}
+
 TEST_F(WaterFault, ALipMayBeSkewedInRapidsButNotMovedOnTheLine) {
     for (Station& station : stations()) {
         station.surface -= station.at.x > origin.x + 40 ? 0.5 : 0;

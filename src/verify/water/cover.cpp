@@ -87,8 +87,9 @@ class Cover {
     }
 
     [[nodiscard]] bool is_needed(const Spot& spot) const {
-        return !by_void(*inspection_, spot.at.plan()) &&
-               (spot.river == nullptr || shows(*inspection_, spot.at) || is_plain(spot));
+        // In shallows, a surface that is as low as it may be would be hidden anyway.
+        const bool deep = shows(*inspection_, spot.at - Vec3{0, 0, same_level});
+        return !by_void(*inspection_, spot.at.plan()) && (deep || (spot.river != nullptr && is_plain(spot)));
     }
 
     /// The levels that the spot's own water may have there.
