@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <unordered_map>
 
 #include "io/water/chunks.hpp"
 
@@ -11,7 +12,7 @@ namespace headwater {
 namespace {
 
 /// Metres of error that level 1 aims to keep within. Each further level doubles it.
-constexpr double first_tolerance = 0.02;
+constexpr double first_tolerance = 0.1;
 /// The simplifier sees only shape. Raising the water by this share of its depth keeps the vertices that carry a
 /// channel's depth, and with them its flow.
 constexpr double depth_weight = 0.25;
@@ -31,6 +32,7 @@ std::vector<Position> shape_of(const Mesh& surface) {
     return shape;
 }
 
+/// Half as many triangles, or as few as the tolerance allows.
 std::vector<Triangle> collapsed(const std::vector<Triangle>& triangles, const std::vector<Position>& shape,
                                 double tolerance) {
     if (triangles.empty()) {
@@ -38,9 +40,10 @@ std::vector<Triangle> collapsed(const std::vector<Triangle>& triangles, const st
     }
     const float extent = meshopt_simplifyScale(shape.front().data(), shape.size(), sizeof(Position));
     std::vector<Triangle> fewer(triangles.size());
-    const std::size_t indices = meshopt_simplify(
-        fewer.front().data(), triangles.front().data(), 3 * triangles.size(), shape.front().data(), shape.size(),
-        sizeof(Position), 0, static_cast<float>(tolerance) / extent, meshopt_SimplifyLockBorder, nullptr);
+    const std::size_t indices =
+        meshopt_simplify(fewer.front().data(), triangles.front().data(), 3 * triangles.size(), shape.front().data(),
+                         shape.size(), sizeof(Position), triangles.size() / 2 * 3,
+                         static_cast<float>(tolerance) / extent, meshopt_SimplifyLockBorder, nullptr);
     fewer.resize(indices / 3);
     return fewer;
 }
@@ -52,11 +55,41 @@ bool is_folded(const Mesh& surface, const Triangle& triangle) {
     return cross(b - a, c - a) <= thinnest * std::max({distance(a, b), distance(b, c), distance(c, a)});
 }
 
+/// Swaps the diagonal that a folded triangle shares with a neighbour, where that leaves both sound.
+std::vector<Triangle> unfolded(const Mesh& surface, std::vector<Triangle> triangles) {
+    const auto edge = [](std::uint64_t from, std::uint64_t to) { return from << 32U | to; };
+    std::unordered_map<std::uint64_t, Triangle*> owners;
+    const auto own_edges = [&](Triangle& t) {
+        owners[edge(t[0], t[1])] = owners[edge(t[1], t[2])] = owners[edge(t[2], t[0])] = &t;
+    };
+    std::ranges::for_each(triangles, own_edges);
+    for (Triangle& triangle : triangles) {
+        for (int turn = 0; turn < 3 && is_folded(surface, triangle); ++turn) {
+            std::ranges::rotate(triangle, triangle.begin() + 1);
+            const auto [a, b, c] = triangle;
+            const auto across = owners.find(edge(b, a));
+            if (across == owners.end()) {
+                continue;
+            }
+            Triangle& neighbour = *across->second;
+            const std::uint32_t d = neighbour[0] + neighbour[1] + neighbour[2] - a - b;
+            if (!is_folded(surface, {a, d, c}) && !is_folded(surface, {d, b, c})) {
+                owners.erase(across);
+                owners.erase(edge(a, b));
+                own_edges(triangle = {a, d, c});
+                own_edges(neighbour = {d, b, c});
+            }
+        }
+    }
+    return triangles;
+}
+
 } // namespace
 
 Mesh simplified(const Mesh& surface, int level) {
     const std::vector<Position> shape = shape_of(surface);
-    // The simplifier may fold a triangle. Those round its corners are then withheld from another try.
+    const double tolerance = std::ldexp(first_tolerance, level - 1);
+    // The simplifier may fold a triangle past mending. Those round its corners are then withheld from another try.
     std::vector<bool> withheld(surface.vertices.size());
     for (;;) {
         std::vector<Triangle> kept;
@@ -66,7 +99,7 @@ Mesh simplified(const Mesh& surface, int level) {
             (keep || is_folded(surface, triangle) ? kept : offered).push_back(triangle);
         }
         bool sound = true;
-        for (const Triangle& triangle : collapsed(offered, shape, std::ldexp(first_tolerance, level - 1))) {
+        for (const Triangle& triangle : unfolded(surface, collapsed(offered, shape, tolerance))) {
             kept.push_back(triangle);
             if (is_folded(surface, triangle)) {
                 withheld[triangle[0]] = withheld[triangle[1]] = withheld[triangle[2]] = true;
