@@ -82,6 +82,22 @@ TEST_F(RecipeFile, ReadsTheSolversSettings) {
     EXPECT_EQ(read("solve.tunnels = true\n" + river).solve.tunnel_cover, 2.5);
 }
 
+TEST_F(RecipeFile, ReadsLedgesAndTheWatersSettings) {
+    const Recipe recipe = read(R"(
+        water = {sea = false, spray_per_km = 0, chunk_size = 100, lods = 4}
+        solve.ledge_height = 0.3
+        terrain.sea_level = 2)");
+    EXPECT_THAT(recipe.water, FieldsAre(false, 0, 100, 4));
+    EXPECT_THAT(std::tie(recipe.solve.ledges, recipe.solve.ledge_height), FieldsAre(true, 0.3));
+    EXPECT_FALSE(read("solve.ledges = false\n" + river).solve.ledges);
+    refuses("solve = {ledges = false, ledge_height = 1}\n" + river, {"ledge_height", "ledges = false"});
+    refuses("solve.ledge_height = 6\n" + river, {"ledge_height", "0.1"});
+    refuses("water.sea = false\n" + river, {"water.sea", "sea_level"});
+    refuses("water.lods = 5\n" + river, {"water.lods"});
+    refuses("water.chunk_size = 8\n" + river, {"water.chunk_size", "16"});
+    refuses("water.spray_per_km = -1\n" + river, {"water.spray_per_km"});
+}
+
 TEST_F(RecipeFile, ReadsARiver) {
     const Recipe recipe = read(R"(
         [[river]]
