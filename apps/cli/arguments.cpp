@@ -84,7 +84,9 @@ void add_bake_options(CLI::App& command, Request& request) {
     const auto set_goal = [&request](const std::string& word) {
         request.bake.goal = word == "ground" ? Goal::ground : Goal::height;
     };
-    command.add_option_function<std::string>("--only", set_goal, "Only the uncarved ground, or no pictures")
+    command
+        .add_option_function<std::string>("--only", set_goal,
+                                          "Only the uncarved ground, or no meshes, maps and pictures")
         ->transform(CLI::IsMember({"ground", "height"}, CLI::ignore_case));
     add_path(command, "--rivers", request.bake.rivers, "Carve this saved rivers.json instead of solving");
 }
