@@ -3,6 +3,9 @@
 # The targets share a build folder, and Ninja already uses every core.
 .NOTPARALLEL:
 
+# npm writes this file last.
+NODE_MODULES = web/node_modules/.package-lock.json
+
 build:
 	@scripts/install-packages build
 	cmake --preset release
@@ -16,16 +19,17 @@ demo: build
 web: web/dist/main.js
 	@scripts/install-packages browser
 
-web/node_modules/.package-lock.json: web/package-lock.json
+$(NODE_MODULES): web/package-lock.json
 	@scripts/install-packages node
-	cd web && npm ci
+	cd web && npm ci --include=dev
 
-web/dist/main.js: web/node_modules/.package-lock.json web/package.json $(shell find web/src -type f)
+web/dist/main.js: $(NODE_MODULES) web/package.json $(shell find web/src -type f)
 	cd web && npm run --silent build
 
-test: build
+test: build web
 	cmake --build --preset release
 	ctest --preset release --parallel $$(getconf _NPROCESSORS_ONLN)
+	cd web && npm test
 
 sanitize:
 	@scripts/install-packages build
@@ -34,14 +38,16 @@ sanitize:
 	ctest --preset sanitize --parallel $$(getconf _NPROCESSORS_ONLN)
 
 # `make lint FILES=src/io/recipe_file.cpp` gives clang-tidy only those files.
-lint:
+# It has a build folder of its own, since clang cannot read GCC's precompiled headers.
+lint: $(NODE_MODULES)
 	@scripts/install-packages build format lint
-	cmake --preset release
+	cmake --preset release -B build/lint -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
 	scripts/lint $(FILES)
 
-format:
+format: $(NODE_MODULES)
 	@scripts/install-packages format
 	scripts/sources | xargs clang-format-19 -i
+	cd web && npm run --silent format
 
 clean:
 	rm -rf build web/dist web/node_modules

@@ -23,7 +23,10 @@ function read(path) {
   const code = text.replace(/"(?:\\.|[^"\\\n])*"|\/\/.*|^#include.*/gm, "");
   const unnamed = captures(code, /^namespace \{$(.*?)^\} $/gms).join("\n");
   // TEST(…) and `using testing::Name;` declare nothing that could clash.
-  const heads = captures(unnamed, /^(?![A-Z_]+\(|using \w+::)(?:template <.*?>\s+)?([\w[][^\n]*?\w(?:\(| =| ?\{| :|;))/gm);
+  const heads = captures(
+    unnamed,
+    /^(?![A-Z_]+\(|using \w+::)(?:template <.*?>\s+)?([\w[][^\n]*?\w(?:\(| =| ?\{| :|;))/gm,
+  );
   const declared = heads.map((head) => /(\w+)\W+$/.exec(head)[1]);
   const words = new Set(captures(code, /(?<![.\w]|->|std::)(\w+)/g));
   const calls = new Set([...captures(code, /(?<![.\w]|->|std::)(\w+)[(<]/g), ...declared]);

@@ -58,11 +58,16 @@ function confluences({ rivers }: Solution): Feature[] {
 }
 
 function outlets({ rivers, lakes = [] }: Solution): Feature[] {
-  return lakes.flatMap(({ outlet }) => {
+  return lakes.flatMap(({ outlet, level }) => {
     const river = rivers.find(({ name }) => name === outlet);
     if (!river) return [];
-    const index = river.stations.kind.findIndex((kind) => kind !== "lake");
-    if (index < 0) return [];
+    // A river may cross several lakes, or start on this one's shore.
+    const { kind, surface } = river.stations;
+    const leaves = (at: number) => kind[at - 1] === "lake" && kind[at] !== "lake" && surface[at - 1] <= level + 1e-3;
+    const index = Math.max(
+      0,
+      kind.findIndex((_, at) => leaves(at)),
+    );
     const size = river.stations.width[index];
     const view = { at: placeOf(river, index), distance: 15 + 3 * size, bearing: upstreamAt(river, index), pitch: 25 };
     return [{ river: river.name, size, view }];

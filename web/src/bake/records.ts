@@ -14,7 +14,7 @@ export interface River {
 export interface Solution {
   origin: Point;
   rivers: River[];
-  lakes?: { name: string; outlet?: string | null }[];
+  lakes?: { name: string; level: number; outlet?: string | null }[];
 }
 
 export interface WaterRecords {

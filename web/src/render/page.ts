@@ -40,7 +40,7 @@ async function develop({ view, style, size, seconds, sun }: Shot): Promise<strin
   stage.style = style;
   stage.resize(...size);
   stage.aim(whole);
-  stage.daylight.setSun(sun ?? whole.bearing - 125, 42);
+  stage.daylight.setSun(sun ?? whole.bearing - 120, 36);
   stage.draw(seconds);
   return stage.renderer.domElement.toDataURL("image/png").split(",")[1];
 }

@@ -1,59 +1,28 @@
 import {
-  AlwaysDepth,
   DepthTexture,
   HalfFloatType,
-  Mesh,
   type PerspectiveCamera,
-  PlaneGeometry,
   type Scene,
-  ShaderMaterial,
   Vector2,
   type WebGLRenderer,
   WebGLRenderTarget,
 } from "three";
 
-/** Objects on the layer `water` are drawn over a finished picture of those on `solid`. */
+/** Objects on the layer `water` are left out of the backdrop. */
 export const layers = { solid: 0, water: 1 };
 
 /** The scene without its water, which the water then refracts, reflects and fades against. */
 export class Backdrop {
-  private readonly target = new WebGLRenderTarget(1, 1, {
-    type: HalfFloatType,
-    depthTexture: new DepthTexture(1, 1),
-    samples: 4,
-  });
+  // Not multisampled: the depth would be of a point beside the pixel's centre, and far rivers would seem dry.
+  private readonly target = new WebGLRenderTarget(1, 1, { type: HalfFloatType, depthTexture: new DepthTexture(1, 1) });
   readonly uniforms = {
     backdropColour: { value: this.target.texture },
     backdropDepth: { value: this.target.depthTexture },
     backdropSize: { value: new Vector2() },
     nearAndFar: { value: new Vector2() },
   };
-  /** Copies the picture and its depths to the screen. */
-  readonly object = new Mesh(
-    new PlaneGeometry(2, 2),
-    new ShaderMaterial({
-      uniforms: this.uniforms,
-      vertexShader: "void main() { gl_Position = vec4(position, 1.0); }",
-      fragmentShader: `
-        uniform sampler2D backdropColour;
-        uniform sampler2D backdropDepth;
-        void main() {
-          gl_FragColor = texelFetch(backdropColour, ivec2(gl_FragCoord.xy), 0);
-          gl_FragDepth = texelFetch(backdropDepth, ivec2(gl_FragCoord.xy), 0).x;
-          #include <tonemapping_fragment>
-          #include <colorspace_fragment>
-        }`,
-      depthFunc: AlwaysDepth,
-    }),
-  );
 
-  constructor() {
-    this.object.frustumCulled = false;
-    this.object.renderOrder = -1;
-    this.object.layers.set(layers.water);
-  }
-
-  /** Draws both layers. */
+  /** Draws the backdrop, and then the whole scene on the canvas. */
   render(renderer: WebGLRenderer, scene: Scene, camera: PerspectiveCamera): void {
     const size = renderer.getDrawingBufferSize(this.uniforms.backdropSize.value);
     this.target.setSize(size.x, size.y);
@@ -65,7 +34,7 @@ export class Backdrop {
     camera.layers.set(layers.solid);
     renderer.setRenderTarget(this.target);
     renderer.render(scene, camera);
-    camera.layers.set(layers.water);
+    camera.layers.enable(layers.water);
     renderer.setRenderTarget(null);
     renderer.render(scene, camera);
   }

@@ -17,13 +17,13 @@ import sky from "./shaders/sky.glsl";
 /** The sun, the sky, the haze and the clock, as three.js's lights and as uniforms that every shader shares. */
 export class Daylight {
   readonly object = new Group();
-  readonly fog = new FogExp2(new Color(0.62, 0.73, 0.86), 0);
+  readonly fog = new FogExp2(new Color(0.5, 0.68, 0.86), 0);
   readonly uniforms = {
     noiseMap: { value: noiseTexture() },
     time: { value: 0 },
     toSun: { value: new Vector3(0, 1, 0) },
-    sunlight: { value: new Color(1.05, 0.96, 0.8) },
-    skylight: { value: new Color(0.36, 0.45, 0.58) },
+    sunlight: { value: new Color(1.4, 1.25, 1) },
+    skylight: { value: new Color(0.32, 0.41, 0.55) },
     horizon: { value: this.fog.color },
     haze: { value: 0 },
   };
@@ -31,7 +31,6 @@ export class Daylight {
 
   constructor() {
     const ambient = new HemisphereLight(this.uniforms.skylight.value, new Color(0.16, 0.17, 0.12), Math.PI);
-    for (const light of [this.sun, ambient]) light.layers.enableAll();
     this.sun.castShadow = true;
     this.sun.shadow.mapSize.set(2048, 2048);
     this.sun.shadow.radius = 2;

@@ -1,4 +1,4 @@
-import { MathUtils, NeutralToneMapping, PerspectiveCamera, Raycaster, Scene, Vector3, WebGLRenderer } from "three";
+import { ACESFilmicToneMapping, MathUtils, PerspectiveCamera, Raycaster, Scene, Vector3, WebGLRenderer } from "three";
 import type { Cell } from "../bake/records";
 import { Backdrop } from "./backdrop";
 import { Daylight } from "./daylight";
@@ -31,12 +31,12 @@ export class Stage {
     readonly heights: Heights,
   ) {
     this.renderer = new WebGLRenderer({ canvas, antialias: true });
-    this.renderer.toneMapping = NeutralToneMapping;
-    this.renderer.toneMappingExposure = 1.15;
+    this.renderer.toneMapping = ACESFilmicToneMapping;
+    this.renderer.toneMappingExposure = 1;
     this.renderer.shadowMap.enabled = true;
     this.terrain = new Terrain(heights, terrainMaterial(this.daylight));
     this.scene.fog = this.daylight.fog;
-    this.scene.add(this.daylight.object, this.terrain.object, this.backdrop.object);
+    this.scene.add(this.daylight.object, this.terrain.object);
   }
 
   /** Replaces the water by that of a water.glb. */

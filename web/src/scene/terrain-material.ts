@@ -5,7 +5,7 @@ import ground from "./shaders/ground.glsl";
 
 /** Grass, rock where it is steep, and gravel by the water, under three.js's own lighting. */
 export function terrainMaterial(daylight: Daylight): MeshLambertMaterial {
-  const material = new MeshLambertMaterial();
+  const material = new MeshLambertMaterial({ fog: false });
   material.onBeforeCompile = (shader) => {
     Object.assign(shader.uniforms, daylight.uniforms);
     shader.vertexShader = shader.vertexShader.replace(
@@ -19,12 +19,15 @@ export function terrainMaterial(daylight: Daylight): MeshLambertMaterial {
         vUp = normal;
         vShore = shore;`,
     );
-    shader.fragmentShader = shader.fragmentShader.replace("void main() {", `${common}${ground}void main() {`).replace(
-      "#include <normal_fragment_maps>",
-      `Ground ground = groundHere();
+    shader.fragmentShader = shader.fragmentShader
+      .replace("void main() {", `${common}${ground}void main() {`)
+      .replace(
+        "#include <normal_fragment_maps>",
+        `Ground ground = groundHere();
       diffuseColor.rgb = ground.colour;
       normal = normalize(mat3(viewMatrix) * ground.normal);`,
-    );
+      )
+      .replace("#include <opaque_fragment>", "gl_FragColor = vec4(hazed(outgoingLight), 1.0);");
   };
   return material;
 }

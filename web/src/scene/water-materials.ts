@@ -31,8 +31,6 @@ export function waterMaterials(daylight: Daylight, backdrop: Backdrop) {
     });
   const coloured = (define: string) => material(attribute, { defines: { [define]: "" } });
   const sheer = { transparent: true, depthWrite: false, side: DoubleSide, forceSinglePass: true };
-  // Flat foam and wires lie on the surface, so the surface gives way in depth.
-  const behind = { polygonOffset: true, polygonOffsetFactor: 1, polygonOffsetUnits: 2 };
   const surfaces = {
     shaded: material(surface),
     depth: coloured("LOOK_DEPTH"),
@@ -40,14 +38,13 @@ export function waterMaterials(daylight: Daylight, backdrop: Backdrop) {
     flow: coloured("LOOK_FLOW"),
     uv: coloured("LOOK_UV"),
   };
-  for (const each of Object.values(surfaces)) each.setValues(behind);
   const wire = (color: number) => new MeshBasicMaterial({ color, wireframe: true, transparent: true, fog: false });
   return {
     atlas,
     /** Only front faces are drawn, so a folded triangle shows as a hole. */
     surfaces,
     curtain: material(curtain, sheer),
-    spray: material(spray, sheer),
+    spray: material(spray, { ...sheer, polygonOffset: true, polygonOffsetUnits: -2 }),
     wires: { water: wire(0xffd21f), curtain: wire(0xff3ea5), spray: wire(0x35e0ff), built: wire(0xffffff) },
     /** The surface's wires again, faintly through whatever covers them: its rim under the banks. */
     buriedWire: Object.assign(wire(0xff7a1f), { depthTest: false, opacity: 0.35 }),

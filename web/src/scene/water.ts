@@ -53,6 +53,10 @@ export class Water {
       mesh.visible = shown && part.lod === (role === "water" ? lod : 0);
       if (look === "plain" || look === "dry") mesh.material = plain;
       else mesh.material = { built: plain, water: surfaces[look], curtain, spray }[role];
+      if (role !== "spray") {
+        // A face gives way to its wires. Otherwise it must not, or a far river would sink into its bed.
+        mesh.material.setValues({ polygonOffset: wireframe, polygonOffsetFactor: 1, polygonOffsetUnits: 2 });
+      }
       for (const wire of part.wires) wire.visible = wireframe;
     }
   }

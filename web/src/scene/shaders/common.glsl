@@ -14,3 +14,9 @@ const mat2 askew = mat2(0.8, 0.6, -0.6, 0.8);
 vec4 noiseAt(vec2 point) {
   return texture2D(noiseMap, point) - 0.5;
 }
+
+// three.js's own fog comes after the tone mapping, and so would not match the sky.
+vec3 hazed(vec3 colour) {
+  float far = haze / gl_FragCoord.w;
+  return mix(horizon, colour, exp(-far * far));
+}

@@ -12,10 +12,10 @@ void main() {
   vec3 normal = normalize(facing + sideways * (ropes.z + 0.6 * threads.z));
   float sunny = getShadowMask();
 
-  float white = smoothstep(-0.3, 0.35, vFoam - grain);
+  float white = smoothstep(-0.35, 0.45, 0.85 * vFoam - grain);
   float fresnel = 0.1 + 0.9 * pow(1.0 - abs(dot(normal, toEye)), 4.0);
   vec3 glass = mix(vec3(0.1, 0.2, 0.19) * (skylight + sunny * sunlight), sky(reflect(-toEye, normal)), fresnel);
-  vec3 colour = mix(glass, whiteWater(normal, sunny) * (1.1 - 0.35 * grain), white);
+  vec3 colour = mix(glass, whiteWater(normal, sunny) * mix(vec3(1.1), vec3(0.5, 0.6, 0.64), grain), white);
   // Where the sheet is thin, it parts into strands.
   float strands = smoothstep(-0.25, 0.25, 1.15 * vOpacity - 0.1 - grain) * smoothstep(0.0, 0.15, vOpacity);
   finish(colour, strands * mix(0.55, 0.97, white) * smoothstep(0.0, 0.15, clearance(pixel())));

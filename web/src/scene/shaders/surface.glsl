@@ -1,7 +1,7 @@
 // Per metre: red goes first.
-const vec3 absorption = vec3(1.0, 0.42, 0.4);
-const vec3 shallowTint = vec3(0.03, 0.085, 0.07);
-const vec3 deepTint = vec3(0.008, 0.04, 0.058);
+const vec3 absorption = vec3(1.25, 0.62, 0.7);
+const vec3 shallowTint = vec3(0.028, 0.062, 0.042);
+const vec3 deepTint = vec3(0.008, 0.034, 0.046);
 // Seconds that a copy of the noise drifts before it starts again.
 const float cycle = 1.2;
 
@@ -59,7 +59,7 @@ vec3 reflection(vec3 ray) {
 
 // The bed as it shows through the water, and the light that the water itself sends back.
 vec3 underwater(vec3 toEye, vec2 slope, float thickness, vec3 light, float bright) {
-  vec2 bent = pixel() + slope * min(thickness, 1.0) * 0.5 * gl_FragCoord.w;
+  vec2 bent = pixel() + slope * min(thickness, 1.0) * 0.9 * gl_FragCoord.w;
   vec3 bed = textureLod(backdropColour, clearance(bent) > 0.0 ? bent : pixel(), 0.0).rgb;
   float depth = min(max(vDepth, 0.0), 2.0 * thickness);
   bed *= 1.0 + bright * smoothstep(0.0, 0.25, depth);
@@ -67,7 +67,7 @@ vec3 underwater(vec3 toEye, vec2 slope, float thickness, vec3 light, float brigh
   float path = depth * (1.0 + inversesqrt(1.0 - (1.0 - toEye.y * toEye.y) / 1.77));
   vec3 body = mix(shallowTint, deepTint, 1.0 - exp(-depth / 2.5));
   vec3 colour = mix(body * light, bed, exp(-absorption * path));
-  return mix(colour, vec3(0.2, 0.36, 0.35) * light, 0.7 * smoothstep(0.05, 1.0, vFoam)); // Bubbles under the foam.
+  return mix(colour, vec3(0.16, 0.28, 0.26) * light, 0.6 * smoothstep(0.05, 1.0, vFoam)); // Bubbles under the foam.
 }
 
 void main() {
@@ -75,16 +75,21 @@ void main() {
   vec3 toEye = normalize(cameraPosition - vPlace);
   float speed = length(vFlow);
   float sunny = getShadowMask();
-  float thickness = max(clearance(pixel()), 0.0);
+  float footprint = length(fwidth(vPlace));
+  // A pixel that covers metres may have its centre on the bank.
+  float afar = smoothstep(0.3, 4.0, footprint);
+  float thickness = max(clearance(pixel()), afar);
 
   vec4 gusts = noiseAt(vPlace.xz / 83.0 + 0.003 * time);
   float stagger = noiseAt(vPlace.xz / 140.0).z;
-  vec4 swell = carried(vPlace.xz, mat2(1.0 / 9.0), 0.0, stagger);
-  vec4 ripples = carried(vPlace.xz, askew / 2.3, 0.0, stagger + 0.25);
-  vec4 streaks = carried(vPlace.xz + 0.25 * swell.zw, askew / 6.5, 0.045, stagger);
+  // Height shifts the noise, which would otherwise be smeared all the way down a ledge.
+  vec2 plan = vPlace.xz + vec2(0.27, 0.19) * vPlace.y;
+  vec4 swell = carried(plan, mat2(1.0 / 9.0), 0.0, stagger);
+  vec4 ripples = carried(plan, askew / 2.3, 0.0, stagger + 0.25);
+  vec4 streaks = carried(plan + 0.25 * swell.zw, askew / 5.5, 0.06, stagger);
   vec2 breeze = noiseAt(vPlace.xz / 5.0 + 0.03 * time).zw + noiseAt(askew * vPlace.xz / 13.0 - 0.015 * time).zw;
-  float rough = smoothstep(0.0, 2.5, speed) + vFoam;
-  vec2 slope = rough * (0.3 * swell.zw + 0.24 * ripples.zw) + (0.075 + 0.07 * gusts.x) * breeze;
+  float rough = 0.9 * sqrt(min(speed / 2.0, 1.0)) + 0.6 * vFoam;
+  vec2 slope = rough * (0.3 * swell.zw + 0.27 * ripples.zw) + (0.075 + 0.07 * gusts.x) * breeze;
   vec3 normal = normalize(up - vec3(slope.x, 0.0, slope.y));
 
   float caustics = 0.5 * sunny * (smoothstep(0.0, -0.55, ripples.y) - 0.25) * min(1.0, 2.0 * speed);
@@ -92,16 +97,19 @@ void main() {
 
   vec3 mirrored = reflect(-toEye, normal);
   mirrored.y = max(abs(mirrored.y), 0.02);
-  // Rather more than real water reflects when seen from above, so that a river still reads on a map.
-  float fresnel = 0.05 + 0.85 * pow(1.0 - clamp(dot(normal, toEye), 0.0, 1.0), 4.0);
+  // From afar it reflects more than real water does, so that a river still reads on a map.
+  float fresnel = mix(0.04 + 0.2 * afar, 0.9, pow(1.0 - clamp(dot(normal, toEye), 0.0, 1.0), 4.0));
   float edge = smoothstep(0.0, 0.03, thickness * max(abs(dot(up, toEye)), 0.15));
   colour = mix(colour, reflection(mirrored), fresnel * edge);
   colour += sunlight * sunny * edge * 2.5 * pow(max(dot(normal, normalize(toEye + toSun)), 0.0), 700.0);
 
-  // Foam covers the share of the water that the attribute says: first as threads, then as sheets with holes.
-  float grain = 0.5 + 0.7 * streaks.x + 0.35 * ripples.x + 0.22 * ripples.y + 0.15 * swell.y;
-  float blur = 0.16 + 0.6 * smoothstep(0.05, 1.0, length(fwidth(vPlace))); // From afar, it is the mean that shows.
-  float cover = smoothstep(-blur, blur, 1.1 * vFoam - 0.08 - grain) * smoothstep(0.0, 0.12, vFoam) * edge;
-  vec3 foam = whiteWater(normal, sunny) * mix(vec3(0.7, 0.8, 0.82), vec3(1.0), smoothstep(0.0, 0.7, vFoam - grain));
+  // The foam attribute is a threshold on noise: a little makes threads, and more makes sheets with holes.
+  float grain = 0.5 + 0.55 * streaks.x + 0.22 * ripples.x + 0.3 * ripples.y + 0.22 * streaks.y + 0.12 * swell.x;
+  float blur = 0.22 + 0.5 * smoothstep(0.05, 1.0, footprint); // From afar, it is the mean that shows.
+  float heap = 1.05 * sqrt(max(vFoam, 0.0)) - 0.17 - grain;
+  float cover = smoothstep(-blur, 1.5 * blur, heap) * smoothstep(0.0, 0.15, vFoam) * edge;
+  vec2 lumps = 0.9 * ripples.zw + 1.1 * streaks.zw;
+  vec3 foam = whiteWater(normalize(up - vec3(lumps.x, 0.0, lumps.y)), sunny);
+  foam *= mix(vec3(0.6, 0.72, 0.74), vec3(1.0), smoothstep(0.0, 0.75, heap));
   finish(mix(colour, foam, cover), 1.0);
 }

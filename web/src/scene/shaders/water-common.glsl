@@ -35,12 +35,11 @@ float clearance(vec2 screen) {
 
 // Light enters white water and scatters, so even its far side is bright.
 vec3 whiteWater(vec3 normal, float sunny) {
-  return 0.8 * (1.15 * skylight + sunlight * mix(0.15, 0.55 + 0.45 * dot(normal, toSun), sunny));
+  return 0.75 * (skylight + sunlight * mix(0.15, 0.45 + 0.55 * dot(normal, toSun), sunny));
 }
 
 void finish(vec3 colour, float opacity) {
-  float far = haze / gl_FragCoord.w;
-  gl_FragColor = vec4(mix(horizon, colour, exp(-far * far)), opacity);
+  gl_FragColor = vec4(hazed(colour), opacity);
   #include <tonemapping_fragment>
   #include <colorspace_fragment>
 }
