@@ -97,7 +97,9 @@ void mark_beds_and_banks(WaterMaps& maps, const Heightmap& ground, std::span<con
     });
 }
 
-std::uint8_t shade_of(double share) { return static_cast<std::uint8_t>(std::clamp(share, 0.0, 1.0) * full_mask + 0.5); }
+std::uint8_t shade_of(double share) {
+    return static_cast<std::uint8_t>(std::lround(std::clamp(share, 0.0, 1.0) * full_mask));
+}
 
 void mark_foam(WaterMaps& maps, const Grid& grid, const Vertex& a, const Vertex& b, const Vertex& c) {
     const double area = cross(b.at.plan() - a.at.plan(), c.at.plan() - a.at.plan());

@@ -47,7 +47,7 @@ Mesh part_of(std::span<const Vertex> vertices, std::vector<Triangle> triangles) 
         used.insert(used.end(), triangle.begin(), triangle.end());
     }
     std::ranges::sort(used);
-    used.erase(std::unique(used.begin(), used.end()), used.end());
+    used.erase(std::ranges::unique(used).begin(), used.end());
 
     Mesh part{.triangles = std::move(triangles)};
     part.vertices.reserve(used.size());

@@ -106,7 +106,7 @@ tinygltf::Model load(const std::filesystem::path& file) {
     tinygltf::Model model;
     std::string error;
     std::string warning;
-    const auto* bytes = static_cast<const unsigned char*>(static_cast<const void*>(text.data()));
+    const auto* bytes = reinterpret_cast<const unsigned char*>(text.data()); // NOLINT(*-reinterpret-cast)
     if (!loader.LoadBinaryFromMemory(&model, &error, &warning, bytes, static_cast<unsigned>(text.size()))) {
         refuse(file, fmt::format("is cut short or damaged ({}). Bake again.", error.substr(0, error.find('\n'))));
     }

@@ -27,7 +27,7 @@ template <typename Paint> std::string painted(PngColour colour, const Paint& pai
     for_each_sample({0, 0, picture_size, picture_size}, [&](int column, int row) {
         const Shade shade = paint(column, row);
         for (std::size_t i = 0; i < pixel.size(); ++i) {
-            pixel[i] = static_cast<std::uint8_t>(std::clamp(shade.at(i), 0.0, 1.0) * 255 + 0.5);
+            pixel[i] = static_cast<std::uint8_t>(std::lround(std::clamp(shade.at(i), 0.0, 1.0) * 255));
         }
         png.put(column, row, pixel);
     });

@@ -82,8 +82,11 @@ double plan_area(const Mesh& mesh, const Triangle& triangle) {
 }
 
 struct WaterGlb : testing::Test {
-    Glb write(const Water& water, const WaterSettings& settings = {}) const {
+    void write(const Water& water, const WaterSettings& settings = {}) const {
         write_water_glb(file, water, grid, settings);
+    }
+    [[nodiscard]] Glb written(const Water& water, const WaterSettings& settings = {}) const {
+        write(water, settings);
         return Glb(bytes_of(file));
     }
 
@@ -128,7 +131,7 @@ TEST_F(WaterGlb, ChunksWeldExactlyFarFromTheOrigin) {
 TEST_F(WaterGlb, UsesWideIndicesWhereNarrowOnesWouldEndInTheForbiddenValue) {
     const Water water{.surface = rough_sheet(255, 1, {1, 1})};
     ASSERT_EQ(water.surface.vertices.size(), 65'536U);
-    const Glb glb = write(water);
+    const Glb glb = written(water);
     EXPECT_EQ(glb.item("accessors", glb.primitives_of(0)[0]["indices"])["componentType"], 5125);
     EXPECT_TRUE(read_water_glb(file).chunks.at(0).triangles == water.surface.triangles);
 }
@@ -137,7 +140,7 @@ TEST_F(WaterGlb, PutsAVertexInGltfAxes) {
     Water water{.surface = square_at({520, 1030, 7}, 2)};
     water.surface.vertices[0] = {
         .at = {520, 1030, 7}, .normal = {0, 3, 4}, .uv = {1, 2}, .flow = {0.5, 1.5}, .depth = 3, .foam = 0.25};
-    const Glb glb = write(water);
+    const Glb glb = written(water);
     EXPECT_THAT(glb.names_in(0), ElementsAre("water_1_2"));
     EXPECT_EQ(glb.json["nodes"][0]["translation"], Json({512, 0, -1024}));
     EXPECT_THAT(glb.first<3>(0, "POSITION"), ElementsAre(8, 7, -6));
@@ -162,7 +165,7 @@ Water water_with_every_part() {
 }
 
 TEST_F(WaterGlb, NamesItsNodesAndMaterialsAndEmbedsItsPictures) {
-    const Glb glb = write(water_with_every_part(), {.lods = 2});
+    const Glb glb = written(water_with_every_part(), {.lods = 2});
     EXPECT_THAT(glb.names_in(glb.json["scene"]),
                 ElementsAre("water_0_0", "curtain_0_0", "spray_1_0", "culvert_0", "blocker_0-colonly"));
     EXPECT_THAT(glb.names_in(1), ElementsAre("lod1_0_0"));
@@ -185,7 +188,7 @@ TEST_F(WaterGlb, NamesItsNodesAndMaterialsAndEmbedsItsPictures) {
 }
 
 TEST_F(WaterGlb, HoldsNoEmptyListWithNoWater) {
-    const Glb glb = write({}, {.lods = 1});
+    const Glb glb = written({}, {.lods = 1});
     EXPECT_THAT(glb.json.dump(), testing::Not(testing::AnyOf(testing::HasSubstr("[]"), testing::HasSubstr("null"))));
     EXPECT_EQ(glb.binary, "");
     EXPECT_TRUE(read_water_glb(file).chunks.empty());
@@ -207,7 +210,7 @@ TEST_F(WaterGlb, RefusesToWriteWhatCannotBeRead) {
 }
 
 TEST_F(WaterGlb, RefusesADamagedFile) {
-    const Glb sound = write({.surface = rough_sheet(3, 2)});
+    const Glb sound = written({.surface = rough_sheet(3, 2)});
     const auto expect_refused = [&](const std::string& bytes) {
         expect_refusal([&] { return read_water_glb(scratch.write("bad.glb", bytes)); }, {"bad.glb", "Bake again"});
     };
