@@ -21,7 +21,7 @@ export class Daylight {
   readonly uniforms = {
     noiseMap: { value: noiseTexture() },
     time: { value: 0 },
-    toSun: { value: new Vector3(0, 1, 0) },
+    toSun: { value: new Vector3() },
     sunlight: { value: new Color(1.4, 1.25, 1) },
     skylight: { value: new Color(0.32, 0.41, 0.55) },
     horizon: { value: this.fog.color },
@@ -34,6 +34,7 @@ export class Daylight {
     this.sun.castShadow = true;
     this.sun.shadow.mapSize.set(2048, 2048);
     this.sun.shadow.radius = 2;
+    this.setSun(225, 36);
     this.object.add(this.sun, this.sun.target, ambient, this.dome());
   }
 

@@ -44,7 +44,7 @@ export function waterMaterials(daylight: Daylight, backdrop: Backdrop) {
     /** Only front faces are drawn, so a folded triangle shows as a hole. */
     surfaces,
     curtain: material(curtain, sheer),
-    spray: material(spray, { ...sheer, polygonOffset: true, polygonOffsetUnits: -2 }),
+    spray: material(spray, { ...sheer, polygonOffset: true, polygonOffsetFactor: -0.5, polygonOffsetUnits: -2 }),
     wires: { water: wire(0xffd21f), curtain: wire(0xff3ea5), spray: wire(0x35e0ff), built: wire(0xffffff) },
     /** The surface's wires again, faintly through whatever covers them: its rim under the banks. */
     buriedWire: Object.assign(wire(0xff7a1f), { depthTest: false, opacity: 0.35 }),

@@ -54,8 +54,10 @@ export class Water {
       if (look === "plain" || look === "dry") mesh.material = plain;
       else mesh.material = { built: plain, water: surfaces[look], curtain, spray }[role];
       if (role !== "spray") {
-        // A face gives way to its wires. Otherwise it must not, or a far river would sink into its bed.
-        mesh.material.setValues({ polygonOffset: wireframe, polygonOffsetFactor: 1, polygonOffsetUnits: 2 });
+        // In pixels' worth of depth. A face gives way to its wires, and shallows far away win over their bed.
+        const offset = wireframe ? 1 : -0.25;
+        const polygonOffset = wireframe || role === "water";
+        mesh.material.setValues({ polygonOffset, polygonOffsetFactor: offset, polygonOffsetUnits: 4 * offset });
       }
       for (const wire of part.wires) wire.visible = wireframe;
     }

@@ -2,6 +2,7 @@
 const vec3 absorption = vec3(1.25, 0.62, 0.7);
 const vec3 shallowTint = vec3(0.028, 0.062, 0.042);
 const vec3 deepTint = vec3(0.008, 0.034, 0.046);
+const vec3 distantSky = vec3(0.14, 0.36, 0.66);
 // Seconds that a copy of the noise drifts before it starts again.
 const float cycle = 1.2;
 
@@ -100,7 +101,7 @@ void main() {
   // From afar it reflects more than real water does, so that a river still reads on a map.
   float fresnel = mix(0.04 + 0.2 * afar, 0.9, pow(1.0 - clamp(dot(normal, toEye), 0.0, 1.0), 4.0));
   float edge = smoothstep(0.0, 0.03, thickness * max(abs(dot(up, toEye)), 0.15));
-  colour = mix(colour, reflection(mirrored), fresnel * edge);
+  colour = mix(colour, mix(reflection(mirrored), distantSky, 0.75 * afar), fresnel * edge);
   colour += sunlight * sunny * edge * 2.5 * pow(max(dot(normal, normalize(toEye + toSun)), 0.0), 700.0);
 
   // The foam attribute is a threshold on noise: a little makes threads, and more makes sheets with holes.
