@@ -1,0 +1,57 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "headwater/context.hpp"
+#include "headwater/recipe.hpp"
+#include "headwater/water.hpp"
+#include "headwater/world.hpp"
+
+namespace headwater {
+
+/// What `bake` makes of a recipe, in memory.
+struct LiveState {
+    World world;
+    Water water;
+    WaterSettings water_settings;
+    std::vector<Sketch> sketches; ///< In map points, in the recipe's order.
+    SolveSettings settings;       ///< In map points.
+    std::vector<std::string> notices;
+};
+
+/// Where a state may differ from the one before it. The solution and the water's records may differ anywhere.
+struct LiveChange {
+    bool all_ground = false;    ///< Any sample may have changed, and so may the grid.
+    std::vector<Window> ground; ///< Otherwise these hold each sample whose old or carved height changed.
+    bool all_water = false;
+    /// Otherwise these local boxes hold every corner of each triangle that came, went or changed.
+    std::vector<Box> water;
+};
+
+/// A bake that follows a recipe while it is edited.
+class LiveBake {
+  public:
+    LiveBake();
+    LiveBake(const LiveBake&) = delete;
+    LiveBake(LiveBake&&) = delete;
+    LiveBake& operator=(const LiveBake&) = delete;
+    LiveBake& operator=(LiveBake&&) = delete;
+    ~LiveBake();
+
+    /// Makes the state what a full bake of `recipe` would give. Call it from one thread at a time, and not inside
+    /// `read`. If it throws, as with `InputError` or `Cancelled`, the last good state is untouched.
+    LiveChange update(const Recipe& recipe, const Context& context = {});
+
+    /// Calls `reader` with the last good state, unless there is none yet. Any threads may read at once, also during
+    /// an update, which shuts them out only while it commits.
+    void read(const std::function<void(const LiveState&)>& reader) const;
+
+  private:
+    struct Parts;
+    std::unique_ptr<Parts> parts_;
+};
+
+} // namespace headwater
