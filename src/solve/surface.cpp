@@ -116,6 +116,7 @@ std::vector<double> rounded(const std::vector<double>& fit, const Course& course
 std::vector<double> without_terraces(const Surface& surface, const Course& course, const Brief& brief,
                                      const PinnedLevels& pins, std::span<const CrossSection> sections) {
     constexpr double finest_terrace = 0.05;
+    constexpr double calm_slope = 0.02; // Half that of rapids. Cutting to a gentler one would only deepen the trench.
     const double step = brief.land->settings.height_step;
     if (step < finest_terrace) {
         return surface.levels;
@@ -123,8 +124,10 @@ std::vector<double> without_terraces(const Surface& surface, const Course& cours
     // On a slope the treads are short, and rounding has dealt with them.
     const std::vector<double> slopes = downward_slopes(surface.levels, course.along, scaled(course.widths, 8));
     std::vector<double> lowest = surface.levels;
+    double ramp = lowest.back();
     for (std::size_t i = course.size() - 1; i-- > 0;) {
-        const double play = pins.contains(i) ? 0 : step * smoothstep(0.06, 0.03, slopes[i]);
+        ramp = std::min(lowest[i], ramp + calm_slope * (course.along[i + 1] - course.along[i]));
+        const double play = pins.contains(i) ? 0 : std::min(lowest[i] - ramp, step * smoothstep(0.06, 0.03, slopes[i]));
         const double buried = sections[i].middle + surface.fallen[i] - 0.9 * open_cut(brief);
         lowest[i] = std::max(std::min(lowest[i], std::fmax(lowest[i] - play, buried)), lowest[i + 1]);
     }
