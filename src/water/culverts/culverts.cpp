@@ -61,6 +61,17 @@ template <typename Buried> double until(double least, double most, const Buried&
     return metres;
 }
 
+/// The ground between samples starts to climb before the tunnel does. The face stands clear of that, in the water.
+double clear_of_hill(const Scene& scene, std::size_t river, double face, bool inlet) {
+    const double outward = inlet ? -1 : 1;
+    const auto clear = [&](double metres) {
+        const Frame frame(scene.rivers[river], face + outward * (metres - wall_thickness));
+        const double bed = frame.station.surface - frame.station.depth / 4;
+        return !(scene.ground->at_local(frame.at(-0.4)) > bed || scene.ground->at_local(frame.at(0.4)) > bed);
+    };
+    return face + outward * until(0, 1.5 * scene.cell, clear);
+}
+
 Culvert culvert_at(const Scene& scene, std::size_t river, double along, bool inlet) {
     const Frame frame(scene.rivers[river], along);
     const Station& station = frame.station;
@@ -78,7 +89,7 @@ Culvert culvert_at(const Scene& scene, std::size_t river, double along, bool inl
     const double half = station.width / 2;
     const auto lowest = [&](Vec2 from, Vec2 to) { return lowest_along(scene, portal, from, to); };
     // The barrel runs on until the hill covers it, and each wing until the bank does.
-    const double reach = 2 * shortest_barrel + 2 * scene.cell;
+    const double reach = 2 * shortest_barrel + 3 * scene.cell;
     culvert.length =
         until(shortest_barrel, reach, [&](double y) { return lowest({-half, y}, {half, y}) >= culvert.soffit; });
     for (const std::size_t side : {0U, 1U}) {
@@ -106,7 +117,7 @@ std::vector<Culvert> culverts_of(const Scene& scene, std::size_t river) {
     for (const Run tunnel : reaches_of(scene.rivers[river].river(), Kind::underground)) {
         for (const bool inlet : {true, false}) {
             if (const auto face = face_of(scene, river, tunnel, inlet)) {
-                culverts.push_back(culvert_at(scene, river, *face, inlet));
+                culverts.push_back(culvert_at(scene, river, clear_of_hill(scene, river, *face, inlet), inlet));
             }
         }
     }

@@ -53,6 +53,9 @@ void open_ground(Culvert& culvert, const Portal& portal, const Heightmap& ground
                                            {{0, 1, 0}, back},
                                            {{0, -1, 0}, 0},
                                            {{0, 0, 1}, (culvert.soffit + culvert.deck) / 2}}};
+    // The foot of a bank may stay in the barrel.
+    const double clear = 0.35 * culvert.span;
+    const std::array<HalfSpace, 3> passage{{{{1, 0, 0}, clear}, {{-1, 0, 0}, clear}, {{0, 0, -1}, -culvert.at.z - 0.1}}};
     const Grid& grid = ground.grid();
     Box bounds;
     for (const Vec2 corner : {Vec2{-half, 0}, Vec2{half, 0}, Vec2{-half, back}, Vec2{half, back}}) {
@@ -69,8 +72,9 @@ void open_ground(Culvert& culvert, const Portal& portal, const Heightmap& ground
         std::vector<Polygon> kept;
         bool blocks = false;
         for (const std::size_t i : {1U, 2U}) {
-            Polygon within = split({corners[0], corners.at(i), corners.at(i + 1)}, barrel, kept);
-            blocks = blocks || clipped(within, {{0, 0, -1}, -culvert.at.z}).size() > 2;
+            const Polygon within = split({corners[0], corners.at(i), corners.at(i + 1)}, barrel, kept);
+            std::vector<Polygon> beside;
+            blocks = blocks || split(within, passage, beside).size() > 2;
             // The bed runs on under the water.
             kept.push_back(clipped(within, {{0, 0, 1}, culvert.floor}));
         }

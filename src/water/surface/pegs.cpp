@@ -46,6 +46,17 @@ Vec2 course_of(const Scene& scene, std::size_t river, Vec2 point) {
     return {dot(point - in.station.at, left), in.along - dot(point - in.station.at, left_of(left))};
 }
 
+bool in_river(const Scene& scene, Vec2 point) { return !scene.channels.near(point, 0.75 * scene.cell).empty(); }
+
+Peg peg_on(const Scene& scene, StillWater::Body body, Vec2 point) {
+    Peg peg{.at = lifted(point, scene.still.level(body, point))};
+    if (const auto river = scene.still.river_of(body)) {
+        peg.owner = static_cast<std::uint32_t>(*river);
+        peg.course = course_of(scene, *river, point);
+    }
+    return peg;
+}
+
 Pegs::Id add_rim(Pegs& pegs, const Scene& scene, Peg edge, Vec2 outward, double level) {
     const double step = scene.cell / 2;
     Vec2 crest;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "water/scene.hpp"
+#include "water/shores.hpp"
 
 // The surface is pegged out, then stretched over all its pegs as one triangulation. So it can neither fold nor
 // overlap, however the waters meet.
@@ -39,11 +40,16 @@ struct Pegs {
 /// Metres left of a river's line and from its source, carried straight on past both ends.
 [[nodiscard]] Vec2 course_of(const Scene& scene, std::size_t river, Vec2 point);
 
+/// Whether a point is so close to a channel that the river pegs it, rather than any still water.
+[[nodiscard]] bool in_river(const Scene& scene, Vec2 point);
+[[nodiscard]] Peg peg_on(const Scene& scene, StillWater::Body body, Vec2 point);
+
 /// Pegs the rim outward from a peg at the water's edge, where the ground first stands clear of `level`.
 /// There is none if other water comes first.
 Pegs::Id add_rim(Pegs& pegs, const Scene& scene, Peg edge, Vec2 outward, double level);
 
 [[nodiscard]] Pegs peg_river(const Scene& scene, std::size_t river);
+[[nodiscard]] Pegs peg_shore(const Scene& scene, std::vector<Crossing> shore);
 [[nodiscard]] Pegs peg_still_water(const Scene& scene);
 
 } // namespace headwater

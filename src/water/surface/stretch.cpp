@@ -50,9 +50,31 @@ Snapped snapped(std::span<const Peg> pegs) {
     return result;
 }
 
-/// Through a gap in the rim, a peg in the water may reach far across the land.
+/// Whether a short line passes over a lake, a broad or the sea.
+bool crosses_still_water(const Scene& scene, Vec2 from, Vec2 to) {
+    constexpr int most_probes = 100;
+    const double probes = std::ceil(4 * distance(from, to) / scene.cell);
+    for (int i = 0; i < probes && probes <= most_probes; ++i) {
+        if (scene.still.over(mix(from, to, (i + 0.5) / probes)) != StillWater::dry) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// A triangle of rim pegs is land, unless it closes a small bay. Any other is water, unless it reaches through a gap
+/// in the rim and far across the land.
 bool is_water(const Scene& scene, std::span<const Peg> pegs, Triangle corners) {
-    if (std::ranges::max(corners) >= pegs.size() || std::ranges::all_of(corners, [&](auto i) { return pegs[i].rim; })) {
+    if (std::ranges::max(corners) >= pegs.size()) {
+        return false;
+    }
+    const auto any_side = [&](const auto& holds) {
+        return std::ranges::any_of(std::array{0U, 1U, 2U}, [&](std::size_t k) {
+            return holds(pegs[corners.at(k)].at.plan(), pegs[corners.at((k + 1) % 3)].at.plan());
+        });
+    };
+    if (std::ranges::all_of(corners, [&](auto i) { return pegs[i].rim; }) &&
+        !any_side([&](Vec2 from, Vec2 to) { return crosses_still_water(scene, from, to); })) {
         return false;
     }
     const double bank = bank_reach(scene.cell);
@@ -62,11 +84,7 @@ bool is_water(const Scene& scene, std::span<const Peg> pegs, Triangle corners) {
                         [&](int column, int row) { found = found || scene.still.at(column, row) != StillWater::dry; });
         return found;
     };
-    return std::ranges::all_of(std::array{0U, 1U, 2U}, [&](std::size_t k) {
-        const Vec2 from = pegs[corners.at(k)].at.plan();
-        const Vec2 to = pegs[corners.at((k + 1) % 3)].at.plan();
-        return distance(from, to) <= 2 * bank || near_water(mix(from, to, 0.5));
-    });
+    return !any_side([&](Vec2 from, Vec2 to) { return distance(from, to) > 2 * bank && !near_water(mix(from, to, 0.5)); });
 }
 
 } // namespace

@@ -1,0 +1,92 @@
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "water/clearance.hpp"
+#include "water/lake_shape.hpp"
+#include "water/surface/pegs.hpp"
+
+namespace headwater {
+namespace {
+
+// In cells.
+constexpr double shore_tolerance = 0.25;
+constexpr std::size_t longest_chord = 12;
+constexpr double past_the_map = 0.1;
+/// The water passes under an island with a shorter shore.
+constexpr std::size_t smallest_island = 16;
+
+Vec2 wet_sample(const Grid& grid, Crossing crossing) { return grid.local(crossing.column, crossing.row); }
+
+Vec2 dry_sample(const Grid& grid, Crossing crossing) {
+    const auto [east, south] = Crossing::sides.at(crossing.side);
+    return grid.local(crossing.column + east, crossing.row + south);
+}
+
+/// The dry samples along a shore, each beside the last. The ground between such samples is dry too.
+std::vector<Peg> landward_of(const Scene& scene, std::span<const Crossing> shore) {
+    const Grid& grid = scene.ground->grid();
+    std::vector<Peg> chain;
+    for (std::size_t i = 0; i < shore.size(); ++i) {
+        const auto add = [&](Vec2 sample) {
+            const Vec2 point = grid.local_bounds().grown(past_the_map * scene.cell).clamp(sample);
+            if (chain.empty() || chain.back().at.plan() != point) {
+                chain.push_back(peg_on(scene, scene.still.at(shore[i].column, shore[i].row), point));
+                chain.back().rim = true;
+                chain.back().depth = 0;
+            }
+        };
+        const Vec2 wet = wet_sample(grid, shore[i]);
+        if (i > 0 && wet == wet_sample(grid, shore[i - 1])) {
+            add(dry_sample(grid, shore[i - 1]) + dry_sample(grid, shore[i]) - wet);
+        }
+        add(dry_sample(grid, shore[i]));
+    }
+    return chain;
+}
+
+/// As few of the chain's pegs as keep the rim under the ground.
+void peg_rim(Pegs& pegs, const Scene& scene, std::span<const Peg> chain) {
+    Pegs::Id last;
+    for (std::size_t from = 0; from < chain.size();) {
+        const bool clear = scene.channels.near(chain[from].at.plan(), scene.cell / 4).empty();
+        const Pegs::Id rim = clear ? pegs.add(chain[from]) : std::nullopt;
+        pegs.tie(std::exchange(last, rim), rim);
+        std::size_t to = clear ? std::min(from + longest_chord, chain.size() - 1) : from;
+        while (to > from + 1 && height_over_ground(*scene.ground, chain[from].at, chain[to].at) > 0) {
+            --to;
+        }
+        from = std::max(to, from + 1);
+    }
+}
+
+} // namespace
+
+Pegs peg_shore(const Scene& scene, std::vector<Crossing> shore) {
+    const Grid& grid = scene.ground->grid();
+    const auto point_of = [&](Crossing crossing) {
+        const double level = scene.still.level(scene.still.at(crossing.column, crossing.row), wet_sample(grid, crossing));
+        return grid.local_bounds().clamp(shore_at(crossing, *scene.ground, level, 0.1));
+    };
+    const auto at_mouth = [&](Crossing crossing) { return in_river(scene, point_of(crossing)); };
+    std::ranges::rotate(shore, std::ranges::find_if(shore, at_mouth));
+    shore.push_back(shore.front());
+    Ring ring(shore.size());
+    std::ranges::transform(shore, ring.begin(), point_of);
+    Pegs pegs;
+    if (ring.size() < smallest_island && signed_area(ring) < 0) {
+        return pegs;
+    }
+    for (const Run run : runs_where(ring.size(), [&](std::size_t i) { return !in_river(scene, ring[i]); })) {
+        const std::size_t count = run.last - run.first + 1;
+        peg_rim(pegs, scene, landward_of(scene, std::span(shore).subspan(run.first, count)));
+        for (const Vec2 point : simplified(std::span(ring).subspan(run.first, count), shore_tolerance * scene.cell, longest_chord)) {
+            if (const StillWater::Body body = scene.still.beside(point); body != StillWater::dry) {
+                pegs.add(peg_on(scene, body, point));
+            }
+        }
+    }
+    return pegs;
+}
+
+} // namespace headwater
