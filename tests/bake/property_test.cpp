@@ -23,6 +23,7 @@ TEST(Property, RandomSketchesOnRandomGroundAllVerify) {
         try {
             const Baked baked(std::move(world.ground), world.sketches, world.settings);
             EXPECT_EQ(baked.faults(), "") << "seed " << seed;
+            EXPECT_EQ(baked.faults_in(baked.water({.sea = seed % 4 != 0})), "") << "seed " << seed;
         } catch (const InputError& error) {
             // Two random sketches may lie on top of each other.
             EXPECT_THAT(error.what(), testing::HasSubstr("in or against another river")) << "seed " << seed;

@@ -9,6 +9,19 @@
 #include "headwater/solve.hpp"
 
 namespace headwater::test {
+namespace {
+
+std::string lines_of(const std::vector<Check>& checks) {
+    std::string lines;
+    for (const Check& check : checks) {
+        for (const Fault& fault : check.faults) {
+            lines += check.name + ": " + describe(fault) + "\n";
+        }
+    }
+    return lines;
+}
+
+} // namespace
 
 double valley_height(Vec2 point) { return 50 - 0.01 * point.x + 0.05 * std::abs(point.y - 128); }
 
@@ -44,15 +57,13 @@ double Baked::length_of(Kind kind) const {
     return measure(world).rivers.at(0).length_by_kind.at(static_cast<std::size_t>(kind));
 }
 
-std::string Baked::faults() const {
-    std::string lines;
-    for (const Check& check : verify(world, fingerprints)) {
-        for (const Fault& fault : check.faults) {
-            lines += check.name + ": " + describe(fault) + "\n";
-        }
-    }
-    return lines;
+Water Baked::water(const WaterSettings& settings) const { return build_water(world.ground, world.solution, settings); }
+
+std::string Baked::faults_in(const Water& water) const {
+    return lines_of(verify_water(world, {&water.surface, 1}, water.patches));
 }
+
+std::string Baked::faults() const { return lines_of(verify(world, fingerprints)); }
 
 std::vector<Fault> Baked::faults_of(const std::string& check) const {
     for (const Check& found : verify(world, fingerprints)) {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "headwater/verify.hpp"
+#include "headwater/verify_water.hpp"
 #include "support/terrain.hpp"
 
 namespace headwater::test {
@@ -32,6 +32,10 @@ struct Baked {
     /// The unit vector to the left bank of the first river.
     [[nodiscard]] Vec2 left(std::size_t station) const;
     [[nodiscard]] double length_of(Kind kind) const;
+
+    [[nodiscard]] Water water(const WaterSettings& settings = {}) const;
+    /// One line for each fault of some water on this world.
+    [[nodiscard]] std::string faults_in(const Water& water) const;
 
     /// Verifies the world as it is now. One line for each fault, so empty if it is sound.
     [[nodiscard]] std::string faults() const;

@@ -45,18 +45,25 @@ std::vector<Peg> landward_of(const Scene& scene, std::span<const Crossing> shore
     return chain;
 }
 
+/// Where a river runs at another level, its own rim serves.
+bool beside_other_level(const Scene& scene, Vec3 point) {
+    constexpr double same_level = 0.05;
+    return std::ranges::any_of(scene.channels.near(point.plan(), scene.cell), [&](const InChannel& in) {
+        return std::abs(in.station.surface - point.z) > same_level;
+    });
+}
+
 /// As few of the chain's pegs as keep the rim under the ground.
 void peg_rim(Pegs& pegs, const Scene& scene, std::span<const Peg> chain) {
-    Pegs::Id last;
-    for (std::size_t from = 0; from < chain.size();) {
-        const bool clear = scene.channels.near(chain[from].at.plan(), scene.cell / 4).empty();
-        const Pegs::Id rim = clear ? pegs.add(chain[from]) : std::nullopt;
-        pegs.tie(std::exchange(last, rim), rim);
-        std::size_t to = clear ? std::min(from + longest_chord, chain.size() - 1) : from;
+    Pegs::Id last = pegs.add(chain.front());
+    for (std::size_t from = 0; from + 1 < chain.size();) {
+        std::size_t to = std::min(from + longest_chord, chain.size() - 1);
         while (to > from + 1 && height_over_ground(*scene.ground, chain[from].at, chain[to].at) > 0) {
             --to;
         }
-        from = std::max(to, from + 1);
+        const Pegs::Id rim = pegs.add(chain[to]);
+        pegs.tie(std::exchange(last, rim), rim);
+        from = to;
     }
 }
 
@@ -68,8 +75,6 @@ Pegs peg_shore(const Scene& scene, std::vector<Crossing> shore) {
         const double level = scene.still.level(scene.still.at(crossing.column, crossing.row), wet_sample(grid, crossing));
         return grid.local_bounds().clamp(shore_at(crossing, *scene.ground, level, 0.1));
     };
-    const auto at_mouth = [&](Crossing crossing) { return in_river(scene, point_of(crossing)); };
-    std::ranges::rotate(shore, std::ranges::find_if(shore, at_mouth));
     shore.push_back(shore.front());
     Ring ring(shore.size());
     std::ranges::transform(shore, ring.begin(), point_of);
@@ -77,9 +82,12 @@ Pegs peg_shore(const Scene& scene, std::vector<Crossing> shore) {
     if (ring.size() < smallest_island && signed_area(ring) < 0) {
         return pegs;
     }
+    const std::vector<Peg> chain = landward_of(scene, shore);
+    for (const Run run : runs_where(chain.size(), [&](std::size_t i) { return !beside_other_level(scene, chain[i].at); })) {
+        peg_rim(pegs, scene, std::span(chain).subspan(run.first, run.last - run.first + 1));
+    }
     for (const Run run : runs_where(ring.size(), [&](std::size_t i) { return !in_river(scene, ring[i]); })) {
         const std::size_t count = run.last - run.first + 1;
-        peg_rim(pegs, scene, landward_of(scene, std::span(shore).subspan(run.first, count)));
         for (const Vec2 point : simplified(std::span(ring).subspan(run.first, count), shore_tolerance * scene.cell, longest_chord)) {
             if (const StillWater::Body body = scene.still.beside(point); body != StillWater::dry) {
                 pegs.add(peg_on(scene, body, point));
