@@ -13,6 +13,17 @@ namespace {
 constexpr double flow_reach = 7.0 / 6;
 /// The speed on the line, over the mean of the section.
 constexpr double fastest_share = 1.15;
+// In metres a second.
+constexpr double slowest_stream = 0.25;
+constexpr double slowest_rapids = 1;
+
+/// A trickle that was widened to the floor would stand still in its own rapids.
+double shown_speed(const Station& station) {
+    if (station.kind == Kind::broad || station.kind == Kind::lake) {
+        return station.velocity;
+    }
+    return std::max(station.velocity, station.kind == Kind::rapids || station.kind == Kind::fall ? slowest_rapids : slowest_stream);
+}
 
 double mean_width(std::span<const Centreline> rivers) {
     double sum = 0;
@@ -87,7 +98,9 @@ Vec2 Channels::flow(Vec2 point) const {
         // Where a river ends in another, it gives way to that one's flow.
         const double from_end = std::min(in.along, river.line().length() - in.along);
         const double weight = square(profile) * (0.01 + smoothstep(0, 1.5 * in.station.width, from_end));
-        sum -= left_of(river.left(in.place)) * (in.station.velocity * weight);
+        const auto& stations = river.river().stations;
+        const double speed = mix(shown_speed(stations[in.place.segment]), shown_speed(stations[in.place.segment + 1]), in.place.t);
+        sum -= left_of(river.left(in.place)) * (speed * weight);
         total += weight;
         strongest = std::max(strongest, profile);
     }

@@ -45,11 +45,11 @@ std::vector<Peg> landward_of(const Scene& scene, std::span<const Crossing> shore
     return chain;
 }
 
-/// Where a river runs at another level, its own rim serves.
-bool beside_other_level(const Scene& scene, Vec3 point) {
+/// Under a river, or beside one at another level, that river's own pegs serve.
+bool left_to_river(const Scene& scene, Vec3 point) {
     constexpr double same_level = 0.05;
     return std::ranges::any_of(scene.channels.near(point.plan(), scene.cell), [&](const InChannel& in) {
-        return std::abs(in.station.surface - point.z) > same_level;
+        return std::abs(in.station.surface - point.z) > same_level || scene.ground->at_local(point.plan()) < point.z;
     });
 }
 
@@ -57,7 +57,12 @@ bool beside_other_level(const Scene& scene, Vec3 point) {
 void peg_rim(Pegs& pegs, const Scene& scene, std::span<const Peg> chain) {
     Pegs::Id last = pegs.add(chain.front());
     for (std::size_t from = 0; from + 1 < chain.size();) {
-        std::size_t to = std::min(from + longest_chord, chain.size() - 1);
+        // Near a river, a chord could cross that river's rim.
+        const auto crowded = [&](std::size_t i) { return !scene.channels.near(chain[i].at.plan(), bank_reach(scene.cell)).empty(); };
+        std::size_t to = from + 1;
+        while (to < std::min(from + longest_chord, chain.size() - 1) && !crowded(to)) {
+            ++to;
+        }
         while (to > from + 1 && height_over_ground(*scene.ground, chain[from].at, chain[to].at) > 0) {
             --to;
         }
@@ -83,7 +88,7 @@ Pegs peg_shore(const Scene& scene, std::vector<Crossing> shore) {
         return pegs;
     }
     const std::vector<Peg> chain = landward_of(scene, shore);
-    for (const Run run : runs_where(chain.size(), [&](std::size_t i) { return !beside_other_level(scene, chain[i].at); })) {
+    for (const Run run : runs_where(chain.size(), [&](std::size_t i) { return !left_to_river(scene, chain[i].at); })) {
         peg_rim(pegs, scene, std::span(chain).subspan(run.first, run.last - run.first + 1));
     }
     for (const Run run : runs_where(ring.size(), [&](std::size_t i) { return !in_river(scene, ring[i]); })) {

@@ -48,6 +48,9 @@ void tuck_in(Sheet& sheet, const Scene& scene) {
         // Each end first sinks for its own sake, so that one in the air does not drag the other down.
         from.z -= excess_of(scene, from, from);
         to.z -= excess_of(scene, to, to);
+        // Down a fall, the upper end alone sinks as far as it can, which leaves the pool level.
+        Vec3& upper = from.z > to.z ? from : to;
+        upper.z -= std::min(std::abs(from.z - to.z), 3 * excess_of(scene, from, to));
         const double excess = excess_of(scene, from, to);
         heights[i] = {from.z - excess, to.z - excess};
     });
