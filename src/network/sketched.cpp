@@ -91,6 +91,18 @@ FlowPlan likely_flow(const Sketch& sketch, const Land& land, const Overview& ove
     return {Polyline(points), std::vector(total.size(), sketch.discharge.value_or(0)), total};
 }
 
+/// A hollow that an earlier river has cut through holds no lake for a later one.
+void drain_where_cut(Waters& waters, std::vector<Waters::Id>& lakes, const RiverSystem& system) {
+    for (const River& river : system.rivers) {
+        for (const Station& station : river.stations) {
+            const Waters::Id id = waters.at(station.at);
+            if (station.surface < waters.body(id).level && std::erase(lakes, id) > 0) {
+                waters.remove(id);
+            }
+        }
+    }
+}
+
 } // namespace
 
 Meeting meeting_for(const Drawn& drawn, const RiverSystem& system) {
@@ -127,7 +139,8 @@ std::vector<Drawn> solve_sketches(Land& land, const Overview& overview, std::spa
             flows = flows ? std::move(*flows) : accumulate(drainage, overview.runoff(), quiet);
             flow = likely_flow(sketch, land, overview, *flows);
         }
-        const auto lakes = fill_crossed(land, overview, depressions, Polyline(sketch.points));
+        auto lakes = fill_crossed(land, overview, depressions, Polyline(sketch.points));
+        drain_where_cut(land.waters, lakes, system);
         Drawn river{.sketch = i, .brief = brief_for(sketch, land, flow)};
         river.line = line_for_sketch(river.brief, context);
         const Course course(river.line, river.brief);

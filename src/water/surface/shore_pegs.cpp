@@ -53,6 +53,19 @@ bool left_to_river(const Scene& scene, Vec3 point) {
     });
 }
 
+/// Whether the rim may run straight from the first of these to the last. It stays close to them, or it could cross
+/// the rim on the far side of a spit; off the ground, it follows them exactly.
+bool can_span(const Scene& scene, std::span<const Peg> span) {
+    const Vec2 from = span.front().at.plan();
+    const Vec2 to = span.back().at.plan();
+    const auto fits = [&](const Peg& peg) {
+        const Vec2 point = peg.at.plan();
+        const double allowed = std::isnan(scene.ground->at_local(point)) ? 1e-3 : 1;
+        return distance(point, mix(from, to, nearest_share(from, to, point))) <= allowed * scene.cell;
+    };
+    return std::ranges::all_of(span, fits) && height_over_ground(*scene.ground, span.front().at, span.back().at) <= 0;
+}
+
 /// As few of the chain's pegs as keep the rim under the ground.
 void peg_rim(Pegs& pegs, const Scene& scene, std::span<const Peg> chain) {
     Pegs::Id last = pegs.add(chain.front());
@@ -63,7 +76,7 @@ void peg_rim(Pegs& pegs, const Scene& scene, std::span<const Peg> chain) {
         while (to < std::min(from + longest_chord, chain.size() - 1) && !crowded(to)) {
             ++to;
         }
-        while (to > from + 1 && height_over_ground(*scene.ground, chain[from].at, chain[to].at) > 0) {
+        while (to > from + 1 && !can_span(scene, chain.subspan(from, to - from + 1))) {
             --to;
         }
         const Pegs::Id rim = pegs.add(chain[to]);
