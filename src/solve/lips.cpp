@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/maths.hpp"
 #include "core/random.hpp"
 #include "core/series.hpp"
 #include "water/ledges.hpp"
@@ -12,8 +13,8 @@ namespace {
 
 /// Down anything steeper the water is in the air already, so no new ledge starts there.
 constexpr double cliff_slope = 1.5;
-/// A pool is longer or shorter than the usual one by up to this share.
-constexpr double irregularity = 0.6;
+/// The longest pools are this many times as long as the shortest.
+constexpr double irregularity = 5.5;
 /// Lips are laid out between stations about this many apart, which a hash picks, so that an edit moves none far away.
 constexpr std::size_t anchor_radius = 4;
 
@@ -95,7 +96,7 @@ std::vector<double> lips_along(const Centreline& river, Run reach, const SolveSe
         const std::uint64_t key = key_of(settings.seed, stations[anchors[span]].at);
         std::vector<double> ends(static_cast<std::size_t>(std::max(1L, std::lround(to - from))));
         for (std::size_t i = 0; i < ends.size(); ++i) {
-            ends[i] = (i > 0 ? ends[i - 1] : 0) + 1 + irregularity * random_at(key, 0, static_cast<std::int64_t>(i));
+            ends[i] = (i > 0 ? ends[i - 1] : 0) + power(irregularity, random_at(key, 0, static_cast<std::int64_t>(i)) / 2);
         }
         lips.push_back(along[anchors[span]]);
         for (std::size_t i = 0; i + 1 < ends.size(); ++i) {

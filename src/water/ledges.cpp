@@ -11,28 +11,45 @@ namespace headwater {
 namespace {
 
 constexpr double least_drop = 0.05;
-/// A lip wanders by at most this share of the pools beside it, so that it never meets the next.
-constexpr double share_of_pool = 0.4;
+// Shares of the pools beside a ledge: how far its lip is ragged, and how far its face may slide into the next.
+constexpr double raggedness = 0.3;
+constexpr double longest_slide = 0.4;
+/// The share of the width by which neighbouring lips sway together, and the most that either of those may be.
 constexpr double share_of_width = 0.25;
+/// In metres. The sway moves no level by more than this.
+constexpr double swayed_drop = 0.5;
 constexpr double metres_between_knots = 1.6;
 
-/// Skewed, bowed and ragged by chance; a waterfall's lip is the straightest.
-void shape_lip(Ledge& ledge, double width, double room) {
-    const int last = std::clamp(static_cast<int>(std::lround(width / metres_between_knots)), 3, 24);
+/// Skewed, bowed and ragged by chance; a waterfall's lip is the straightest. `room` is the shorter pool beside it.
+void shape_lip(Ledge& ledge, const Centreline& river, double room, std::uint64_t seed) {
+    const Place place = river.line().place_at(ledge.lip);
+    const Station lip = river.station(place);
+    const int last = std::clamp(static_cast<int>(std::lround(lip.width / metres_between_knots)), 3, 24);
     const auto chance = [&](int which, int number) { return 2 * ledge.random(which, number) - 1; };
+    const double most = ledge.sheer ? share_of_width * lip.width * mix(1, 0.4, ledge.blend) : 0;
+    const double from_ends = std::min(ledge.lip, river.line().length() - ledge.foot);
+    const double sway = (1 - ledge.blend) * std::min({most, from_ends / 4, swayed_drop * ledge.pool / ledge.drop});
     for (int i = 0; i <= last; ++i) {
         const double across = 2 * (i + (i > 0 && i < last ? 0.3 * chance(1, i) : 0)) / last - 1;
-        ledge.knots.push_back({across, across * (chance(2, 0) + across * chance(2, 1)) + 0.6 * chance(3, i)});
+        const Vec2 point = lip.at + river.left(place) * (across * lip.width / 2);
+        const double ragged = (across * (chance(2, 0) + across * chance(2, 1)) + 1.5 * chance(3, i)) / 2.5;
+        ledge.knots.push_back({.across = across,
+                               .shift = sway * scaled_noise(stir(seed, 8), point, 0.8 * lip.width) +
+                                        ragged * std::min(raggedness * room, most),
+                               .slide = square(ledge.random(6, i)) * (1 - ledge.blend) * std::min(longest_slide * ledge.pool, most)});
     }
     ledge.tongue = ledge.knots[1 + static_cast<std::size_t>(ledge.random(4, 0) * (last - 1))].across;
     const double on_line = ledge.shift_at(0);
-    double farthest = 1;
-    for (const Ledge::Knot knot : ledge.knots) {
-        farthest = std::max(farthest, std::abs(knot.shift - on_line));
-    }
-    const double allowed = std::min(share_of_pool * room, share_of_width * width * mix(1, 0.4, ledge.blend));
     for (Ledge::Knot& knot : ledge.knots) {
-        knot.shift = ledge.sheer ? (knot.shift - on_line) / farthest * allowed : 0;
+        knot.shift -= on_line;
+    }
+}
+
+/// Keeps a lip downstream of the foot of the ledge above.
+void keep_apart(Ledge& ledge, const Ledge& above) {
+    for (Ledge::Knot& knot : ledge.knots) {
+        const Ledge::Knot before = above.knot_at(knot.across);
+        knot.shift = ledge.sheer ? std::max(knot.shift, before.shift + before.slide - 0.85 * above.pool) : 0;
     }
 }
 
@@ -60,11 +77,11 @@ std::vector<Run> faces_of(std::span<const Station> stations, std::span<const dou
     return faces;
 }
 
-double Ledge::shift_at(double across) const {
+Ledge::Knot Ledge::knot_at(double across) const {
     const auto after = std::ranges::upper_bound(knots.begin() + 1, knots.end() - 1, across, {}, &Knot::across);
     const Knot before = *(after - 1);
-    return mix(before.shift, after->shift,
-               std::clamp((across - before.across) / (after->across - before.across), 0.0, 1.0));
+    const double t = std::clamp((across - before.across) / (after->across - before.across), 0.0, 1.0);
+    return {across, mix(before.shift, after->shift, t), mix(before.slide, after->slide, t)};
 }
 
 bool Ledge::pours_at(double across) const {
@@ -90,8 +107,13 @@ Ledges::Ledges(const Centreline& river, std::uint64_t seed) {
         ledge.sheer = faces[i].last == faces[i].first + 1 && ledge.foot - ledge.lip <= thrown;
         ledge.pool = (i + 1 < faces.size() ? along[faces[i + 1].first] : along.back()) - ledge.foot;
         ledge.landing = std::clamp(ledge.lip + thrown, ledge.foot, ledge.foot + ledge.pool / 2);
-        shape_lip(ledge, lip.width, std::min(ledge.pool, i > 0 ? ledges_.back().pool : ledge.lip));
-        reach_ = std::max(reach_, ledge.sheer ? ledge.foot - ledge.lip + share_of_width * lip.width : 0);
+        shape_lip(ledge, river, std::min(ledge.pool, i > 0 ? ledges_.back().pool : ledge.lip), seed);
+        if (i > 0) {
+            keep_apart(ledge, ledges_.back());
+        }
+        for (const Ledge::Knot knot : ledge.knots) {
+            reach_ = std::max(reach_, ledge.sheer ? ledge.foot - ledge.lip + std::abs(knot.shift) + knot.slide : 0);
+        }
         ledges_.push_back(std::move(ledge));
     }
 }

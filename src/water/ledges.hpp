@@ -26,6 +26,7 @@ struct Ledge {
     struct Knot {
         double across = 0;
         double shift = 0; ///< Metres downstream of where the ledge crosses the river's line.
+        double slide = 0; ///< Metres by which the face is longer here than in the stations.
     };
 
     Run stations;
@@ -42,7 +43,8 @@ struct Ledge {
     std::vector<Knot> knots; ///< The shape of the lip in plan, from right to left.
     double tongue = 0;       ///< The knot's `across` where the glassy pour is centred.
 
-    [[nodiscard]] double shift_at(double across) const;
+    [[nodiscard]] Knot knot_at(double across) const;
+    [[nodiscard]] double shift_at(double across) const { return knot_at(across).shift; }
     /// Whether the water is still glassy as it pours over here. The blend trims this to the tongue alone.
     [[nodiscard]] bool pours_at(double across) const;
     /// From 0 to 1.
@@ -57,6 +59,9 @@ class Ledges {
     [[nodiscard]] std::span<const Ledge> all() const { return ledges_; }
     /// Those with their lip between two distances from the source.
     [[nodiscard]] std::span<const Ledge> between(double from, double to) const;
+
+    /// Those whose crooked face may reach a distance from the source.
+    [[nodiscard]] std::span<const Ledge> round(double along) const { return between(along - reach_, along + reach_); }
 
     /// Metres from the lip, on its skewed line, over which a step is taken.
     struct Ramp {

@@ -101,11 +101,12 @@ std::optional<Patch> patch_of(const Scene& scene, std::size_t river, const Ledge
     const bool stepped = !ledge.knots.empty();
     const double carried = stepped ? square(chance(0)) : chance(0);
     const double across = 2 * chance(1) - 1;
-    const double room = ledge.foot + ledge.pool - ledge.landing;
+    const Ledge::Knot knot = stepped ? ledge.knot_at(across) : Ledge::Knot{};
+    const double room = ledge.foot + ledge.pool - ledge.landing - knot.slide;
     const double past_landing = carried * (stepped ? std::min(wake_of(ledge), 0.7 * room) : room);
-    const double along = ledge.landing + (stepped ? ledge.shift_at(across) : 0) + past_landing;
+    const double along = ledge.landing + knot.shift + knot.slide + past_landing;
     const Frame frame(line, along);
-    const double size = (0.15 + 0.55 * std::sqrt(ledge.drop)) * (0.45 + 1.3 * square(chance(2)));
+    const double size = (0.35 + 0.7 * std::sqrt(ledge.drop)) * (0.45 + 1.3 * square(chance(2)));
     const double reach = size + frame.station.width / 4;
     const double half_width = open_half_width(line, along - reach, along + reach);
     const double radius = std::min({size, 0.7 * half_width, along, line.line().length() - along});

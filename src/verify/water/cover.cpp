@@ -102,7 +102,7 @@ class Cover {
         if (near_kind(*spot.river, spot.place, Kind::fall, width) ||
             near_kind(*spot.river, spot.place, Kind::rapids, width)) {
             // Away from the line, a ledge's lip is skewed up or down stream.
-            levels.include(*spot.river, spot.place, spot.across == 0 ? width / 10 : width);
+            levels.include(*spot.river, spot.place, spot.across == 0 ? width / 3 : width);
             // The pour bulges out from a ledge's face.
             levels.include(spot.river->river().stations[spot.place.segment].surface);
             return levels;

@@ -43,14 +43,14 @@ class Pegger {
         const Whiteness below(*scene_, river_, ledge.foot + 1e-3);
         std::vector<Peg> lip;
         std::vector<Peg> foot;
-        for (const auto [across, shift] : ledge.knots) {
+        for (const auto [across, shift, slide] : ledge.knots) {
             const Frame frame(*line_, ledge.lip + shift);
             Peg peg = peg_at(frame, across, ledge.lip + shift);
             peg.at.z = top;
             peg.foam = ledge.pours_at(across) ? 0 : above.at(peg.at.plan(), scene_->solution->seed);
             lip.push_back(peg);
-            peg.at = lifted(peg.at.plan() + frame.heading * run, top - ledge.drop);
-            peg.course.y += run;
+            peg.at = lifted(peg.at.plan() + frame.heading * (run + slide), top - ledge.drop);
+            peg.course.y += run + slide;
             // The tongue runs on unbroken through a small ledge's foam, which is therefore never a band.
             peg.foam =
                 below.at(peg.at.plan(), scene_->solution->seed) * (across == ledge.tongue ? square(ledge.blend) : 1);
@@ -68,7 +68,7 @@ class Pegger {
             if (ledge.pours_at(ledge.knots[i].across)) {
                 Peg peg = lip[i];
                 peg.at = lifted(mix(lip[i].at.plan(), foot[i].at.plan(), brow_run), top - brow_drop * ledge.drop);
-                peg.course.y += brow_run * run;
+                peg.course.y = mix(lip[i].course.y, foot[i].course.y, brow_run);
                 brow = add(peg);
                 pegs_.tie(lip_ids[i], brow);
             }

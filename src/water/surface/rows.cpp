@@ -48,8 +48,9 @@ Candidate candidate_at(const Scene& scene, std::size_t river, Row row, double al
 /// Whether a straight row here would run into the crooked line of a ledge.
 bool crowds(const Ledge& ledge, double along) {
     constexpr double clearance = 0.15;
-    const auto [back, ahead] = std::ranges::minmax(ledge.knots, {}, &Ledge::Knot::shift);
-    return ledge.sheer && along > ledge.lip + back.shift - clearance && along < ledge.foot + ahead.shift + clearance;
+    const auto before = [&](Ledge::Knot knot) { return along < ledge.lip + knot.shift - clearance; };
+    const auto after = [&](Ledge::Knot knot) { return along > ledge.foot + knot.shift + knot.slide + clearance; };
+    return ledge.sheer && !std::ranges::all_of(ledge.knots, before) && !std::ranges::all_of(ledge.knots, after);
 }
 
 /// A sheer ledge gives two, its lip and its foot, with the same row.
@@ -66,8 +67,7 @@ std::vector<Candidate> candidates_of(const Scene& scene, std::size_t river) {
                 candidates.back().foam = Whiteness(scene, river, along[i] - 1e-3).strength;
             }
         } else if (i == 0 || i + 1 == along.size() ||
-                   !((next != ledges.end() && crowds(*next, along[i])) ||
-                     (next != ledges.begin() && crowds(*(next - 1), along[i])))) {
+                   std::ranges::none_of(scene.ledges[river].round(along[i]), [&](const Ledge& ledge) { return crowds(ledge, along[i]); })) {
             candidates.push_back(candidate_at(scene, river, {along[i]}, along[i]));
         }
     }

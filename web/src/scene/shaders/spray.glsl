@@ -12,6 +12,6 @@ void main() {
   // A blurred copy of the picture is mist, and the noise breaks the sharp one into drops.
   float mist = texture2D(atlas, vUv, 1.5).a;
   float drops = smoothstep(0.0, 0.7, 0.9 * texture2D(atlas, vUv).a - wisps) * smoothstep(0.0, 0.2, mist);
-  float opacity = (0.35 * mist + 0.55 * drops) * vOpacity * edgeOn * soft;
+  float opacity = min(1.0, 0.7 * mist + 0.6 * drops) * vOpacity * edgeOn * soft;
   finish(1.2 * whiteWater(vec3(0.0, 1.0, 0.0), getShadowMask()), opacity);
 }
