@@ -16,6 +16,7 @@ struct Inspection {
     std::span<const Centreline> rivers;
     std::span<const LakeShape> lakes;
     std::optional<double> sea_level;
+    const Solution* solution = nullptr;
     const Grid* grid = nullptr;
     const Heightmap* baked = nullptr;
     const Heightmap* ground = nullptr; ///< What is measured: the baked ground, or an edited copy.

@@ -125,7 +125,8 @@ Check check_bends(const Inspection& inspection) {
         const Polyline& line = river.line();
         const Station station = river.station(place);
         const double along = line.along(place);
-        const double span = std::max(station.width / 2, line.along()[place.segment + 1] - line.along()[place.segment]);
+        // Ledges add stations along straight segments, and a shorter span would see only the corners between those.
+        const double span = std::max(0.65 * station.width, line.along()[place.segment + 1] - line.along()[place.segment]);
         if (station.kind > Kind::rapids || along < span || along + span > line.length()) {
             return std::nullopt;
         }

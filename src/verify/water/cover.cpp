@@ -5,6 +5,7 @@
 #include "verify/water/rules.hpp"
 #include "water/channels.hpp"
 #include "water/sea.hpp"
+#include "water/still_water.hpp"
 
 namespace headwater::water_checks {
 namespace {
@@ -63,8 +64,10 @@ class Cover {
         const Grid& grid = *inspection_->grid;
         const int stride = 1 + static_cast<int>(std::sqrt(static_cast<double>(grid.whole().size()) / most_points));
         StillPoints found{.spacing = stride * grid.cell()};
+        // A river's bed may join the sea to the floor of a lake or a broad.
+        const StillWater inland(*inspection_->baked, *inspection_->solution, inspection_->rivers, false);
         for_each_sea_sample(*inspection_->baked, level, [&](int column, int row) {
-            if (row % stride == 0 && column % stride == 0) {
+            if (row % stride == 0 && column % stride == 0 && inland.at(column, row) == StillWater::dry) {
                 const Vec3 point = lifted(grid.local(column, row), level);
                 if (shows(*inspection_, point) && !by_void(*inspection_, point.plan()) &&
                     channels_.near(point.plan(), 2 * reach_).empty()) {

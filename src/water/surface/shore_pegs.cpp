@@ -91,7 +91,8 @@ Pegs peg_shore(const Scene& scene, std::vector<Crossing> shore) {
     const Grid& grid = scene.ground->grid();
     const auto point_of = [&](Crossing crossing) {
         const double level = scene.still.level(scene.still.at(crossing.column, crossing.row), wet_sample(grid, crossing));
-        return grid.local_bounds().clamp(shore_at(crossing, *scene.ground, level, 0.1));
+        // It stays a little afloat, or the rim might pass on its wrong side.
+        return grid.local_bounds().clamp(mix(wet_sample(grid, crossing), shore_at(crossing, *scene.ground, level, 0), 0.9));
     };
     shore.push_back(shore.front());
     Ring ring(shore.size());

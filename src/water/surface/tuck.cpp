@@ -22,14 +22,14 @@ double excess_of(const Scene& scene, Vec3 from, Vec3 to) {
     return std::max(0.0, excess);
 }
 
-/// A rim between two waters takes the lower one's level, so that no film climbs from it over the bank.
+/// A river's rim beside lower water takes that level, so that no film climbs from it over the bank.
 void level_rims(Sheet& sheet) {
     for (const Triangle corners : sheet.triangles) {
         for (const std::uint32_t i : corners) {
             for (const std::uint32_t other : corners) {
                 Peg& peg = sheet.pegs[i];
                 if (peg.rim && !sheet.pegs[other].rim &&
-                    (sheet.pegs[other].owner != peg.owner || peg.owner == Peg::still)) {
+                    peg.owner != Peg::still && sheet.pegs[other].owner != peg.owner) {
                     peg.at.z = std::min(peg.at.z, sheet.pegs[other].at.z);
                 }
             }
