@@ -91,6 +91,7 @@ Inspection Inspector::inspection() const {
     return {rivers_,
             lakes_,
             world_->solution.sea_level,
+            &world_->solution,
             &world_->ground.grid(),
             &world_->ground,
             edited_ != nullptr ? &edited_->heights : &world_->ground,
