@@ -7,6 +7,8 @@
 
 #include "core/random.hpp"
 #include "core/series.hpp"
+#include "headwater/water.hpp"
+#include "water/ledges.hpp"
 #include "water/tunnels.hpp"
 
 namespace headwater {
@@ -58,6 +60,26 @@ std::vector<double> bends_of(const Centreline& river) {
         bend *= 1 - bend * bend / 6.75;
     }
     return bends;
+}
+
+/// The level that the banks are built on. It runs from lip to lip of small ledges, or each would rib the hillside.
+std::vector<double> bank_levels(const Centreline& river) {
+    constexpr double gentlest_rapids = 0.04;
+    const auto& stations = river.river().stations;
+    const auto& along = river.line().along();
+    std::vector<double> levels(stations.size());
+    std::ranges::transform(stations, levels.begin(), &Station::surface);
+    const std::vector<Run> faces = faces_of(stations, along);
+    for (std::size_t k = 0; k < faces.size(); ++k) {
+        const auto [lip, foot] = faces[k];
+        const double drop = stations[lip].surface - stations[foot].surface;
+        const double next_lip = k + 1 < faces.size() ? along[faces[k + 1].first] : along.back();
+        const double end = std::min(next_lip, along[lip] + drop / gentlest_rapids);
+        for (std::size_t i = foot; drop < waterfall_height && along[i] < end; ++i) {
+            levels[i] += drop * (end - along[i]) / (end - along[lip]);
+        }
+    }
+    return levels;
 }
 
 /// `outward` is the unit vector from the line to this side.
@@ -139,6 +161,7 @@ std::vector<Section> sections_of(const Centreline& river, const Heightmap& groun
     const double cell = ground.grid().cell();
     const std::vector<double> bends = bends_of(river);
     const std::vector<double> from_tunnel = metres_from_tunnels(stations, along);
+    const std::vector<double> levels = bank_levels(river);
     std::vector<Section> sections(stations.size());
     for (std::size_t i = 0; i < stations.size(); ++i) {
         const Station& station = stations[i];
@@ -149,7 +172,7 @@ std::vector<Section> sections_of(const Centreline& river, const Heightmap& groun
             const double leftward = side == 0 ? 1 : -1;
             const Vec2 outward = left_of(heading_at(points, i)) * leftward;
             HalfSection& half = sections[i].at(side);
-            half = {.level = station.surface,
+            half = {.level = levels[i],
                     .half_width = station.width / 2,
                     .depth = station.depth,
                     .outer = is_natural(settings) ? -leftward * bends[i] : 0,
@@ -162,7 +185,7 @@ std::vector<Section> sections_of(const Centreline& river, const Heightmap& groun
             if (is_natural(settings)) {
                 // Down a slope, the water falls noticeably within one cell of its bank.
                 half.freeboard +=
-                    0.3 * cell * std::min(1.0, (stations[before].surface - stations[after].surface) / metres);
+                    0.3 * cell * std::min(1.0, (levels[before] - levels[after]) / metres);
                 make_natural(half, points[i], outward, ground, world.seed);
             }
             converge_on_arch(half, from_tunnel[i], cell);

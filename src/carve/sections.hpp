@@ -13,7 +13,7 @@ namespace headwater {
 /// Half of a river's cross-section: the numbers from which the ground on one side is shaped.
 /// All of them can be averaged between places.
 struct HalfSection {
-    double level = 0; ///< Of the water.
+    double level = 0; ///< Of the water, evened out over small ledges.
     double half_width = 0;
     double depth = 0;
     double outer = 0;      ///< From -1 on the inside of a full bend to 1 on its outside.

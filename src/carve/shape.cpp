@@ -64,7 +64,10 @@ class NearRiver {
         const double beyond = offset - half.half_width;
         // A heightmap cannot hold a sheer step, so the bed takes it just before the lip, and the bank just after.
         const auto ramp = beyond < 0 ? Ledges::Ramp{-1.3 * cell, -0.1 * cell} : Ledges::Ramp{0, 1.2 * cell};
-        half.level += ledges_->rise(river_->line().along(place), leftward * offset / half.half_width, ramp);
+        const auto& stations = river_->river().stations;
+        const double stepped = mix(stations[place.segment].surface, stations[place.segment + 1].surface, place.t) +
+                               ledges_->rise(river_->line().along(place), leftward * offset / half.half_width, ramp);
+        half.level = beyond < 0 ? stepped : std::max(half.level, stepped);
         if (beyond < 0) {
             return Proposal{bed_height(half, offset, old_height, settings, cell), beyond, room};
         }

@@ -149,10 +149,14 @@ TEST(EmbankedCarve, HoldsItsFreeboardOnRoughGround) {
 TEST(Carve, LeavesNoTerracesDownASteepValley) {
     Sketch sketch = valley_sketch();
     sketch.carve.style = BankStyle::embanked;
-    const Baked baked(valley([](Vec2 p) { return -0.2 * p.x; }), {sketch});
-    for (const int row : {128, 122, 116, 108, 100}) {
-        for (int column = 110; column < 190; ++column) {
-            EXPECT_NEAR(baked.world.ground.at(column, row) - baked.world.ground.at(column + 1, row), 0.21, 0.015);
+    for (const bool ledges : {false, true}) {
+        const Baked baked(valley([](Vec2 p) { return -0.2 * p.x; }), {sketch}, {.ledges = ledges});
+        const Heightmap& ground = baked.world.ground;
+        // Ledges step the bed and the foot of the bank, and nothing beyond.
+        for (const int row : ledges ? std::vector{116, 108, 100} : std::vector{128, 122, 116, 108, 100}) {
+            for (int column = 110; column < 190; ++column) {
+                ASSERT_NEAR(ground.at(column, row) - ground.at(column + 1, row), 0.21, 0.015) << row << ", " << ledges;
+            }
         }
     }
 }
