@@ -34,9 +34,11 @@ set(CMAKE_MESSAGE_LOG_LEVEL NOTICE)
 find_package(OpenEXR REQUIRED)
 unset(CMAKE_MESSAGE_LOG_LEVEL)
 find_package(TBB REQUIRED)
+find_package(Threads REQUIRED)
 find_package(TinyGLTF REQUIRED)
 find_package(tomlplusplus REQUIRED)
 pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)
+pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 function(sources_in result)
@@ -60,12 +62,32 @@ target_link_libraries(headwater PUBLIC headwater_core
                               OpenEXR::OpenEXR PkgConfig::deflate PkgConfig::xxhash TinyGLTF::TinyGLTF
                               tomlplusplus::tomlplusplus)
 
+# The server behind `studio` and `view`.
+sources_in(studio_sources src/studio)
+add_library(headwater_studio ${studio_sources})
+target_include_directories(headwater_studio PRIVATE src)
+target_link_libraries(headwater_studio PUBLIC headwater nlohmann_json::nlohmann_json
+                      PRIVATE fmt::fmt PkgConfig::httplib PkgConfig::xxhash Threads::Threads)
+
+# Its page, which apps/cli/page.cpp embeds.
+find_program(NPM npm REQUIRED)
+set(web ${PROJECT_SOURCE_DIR}/web)
+set(page_files ${web}/dist/studio/index.html ${web}/dist/studio/studio.js ${web}/dist/studio/studio.css)
+file(GLOB_RECURSE page_sources CONFIGURE_DEPENDS ${web}/src/*)
+add_custom_command(OUTPUT ${page_files}
+                   COMMAND ${CMAKE_COMMAND} -DNPM=${NPM} -DWEB=${web} -P ${PROJECT_SOURCE_DIR}/cmake/bundle_page.cmake
+                   COMMAND ${CMAKE_COMMAND} -E touch_nocreate ${page_files}
+                   DEPENDS ${page_sources} ${web}/package.json ${web}/package-lock.json
+                   COMMENT "Bundling the studio's page" VERBATIM)
+set_source_files_properties(apps/cli/page.cpp PROPERTIES OBJECT_DEPENDS "${page_files}"
+                            COMPILE_DEFINITIONS HEADWATER_PAGE="${web}/dist/studio")
+
 sources_in(cli_sources apps/cli)
 add_executable(headwater_cli ${cli_sources})
 set_target_properties(headwater_cli PROPERTIES OUTPUT_NAME headwater)
 target_include_directories(headwater_cli PRIVATE src)
 target_compile_definitions(headwater_cli PRIVATE HEADWATER_VERSION="${PROJECT_VERSION}")
-target_link_libraries(headwater_cli PRIVATE headwater CLI11::CLI11 fmt::fmt)
+target_link_libraries(headwater_cli PRIVATE headwater_studio CLI11::CLI11 fmt::fmt)
 
 if(HEADWATER_TESTS)
   enable_testing()

@@ -16,6 +16,7 @@ namespace headwater::cli {
 namespace {
 
 constexpr int most_threads = 1024;
+constexpr int last_port = 65'535;
 constexpr int fewest_pixels = 16;
 constexpr int most_pixels = 8192;
 constexpr Range span_range{1, 1e7, "metres"};
@@ -159,6 +160,21 @@ void add_drainage_options(CLI::App& command, Request& request) {
     add_heightmap_options(command, request.terrain);
 }
 
+void add_server_options(CLI::App& command, Request& request) {
+    command.add_option("--port", request.port, "On 127.0.0.1. Default: any free one")->check(CLI::Range(0, last_port));
+    command.add_flag("--no-browser", request.no_browser, "Only print the page's address");
+}
+
+void add_studio_options(CLI::App& command, Request& request) {
+    add_path(command, "RECIPE", request.input, "The recipe, a TOML file")->required();
+    add_server_options(command, request);
+}
+
+void add_view_options(CLI::App& command, Request& request) {
+    add_path(command, "DIR", request.input, "A baked folder")->required();
+    add_server_options(command, request);
+}
+
 struct Command {
     const char* name;
     const char* help;
@@ -166,12 +182,14 @@ struct Command {
     Exit (*run)(const Request&, const Context&);
 };
 
-constexpr std::array<Command, 7> commands{{
+constexpr std::array<Command, 9> commands{{
     {"init", "Write a commented recipe for a heightmap", add_init_options, run_init},
+    {"studio", "Draw and edit a recipe's rivers in the browser", add_studio_options, run_studio},
     {"bake", "Solve, carve and verify a recipe's rivers", add_bake_options, run_bake},
     {"solve", "Write only the solution, rivers.json", add_solve_options, run_solve},
     {"verify", "Check a baked folder, or an edited heightmap against it", add_verify_options, run_verify},
     {"diff", "Compare two baked folders: faults, rivers, lakes and ground", add_diff_options, run_diff},
+    {"view", "Look round a baked folder in the browser", add_view_options, run_view},
     {"preview", "Draw a baked folder, or a close-up of it", add_preview_options, run_preview},
     {"drainage", "Write a heightmap's catchment areas and flow directions", add_drainage_options, run_drainage},
 }};

@@ -24,6 +24,9 @@ struct Request {
     bool json = false;
     bool all = false;
     bool strict = false;
+
+    int port = 0; ///< 0 for any free one.
+    bool no_browser = false;
 };
 
 Exit run_bake(const Request& request, const Context& context);
@@ -32,6 +35,8 @@ Exit run_verify(const Request& request, const Context& context);
 Exit run_diff(const Request& request, const Context& context);
 Exit run_preview(const Request& request, const Context& context);
 Exit run_drainage(const Request& request, const Context& context);
+Exit run_studio(const Request& request, const Context& context);
+Exit run_view(const Request& request, const Context& context);
 Exit run_init(const Request& request, const Context& context);
 
 } // namespace headwater::cli

@@ -231,6 +231,18 @@ OutputFolder::OutputFolder(fs::path folder, std::vector<fs::path> inputs)
     }
 }
 
+bool OutputFolder::is_free_or_ours(const fs::path& folder) {
+    if (!is_taken(folder)) {
+        return true;
+    }
+    if (!fs::is_directory(folder)) {
+        return false;
+    }
+    std::set<std::string> names = names_in(folder);
+    names.erase(std::string(work_name));
+    return names.empty() || names.contains(std::string(manifest_name));
+}
+
 OutputFolder::~OutputFolder() { clean_up(); }
 
 void OutputFolder::clean_up() noexcept {

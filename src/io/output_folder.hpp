@@ -23,6 +23,9 @@ class OutputFolder {
     OutputFolder& operator=(OutputFolder&&) = delete;
     ~OutputFolder();
 
+    /// Whether a job would meet nothing there but the work of earlier ones: it is new, empty or has their record.
+    [[nodiscard]] static bool is_free_or_ours(const std::filesystem::path& folder);
+
     /// Where the files are until `commit`. It takes no subfolders.
     [[nodiscard]] const std::filesystem::path& staging() const { return staging_; }
     void write(std::string_view name, std::string_view bytes) const;

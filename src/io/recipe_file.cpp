@@ -10,13 +10,13 @@
 #include "io/recipe_parts.hpp"
 #include "io/recipe_water.hpp"
 #include "io/setting_keys.hpp"
+#include "io/whole_file.hpp"
 
 namespace headwater {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::uintmax_t most_recipe_megabytes = 8;
 constexpr std::size_t most_rivers = 1000;
 constexpr std::size_t most_sketch_points = 100'000;
 constexpr std::size_t most_pins_or_broads = 10'000;
@@ -282,8 +282,10 @@ std::vector<KnownKey> recipe_keys() {
     return known;
 }
 
-Recipe read_recipe(const fs::path& file) {
-    Document document = read_toml(file, most_recipe_megabytes);
+Recipe read_recipe(const fs::path& file) { return parse_recipe(read_whole_file(file, most_recipe_megabytes), file); }
+
+Recipe parse_recipe(std::string_view text, const fs::path& file) {
+    Document document = parse_toml(text, file);
     document.known_keys = recipe_keys();
     const Field root(document);
     RecipeDraft draft = read_table(root, top_keys, {.recipe = {.file = file}});

@@ -2,9 +2,15 @@
 
 #include <vector>
 
+#include "headwater/recipe.hpp"
 #include "io/document/document.hpp"
 
 namespace headwater {
+
+inline constexpr std::uintmax_t most_recipe_megabytes = 8;
+
+/// What `read_recipe` would give if `file` held this text.
+[[nodiscard]] Recipe parse_recipe(std::string_view text, const std::filesystem::path& file);
 
 /// Every key that `read_recipe` accepts.
 [[nodiscard]] std::vector<KnownKey> recipe_keys();

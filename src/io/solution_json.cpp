@@ -92,6 +92,9 @@ std::string json(const River& river) {
 
 } // namespace
 
+std::string solution_item_json(const River& river) { return json(river); }
+std::string solution_item_json(const Lake& lake) { return json(lake); }
+
 std::string solution_json(const Solution& solution) {
     return fmt::format(R"({{
   "format": "{}",

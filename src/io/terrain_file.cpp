@@ -37,6 +37,10 @@ class FileTerrain final : public Terrain {
         return map_points(placement_, {points.begin(), points.end()}, crs, file_);
     }
 
+    [[nodiscard]] std::vector<Vec2> from_map(std::span<const Vec2> points) const override {
+        return own_points(placement_, {points.begin(), points.end()}, file_);
+    }
+
     [[nodiscard]] std::string own_crs() const override { return reader_.header().crs; }
 
     [[nodiscard]] double height_step() const override {

@@ -15,6 +15,8 @@ class Terrain : public Ground {
   public:
     /// Points as map points. `crs` is the WKT of their system; if empty, they are in the terrain file's own.
     [[nodiscard]] virtual std::vector<Vec2> to_map(std::span<const Vec2> points, const std::string& crs) const = 0;
+    /// Map points in the terrain file's own system.
+    [[nodiscard]] virtual std::vector<Vec2> from_map(std::span<const Vec2> points) const = 0;
     /// The WKT of the file's own system, or empty.
     [[nodiscard]] virtual std::string own_crs() const = 0;
     /// Metres between two stored heights; 0 for floats.

@@ -5,8 +5,12 @@
 #include <fstream>
 #include <random>
 #include <system_error>
+#include <tuple>
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "headwater/error.hpp"
 
@@ -51,6 +55,44 @@ std::error_code try_to_create(const fs::path& file, std::string_view bytes) {
         fmt::format("{}: cannot be read ({}). Check the path and its permissions.", file.string(), error.message()));
 }
 
+fs::path draft_beside(const fs::path& file) {
+    return file.parent_path() / fmt::format(".headwater-{:08x}", std::random_device{}());
+}
+
+void put_in_place(const fs::path& draft, const fs::path& file, std::error_code error) {
+    if (!error) {
+        fs::rename(draft, file, error);
+    }
+    if (error) {
+        std::error_code ignored;
+        fs::remove(draft, ignored);
+        refuse_to_write(file, error);
+    }
+}
+
+/// Also where the last link leads nowhere.
+fs::path end_of_links(fs::path file) {
+    constexpr int most_links = 40;
+    for (int links = 0; fs::is_symlink(file); ++links) {
+        if (links == most_links) {
+            refuse_to_write(file, std::make_error_code(std::errc::too_many_symbolic_link_levels));
+        }
+        file = file.parent_path() / fs::read_symlink(file);
+    }
+    return file;
+}
+
+bool write_all(int descriptor, std::string_view bytes) {
+    while (!bytes.empty()) {
+        const ssize_t count = write(descriptor, bytes.data(), bytes.size());
+        if (count < 0) {
+            return false;
+        }
+        bytes.remove_prefix(static_cast<std::size_t>(count));
+    }
+    return true;
+}
+
 } // namespace
 
 std::string read_whole_file(const fs::path& file, std::uintmax_t most_megabytes) {
@@ -77,17 +119,34 @@ void create_file(const fs::path& file, std::string_view bytes) {
 }
 
 void replace_file(const fs::path& file, std::string_view bytes) {
-    const fs::path draft = file.parent_path() / fmt::format(".headwater-{:08x}", std::random_device{}());
-    std::error_code error = try_to_create(draft, bytes);
-    if (error) {
+    const fs::path draft = draft_beside(file);
+    if (const std::error_code error = try_to_create(draft, bytes)) {
         refuse_to_write(file, error);
     }
-    fs::rename(draft, file, error);
-    if (error) {
-        std::error_code ignored;
-        fs::remove(draft, ignored);
-        refuse_to_write(file, error);
+    put_in_place(draft, file, {});
+}
+
+void save_file(const fs::path& file, std::string_view bytes) {
+    const fs::path target = end_of_links(file);
+    struct stat old{};
+    const bool is_there = stat(target.c_str(), &old) == 0;
+    if (is_there && access(target.c_str(), W_OK) != 0) {
+        throw InputError(fmt::format("{}: it is read-only. Make it writable, and save again.", file.string()));
     }
+    const fs::path draft = draft_beside(target);
+    const int descriptor = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, is_there ? 0600 : 0666);
+    if (descriptor < 0) {
+        refuse_to_write(file, last_error());
+    }
+    if (is_there) {
+        // Only root may give a file away, and some file systems have no permissions. Neither should stop a save.
+        std::ignore = fchown(descriptor, geteuid() == 0 ? old.st_uid : geteuid(), old.st_gid);
+        std::ignore = fchmod(descriptor, old.st_mode & 07777U);
+    }
+    const std::error_code error =
+        write_all(descriptor, bytes) && fsync(descriptor) == 0 ? std::error_code() : last_error();
+    close(descriptor);
+    put_in_place(draft, target, error);
 }
 
 } // namespace headwater

@@ -17,4 +17,7 @@ void create_file(const std::filesystem::path& file, std::string_view bytes);
 /// An earlier file of that name stays until the new one is whole.
 void replace_file(const std::filesystem::path& file, std::string_view bytes);
 
+/// The same for a file that is the user's own: links to it and its permissions stay, and it survives a power cut.
+void save_file(const std::filesystem::path& file, std::string_view bytes);
+
 } // namespace headwater

@@ -39,8 +39,9 @@ struct Document {
     std::vector<KnownKey> known_keys; ///< Lets a message say where a stray key belongs.
 };
 
-/// These throw `InputError` for a file that cannot be read, is too large or does not parse.
-[[nodiscard]] Document read_toml(const std::filesystem::path& file, std::uintmax_t most_megabytes);
+/// `file` is where the text is from. Throws `InputError` if it does not parse.
+[[nodiscard]] Document parse_toml(std::string_view text, const std::filesystem::path& file);
+/// Throws `InputError` for a file that cannot be read, is too large or does not parse.
 [[nodiscard]] Document read_json(const std::filesystem::path& file, std::uintmax_t most_megabytes);
 
 /// Text in double quotes, as both formats read it. Throws `InputError` if it is not UTF-8.

@@ -5,7 +5,6 @@
 
 #include "headwater/error.hpp"
 #include "io/document/document.hpp"
-#include "io/whole_file.hpp"
 
 namespace headwater {
 namespace {
@@ -59,8 +58,7 @@ std::string_view remedy_for(std::string_view problem) {
 
 } // namespace
 
-Document read_toml(const std::filesystem::path& file, std::uintmax_t most_megabytes) {
-    const std::string text = read_whole_file(file, most_megabytes);
+Document parse_toml(std::string_view text, const std::filesystem::path& file) {
     try {
         return {.file = file, .root = node_of(toml::parse(text))};
     } catch (const toml::parse_error& error) {

@@ -197,4 +197,18 @@ std::vector<Vec2> map_points(const Placement& placement, std::vector<Vec2> point
     return *std::move(result);
 }
 
+std::vector<Vec2> own_points(const Placement& placement, std::vector<Vec2> points, const std::filesystem::path& file) {
+    if (!placement.reprojected) {
+        for (Vec2& point : points) {
+            point = point / placement.metres_a_unit;
+        }
+        return points;
+    }
+    auto result = transformed(std::move(points), placement.grid.crs, placement.source_crs);
+    if (!result) {
+        refuse(file, "a point has no place in this terrain's coordinate system. Put it nearer to the map.");
+    }
+    return *std::move(result);
+}
+
 } // namespace headwater

@@ -30,4 +30,8 @@ struct Placement {
 [[nodiscard]] std::vector<Vec2> map_points(const Placement& placement, std::vector<Vec2> points, const std::string& crs,
                                            const std::filesystem::path& file);
 
+/// Map points in the file's own system. Throws `InputError`.
+[[nodiscard]] std::vector<Vec2> own_points(const Placement& placement, std::vector<Vec2> points,
+                                           const std::filesystem::path& file);
+
 } // namespace headwater

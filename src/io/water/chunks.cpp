@@ -64,23 +64,18 @@ Mesh part_of(std::span<const Vertex> vertices, std::vector<Triangle> triangles) 
 
 std::vector<Chunk> split_into_chunks(const Mesh& mesh, const Grid& grid, double size, Whole whole) {
     const auto first = whole == Whole::pieces ? first_of_each_piece(mesh) : std::vector<std::uint32_t>();
-    const auto plan = [&mesh](std::uint32_t vertex) { return mesh.vertices[vertex].at.plan(); };
-    const auto square = [size](double metres, double side) {
-        return static_cast<int>(std::max(0.0, std::min(std::floor(metres / size), std::ceil(side / size) - 1)));
-    };
-    const Vec2 sides = grid.local_bounds().high;
-    std::map<std::pair<int, int>, std::vector<Triangle>> squares;
+    const ChunkSquares layout(grid, size);
+    std::map<ChunkSquares::Place, std::vector<Triangle>> squares;
     for (const Triangle& triangle : mesh.triangles) {
-        const Vec2 at = whole == Whole::pieces ? plan(first[triangle[0]])
-                                               : (plan(triangle[0]) + plan(triangle[1]) + plan(triangle[2])) / 3;
-        squares[{square(at.x, sides.x), square(at.y, sides.y)}].push_back(triangle);
+        const ChunkSquares::Place place =
+            whole == Whole::pieces ? layout.of(mesh.vertices[first[triangle[0]]].at.plan()) : layout.of(mesh, triangle);
+        squares[place].push_back(triangle);
     }
 
     std::vector<Chunk> chunks;
     chunks.reserve(squares.size());
     for (auto& [place, triangles] : squares) {
-        const auto [x, y] = place;
-        chunks.push_back({x, y, {std::floor(x * size), std::floor(y * size)}, {.triangles = std::move(triangles)}});
+        chunks.push_back(layout.chunk_at(place, {.triangles = std::move(triangles)}));
     }
     parallel_for(chunks.size(),
                  [&](std::size_t i) { chunks[i].mesh = part_of(mesh.vertices, std::move(chunks[i].mesh.triangles)); });

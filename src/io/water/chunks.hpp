@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "headwater/grid.hpp"
@@ -27,6 +28,34 @@ enum class Whole : std::uint8_t {
 
 /// Metres along a chunk's side.
 [[nodiscard]] double chunk_size_of(const WaterSettings& settings, const Grid& grid);
+
+/// The squares that a map is split into.
+class ChunkSquares {
+  public:
+    using Place = std::pair<int, int>; ///< A chunk's x and y.
+
+    ChunkSquares(const Grid& grid, double size) : sides_(grid.local_bounds().high), size_(size) {}
+
+    /// The nearest square on the map to a local point.
+    [[nodiscard]] Place of(Vec2 at) const { return {along(at.x, sides_.x), along(at.y, sides_.y)}; }
+    /// The square of a triangle's centroid.
+    [[nodiscard]] Place of(const Mesh& mesh, const Triangle& triangle) const {
+        const auto plan = [&mesh](std::uint32_t vertex) { return mesh.vertices[vertex].at.plan(); };
+        return of((plan(triangle[0]) + plan(triangle[1]) + plan(triangle[2])) / 3);
+    }
+    [[nodiscard]] Chunk chunk_at(Place place, Mesh mesh) const {
+        const auto [x, y] = place;
+        return {x, y, {std::floor(x * size_), std::floor(y * size_)}, std::move(mesh)};
+    }
+
+  private:
+    [[nodiscard]] int along(double metres, double side) const {
+        return static_cast<int>(std::max(0.0, std::min(std::floor(metres / size_), std::ceil(side / size_) - 1)));
+    }
+
+    Vec2 sides_;
+    double size_;
+};
 
 /// The chunks that hold something, ordered by x and then y. What lies off the map goes to the nearest square on it.
 [[nodiscard]] std::vector<Chunk> split_into_chunks(const Mesh& mesh, const Grid& grid, double size, Whole whole);

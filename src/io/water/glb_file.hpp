@@ -2,15 +2,31 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <string>
 #include <vector>
 
 #include "headwater/water.hpp"
+#include "io/water/chunks.hpp"
 
-// water.glb. Both functions throw `InputError`.
+// water.glb. These functions throw `InputError`.
 namespace headwater {
 
 void write_water_glb(const std::filesystem::path& file, const Water& water, const Grid& grid,
                      const WaterSettings& settings, const Context& context = {});
+
+/// The bytes of that file.
+[[nodiscard]] std::string water_glb(const Water& water, const Grid& grid, const WaterSettings& settings);
+
+/// What one square holds. An empty mesh is left out.
+struct SquareOfWater {
+    Chunk surface;
+    Chunk curtains;
+    Chunk spray;
+};
+
+/// Small files with some of its nodes, and no pictures or blockers.
+[[nodiscard]] std::string square_glb(const SquareOfWater& square);
+[[nodiscard]] std::string culvert_glb(const Culvert& culvert, std::size_t number, Vec2 origin);
 
 /// What the checks and figures need of the file.
 struct GlbContents {

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <fstream>
 #include <limits>
+#include <sstream>
 #include <stdexcept>
 
 #include "io/input_file.hpp"
@@ -161,9 +162,9 @@ int GlbModel::material_index(Material material) {
     surface.baseColorFactor.assign(look.tint.begin(), look.tint.end());
     surface.roughnessFactor = look.roughness;
     surface.metallicFactor = material == Material::darkness ? 1 : 0; // Black metal reflects nothing.
-    if (material == Material::spray) {
+    if (with_pictures_ && material == Material::spray) {
         surface.baseColorTexture.index = texture_index("spray", spray_atlas_png, TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE);
-    } else if (material == Material::masonry || material == Material::paving) {
+    } else if (with_pictures_ && (material == Material::masonry || material == Material::paving)) {
         surface.baseColorTexture.index = texture_index("brick", brick_png, TINYGLTF_TEXTURE_WRAP_REPEAT);
     }
     return materials_[material] = append(model_.materials, std::move(made));
@@ -211,18 +212,29 @@ void GlbModel::add_node(const std::string& name, Vec2 at, const std::vector<Part
     model_.scenes.back().nodes.push_back(append(model_.nodes, std::move(node)));
 }
 
-void GlbModel::write(const std::filesystem::path& file) {
+bool GlbModel::write_to(std::ostream& stream, const std::filesystem::path& name) {
     if (bytes_.size() > most_bytes) {
-        refuse(file, "would be over the format's limit of 4 GB. Lower `lods` or `spray_per_km`, or bake fewer rivers.");
+        refuse(name, "would be over the format's limit of 4 GB. Lower `lods` or `spray_per_km`, or bake fewer rivers.");
     }
     model_.asset.generator = "Headwater";
     model_.defaultScene = 0;
     if (!bytes_.empty()) {
         model_.buffers.emplace_back().data = std::move(bytes_);
     }
+    return tinygltf::TinyGLTF().WriteGltfSceneToStream(&model_, stream, /*prettyPrint=*/false, /*writeBinary=*/true);
+}
+
+std::string GlbModel::bytes() {
+    std::ostringstream stream;
+    if (!write_to(stream, "The water's mesh") || !stream) {
+        throw std::bad_alloc();
+    }
+    return std::move(stream).str();
+}
+
+void GlbModel::write(const std::filesystem::path& file) {
     std::ofstream stream(file, std::ios::binary);
-    const bool written =
-        tinygltf::TinyGLTF().WriteGltfSceneToStream(&model_, stream, /*prettyPrint=*/false, /*writeBinary=*/true);
+    const bool written = write_to(stream, file);
     stream.close();
     if (!written || !stream) {
         refuse(file, "could not be written. Check the folder's free space and permissions.");

@@ -23,15 +23,20 @@ class GlbModel {
         Material material = Material::water;
     };
 
+    /// Without pictures, its materials have no textures.
+    explicit GlbModel(bool with_pictures = true) : with_pictures_(with_pictures) {}
+
     /// Later nodes go into this scene. The first is the default one.
     void begin_scene(const std::string& name);
     /// A top-level node at a local point. Empty parts are left out, and so is a node with no other.
     void add_node(const std::string& name, Vec2 at, const std::vector<Part>& parts);
 
-    /// Throws `InputError`.
+    /// Either of these uses the model up. They throw `InputError`.
     void write(const std::filesystem::path& file);
+    [[nodiscard]] std::string bytes();
 
   private:
+    bool write_to(std::ostream& stream, const std::filesystem::path& name);
     tinygltf::Primitive primitive_of(const Part& part, Vec2 offset);
     template <typename Read> int add_attribute(const Mesh& mesh, const Read& read, bool with_bounds = false);
     template <typename Index> int add_indices(const Mesh& mesh, int component_type);
@@ -39,6 +44,7 @@ class GlbModel {
     int material_index(Material material);
     int texture_index(const std::string& name, std::string (*png)(), int wrap);
 
+    bool with_pictures_;
     tinygltf::Model model_;
     std::vector<unsigned char> bytes_;
     std::map<Material, int> materials_;

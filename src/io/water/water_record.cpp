@@ -75,6 +75,10 @@ std::string water_json(const Water& water, const Grid& grid, const WaterSettings
                        json(water.culverts));
 }
 
+std::string water_records_json(const Water& water) {
+    return fmt::format(R"({{"waterfalls": {}, "culverts": {}}})", json(water.falls), json(water.culverts));
+}
+
 RecordCounts count_water_records(const std::filesystem::path& file) {
     const Document document = read_json(file, most_megabytes);
     const Field root(document);

@@ -13,6 +13,9 @@ namespace headwater {
 [[nodiscard]] std::string water_json(const Water& water, const Grid& grid, const WaterSettings& settings,
                                      double flow_scale);
 
+/// Only its `waterfalls` and `culverts`.
+[[nodiscard]] std::string water_records_json(const Water& water);
+
 struct RecordCounts {
     std::size_t waterfalls = 0;
     std::size_t culverts = 0;

@@ -1,0 +1,127 @@
+#include "studio/calls.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <sstream>
+
+#include <fmt/core.h>
+
+#include "studio/refusal.hpp"
+#include "studio/sampling.hpp"
+
+namespace headwater::studio {
+namespace {
+
+constexpr const char* raster_type = "application/octet-stream";
+constexpr int most_tile_side = 2049;
+constexpr int most_stride = 65'536;
+constexpr int farthest_sample = 100'000'000;
+constexpr int deepest_nesting = 16;
+constexpr std::array<std::string_view, 3> plane_words{"carved", "before", "lowest"};
+
+std::string text_in(const Query& query, const std::string& name, const std::string& otherwise = {}) {
+    const auto found = query.find(name);
+    return found == query.end() ? otherwise : found->second;
+}
+
+template <typename Number>
+Number number_in(const Query& query, const std::string& name, Number low, Number high,
+                 const std::string& otherwise = {}) {
+    const std::string text = text_in(query, name, otherwise);
+    Number number{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (error != std::errc() || end != text.data() + text.size() || !(number >= low && number <= high)) {
+        throw InputError(fmt::format("{} must be a number from {} to {}.", name, low, high));
+    }
+    return number;
+}
+
+std::uint64_t count_in(const Query& query, const std::string& name) {
+    return number_in<std::uint64_t>(query, name, 0, UINT64_MAX, "0");
+}
+
+std::vector<Plane> planes_in(const Query& query) {
+    std::vector<Plane> planes;
+    std::istringstream words(text_in(query, "planes", "carved"));
+    for (std::string word; std::getline(words, word, ',');) {
+        const auto* const known = std::ranges::find(plane_words, word);
+        if (known == plane_words.end() || planes.size() == plane_words.size()) {
+            planes.clear();
+            break;
+        }
+        planes.push_back(static_cast<Plane>(known - plane_words.begin()));
+    }
+    if (planes.empty()) {
+        throw InputError("planes must be one to three of carved, before and lowest.");
+    }
+    return planes;
+}
+
+Answer sample_world(const World& world, const std::string& call, const Query& query) {
+    if (call == "heights") {
+        const Window tile{number_in(query, "column", -farthest_sample, farthest_sample),
+                          number_in(query, "row", -farthest_sample, farthest_sample),
+                          number_in(query, "columns", 1, most_tile_side), number_in(query, "rows", 1, most_tile_side)};
+        return {height_tile(world, tile, number_in(query, "stride", 1, most_stride, "1"), planes_in(query)),
+                raster_type};
+    }
+    if (call == "profile") {
+        return {json_text(long_profile(world, text_in(query, "river")))};
+    }
+    if (call == "section") {
+        return {json_text(cross_section(world, text_in(query, "river"), number_in(query, "distance", -1e9, 1e9)))};
+    }
+    throw Refusal(Refusal::Status::missing, "There is no such call.");
+}
+
+} // namespace
+
+Answer answer_get(Site& site, const std::string& call, const Query& query) {
+    if (call == "state") {
+        return {json_text(site.board().state(count_in(query, "after")))};
+    }
+    if (call == "recipe") {
+        return {json_text(site.recipe())};
+    }
+    const std::shared_ptr<const Edition> edition = site.edition();
+    if (call == "world") {
+        return {edition->changes_since(count_in(query, "since"))};
+    }
+    if (call == "chunk") {
+        return {edition->chunk(text_in(query, "name")), "model/gltf-binary"};
+    }
+    if (call == "catchment") {
+        return {site.catchment(), raster_type};
+    }
+    if (call == "checks") {
+        return {site.checks()};
+    }
+    if (call == "digest") {
+        return {json_text(site.digest())};
+    }
+    Answer answer;
+    site.read([&](const World& world) { answer = sample_world(world, call, query); });
+    return answer;
+}
+
+Answer answer_post(Site& site, const std::string& call, const std::string& body) {
+    // Values are walked by recursion.
+    const auto limit_depth = [](int depth, JsonValue::parse_event_t /*event*/, JsonValue& /*value*/) {
+        if (depth > deepest_nesting) {
+            throw Refusal(Refusal::Status::malformed, "The body is nested too deeply.");
+        }
+        return true;
+    };
+    const JsonValue request = JsonValue::parse(body, limit_depth, /*allow_exceptions=*/false);
+    if (!request.is_object()) {
+        throw Refusal(Refusal::Status::malformed, "The body must be a JSON object.");
+    }
+    try {
+        return {json_text(site.perform(call, request))};
+    } catch (const JsonValue::type_error& error) {
+        throw InputError(fmt::format("The body has a value of the wrong type: {}", error.what()));
+    }
+}
+
+} // namespace headwater::studio

@@ -1,0 +1,260 @@
+#include "studio/studio.hpp"
+
+#include <chrono>
+#include <utility>
+
+#include "core/parallel.hpp"
+#include "io/water/glb_file.hpp"
+#include "studio/live_checks.hpp"
+#include "studio/refusal.hpp"
+
+namespace headwater::studio {
+namespace {
+
+constexpr std::chrono::milliseconds pause_before_checks{500};
+constexpr std::chrono::milliseconds pause_between_looks{150};
+
+Recipe bare_ground_of(const Recipe& recipe) {
+    return {.file = recipe.file, .terrain = recipe.terrain, .solve = {.seed = recipe.solve.seed}};
+}
+
+} // namespace
+
+Studio::Studio(const std::filesystem::path& file)
+    : Site("studio", file.filename().string()), recipe_(file), bake_(board()) {
+    follow_recipe();
+    for (const auto work : {&Studio::keep_updating, &Studio::keep_checking, &Studio::keep_watching}) {
+        threads_.emplace_back(work, this);
+    }
+}
+
+Studio::~Studio() {
+    {
+        const std::scoped_lock lock(mutex_);
+        closing_ = true;
+        cancel_update_ = true;
+        cancel_checks_ = true;
+        bake_.cancel();
+    }
+    wake_.notify_all();
+    for (std::thread& thread : threads_) {
+        thread.join();
+    }
+}
+
+void Studio::read(const std::function<void(const World&)>& reader) const {
+    live_.read([&](const LiveState& state) { reader(state.world); });
+}
+
+JsonValue Studio::digest() const {
+    JsonValue digest;
+    live_.read([&](const LiveState& state) {
+        digest = digest_of(state.world, water_glb(state.water, state.world.ground.grid(), state.water_settings));
+    });
+    return digest;
+}
+
+JsonValue Studio::recipe() const {
+    const std::scoped_lock lock(mutex_);
+    return describe();
+}
+
+std::optional<std::filesystem::path> Studio::keep_unsaved() const {
+    const std::scoped_lock lock(mutex_);
+    return recipe_.keep_unsaved();
+}
+
+JsonValue Studio::describe() const {
+    const auto& parsed = recipe_.parsed();
+    const auto& outside = recipe_.outside();
+    JsonValue answer = parsed
+                           ? parsed->description()
+                           : JsonValue{{"values", nullptr}, {"rivers", JsonValue::array()}, {"min_catchment", nullptr}};
+    answer.update({{"revision", recipe_.revision()},
+                   {"text", recipe_.text()},
+                   {"outside_text", outside ? JsonValue(*outside) : JsonValue()},
+                   {"bake_folder", ("out" / recipe_.file().stem()).string()}});
+    return answer;
+}
+
+JsonValue Studio::perform(const std::string& command, const JsonValue& body) {
+    const std::scoped_lock lock(mutex_);
+    try {
+        JsonValue answer = carry_out(command, body);
+        follow_recipe();
+        return answer;
+    } catch (const std::exception&) {
+        follow_recipe(); // A save may have found a conflict.
+        throw;
+    }
+}
+
+JsonValue Studio::carry_out(const std::string& command, const JsonValue& body) {
+    JsonValue answer = JsonValue::object();
+    if (command == "bake") {
+        const auto& parsed = recipe_.parsed();
+        if (!parsed) {
+            throw Refusal(Refusal::Status::conflict, recipe_.problem());
+        }
+        bake_.start(parsed->recipe(), body.value("folder", ""));
+        return answer;
+    }
+    if (command == "cancel-bake") {
+        bake_.cancel();
+        return answer;
+    }
+    if (command == "edit") {
+        if (body.value("base", recipe_.revision()) != recipe_.revision()) {
+            throw Refusal(Refusal::Status::conflict, "The recipe changed before the edit arrived. Try it again.");
+        }
+        const JsonValue gesture = body.value("gesture", JsonValue());
+        recipe_.edit(body.value("operations", JsonValue()), gesture.is_null() ? "" : json_text(gesture));
+    } else if (command == "undo") {
+        recipe_.undo();
+    } else if (command == "redo") {
+        recipe_.redo();
+    } else if (command == "save") {
+        recipe_.save();
+    } else if (command != "resolve") {
+        throw Refusal(Refusal::Status::missing, "There is no such call.");
+    } else if (body.value("keep", "") == "mine") {
+        answer["kept"] = recipe_.keep_mine().filename().string();
+    } else if (body.value("keep", "") == "theirs") {
+        recipe_.keep_theirs();
+    } else {
+        throw InputError(R"(Say which to keep: "mine" or "theirs".)");
+    }
+    answer.update(describe());
+    return answer;
+}
+
+void Studio::follow_recipe() {
+    JsonValue news{{"recipe", recipe_.revision()},
+                   {"unsaved", recipe_.unsaved()},
+                   {"can_undo", recipe_.can_undo()},
+                   {"can_redo", recipe_.can_redo()},
+                   {"conflict", recipe_.outside().has_value()}};
+    if (std::exchange(followed_, recipe_.revision()) != recipe_.revision()) {
+        if (const auto& parsed = recipe_.parsed()) {
+            next_job_ = Job{parsed->recipe(), followed_};
+            cancel_update_ = true;
+            cancel_checks_ = true;
+            news.update({{"working", progress_json("Starting", 0)}, {"error", nullptr}});
+            wake_.notify_all();
+        } else {
+            news["error"] = recipe_.problem();
+        }
+    }
+    board().post(news);
+}
+
+void Studio::keep_updating() {
+    std::unique_lock lock(mutex_);
+    while (!closing_) {
+        if (!next_job_) {
+            wake_.wait(lock);
+            continue;
+        }
+        const Job job = *std::move(next_job_);
+        next_job_.reset();
+        cancel_update_ = false;
+        updating_ = true;
+        lock.unlock();
+        JsonValue news = JsonValue::object();
+        // In an arena of its own, so that this thread never takes on a long task of the checks or a bake.
+        with_threads(0, [&] { news = update(job); });
+        lock.lock();
+        updating_ = false;
+        world_revision_ = latest_.revision();
+        if (job.revision != followed_) {
+            news.erase("error");
+        }
+        if (!next_job_) {
+            news["working"] = nullptr;
+        }
+        board().post(news);
+        wake_.notify_all();
+    }
+}
+
+JsonValue Studio::update(const Job& job) {
+    const Context context{
+        .on_progress = [this](std::string_view stage,
+                              double done) { board().post({{"working", progress_json(stage, done)}}); },
+        .cancel = &cancel_update_};
+    JsonValue news = JsonValue::object();
+    const auto bring_about = [&](const Recipe& recipe) {
+        try {
+            news.update(publish(live_.update(recipe, context)));
+            return true;
+        } catch (const Cancelled&) {
+            return false;
+        } catch (const std::exception&) {
+            news.emplace("error", current_problem());
+            return false;
+        }
+    };
+    if (bring_about(job.recipe)) {
+        news["world_recipe"] = job.revision;
+    } else if (latest_.revision() == 0 && news.contains("error")) {
+        bring_about(bare_ground_of(job.recipe)); // There must be something to mend the sketch on.
+    }
+    return news;
+}
+
+JsonValue Studio::publish(const LiveChange& change) {
+    const bool missed_one = std::exchange(unpublished_, true);
+    JsonValue news;
+    live_.read([&](const LiveState& state) {
+        latest_ = latest_.next(state, missed_one ? LiveChange{.all_ground = true, .all_water = true} : change);
+        news = {{"world", latest_.revision()}, {"notices", state.notices}};
+    });
+    show(latest_);
+    unpublished_ = false;
+    return news;
+}
+
+void Studio::keep_checking() {
+    std::uint64_t checked = 0;
+    std::unique_lock lock(mutex_);
+    while (!closing_) {
+        if (updating_ || next_job_ || checked == world_revision_) {
+            wake_.wait(lock);
+            continue;
+        }
+        cancel_checks_ = false;
+        if (wake_.wait_for(lock, pause_before_checks, [this] { return cancel_checks_.load(); })) {
+            continue;
+        }
+        const std::uint64_t revision = world_revision_;
+        board().post({{"checking", true}});
+        lock.unlock();
+        Report report;
+        std::string problem;
+        try {
+            with_threads(0, [&] {
+                live_.read([&](const LiveState& state) { report = check_live(state, {.cancel = &cancel_checks_}); });
+            });
+        } catch (const std::exception&) {
+            problem = current_problem();
+        }
+        lock.lock();
+        if (cancel_checks_) {
+            board().post({{"checking", false}});
+        } else if (checked = revision; problem.empty()) {
+            show(report, revision);
+        } else {
+            board().post({{"checking", false}, {"error", "The checks could not run. " + problem}});
+        }
+    }
+}
+
+void Studio::keep_watching() {
+    std::unique_lock lock(mutex_);
+    while (!wake_.wait_for(lock, pause_between_looks, [this] { return closing_; })) {
+        recipe_.look_at_file();
+        follow_recipe();
+    }
+}
+
+} // namespace headwater::studio

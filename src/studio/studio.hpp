@@ -1,0 +1,69 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <filesystem>
+#include <mutex>
+#include <optional>
+#include <thread>
+#include <vector>
+
+#include "headwater/live.hpp"
+#include "studio/background_bake.hpp"
+#include "studio/open_recipe.hpp"
+#include "studio/site.hpp"
+
+namespace headwater::studio {
+
+/// A recipe under edit, and the world that follows it. Three threads update the world, check it and watch the file.
+class Studio final : public Site {
+  public:
+    /// Throws `InputError` unless the file is a valid recipe.
+    explicit Studio(const std::filesystem::path& file);
+    ~Studio() override;
+
+    void read(const std::function<void(const World&)>& reader) const override;
+    [[nodiscard]] JsonValue digest() const override;
+    JsonValue perform(const std::string& command, const JsonValue& body) override;
+    [[nodiscard]] JsonValue recipe() const override;
+
+    /// The new file that holds the unsaved edits, if there are any.
+    [[nodiscard]] std::optional<std::filesystem::path> keep_unsaved() const;
+
+  private:
+    struct Job {
+        Recipe recipe;
+        std::uint64_t revision = 0;
+    };
+
+    // These need `mutex_` held.
+    [[nodiscard]] JsonValue describe() const;
+    JsonValue carry_out(const std::string& command, const JsonValue& body);
+    void follow_recipe();
+
+    void keep_updating();
+    /// These two return the keys to post on the board.
+    JsonValue update(const Job& job);
+    JsonValue publish(const LiveChange& change);
+    void keep_checking();
+    void keep_watching();
+
+    mutable std::mutex mutex_;
+    std::condition_variable wake_;
+    OpenRecipe recipe_;
+    std::uint64_t followed_ = 0; ///< The recipe's revision that was last acted on.
+    std::optional<Job> next_job_;
+    bool updating_ = false;
+    bool closing_ = false;
+    std::uint64_t world_revision_ = 0;
+    std::atomic<bool> cancel_update_ = false;
+    std::atomic<bool> cancel_checks_ = false;
+
+    LiveBake live_;
+    Edition latest_;           ///< Only the updating thread uses these two.
+    bool unpublished_ = false; ///< The live state has changes that `latest_` lacks.
+    BackgroundBake bake_;
+    std::vector<std::thread> threads_;
+};
+
+} // namespace headwater::studio

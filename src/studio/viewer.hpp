@@ -1,0 +1,30 @@
+#pragma once
+
+#include <atomic>
+#include <filesystem>
+#include <thread>
+
+#include "studio/site.hpp"
+
+namespace headwater::studio {
+
+/// A finished bake, which is checked in the background.
+class Viewer final : public Site {
+  public:
+    /// Throws `InputError` or `Cancelled`.
+    explicit Viewer(const std::filesystem::path& folder, const Context& context = {});
+    ~Viewer() override;
+
+    void read(const std::function<void(const World&)>& reader) const override { reader(world_); }
+    [[nodiscard]] JsonValue digest() const override;
+
+  private:
+    void check(const std::filesystem::path& folder);
+
+    World world_;
+    bool has_water_ = false;
+    std::atomic<bool> closing_ = false;
+    std::thread checker_;
+};
+
+} // namespace headwater::studio
