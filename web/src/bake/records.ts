@@ -8,13 +8,21 @@ export type Cell = [column: number, row: number];
 export interface River {
   name: string;
   into: { kind: string; name?: string };
-  stations: { x: number[]; y: number[]; surface: number[]; width: number[]; kind: string[] };
+  stations: { x: number[]; y: number[]; surface: number[]; width: number[]; corridor: number[]; kind: string[] };
+  sketch?: Point[];
+}
+
+export interface Lake {
+  name: string;
+  level: number;
+  outlet?: string | null;
+  outline: Point[];
 }
 
 export interface Solution {
   origin: Point;
   rivers: River[];
-  lakes?: { name: string; level: number; outlet?: string | null }[];
+  lakes?: Lake[];
 }
 
 export interface WaterRecords {

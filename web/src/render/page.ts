@@ -12,13 +12,13 @@ async function read<T>(name: string, parse: (file: Response) => Promise<T>): Pro
   }
 }
 
-async function load(): Promise<Stage> {
+async function load(): Promise<{ stage: Stage; overview: View }> {
   const heights = await read("height.tif", async (file) => Heights.fromGeoTiff(await file.arrayBuffer()));
   const records = await read<WaterRecords>("water.json", (file) => file.json());
   const stage = new Stage(document.createElement("canvas"), heights);
   const holes = records.culverts.flatMap(({ hole }) => hole);
   await read("water.glb", async (file) => stage.setWater(await file.arrayBuffer(), holes));
-  return stage;
+  return { stage, overview: wholeMap(heights) };
 }
 
 function wholeMap({ origin, columns, rows, cellX, cellY, samples }: Heights): View {
@@ -29,14 +29,14 @@ function wholeMap({ origin, columns, rows, cellX, cellY, samples }: Heights): Vi
   return { at: [origin[0] + width / 2, origin[1] + length / 2, mean], distance, bearing: 0, pitch: 50 };
 }
 
-let loading: Promise<Stage> | undefined;
+let loading: ReturnType<typeof load> | undefined;
 
 async function develop({ view, style, size, seconds, sun }: Shot): Promise<string> {
   loading ??= load();
-  const stage = await loading;
-  const lods = stage.water?.lods ?? 0;
+  const { stage, overview } = await loading;
+  const lods = stage.water.lods;
   if (style.lod > lods) throw new Error(`--lod ${style.lod}: water.glb has ${lods} lower levels. Bake with more lods.`);
-  const whole = { ...wholeMap(stage.heights), ...view };
+  const whole = { ...overview, ...view };
   stage.style = style;
   stage.resize(...size);
   stage.aim(whole);

@@ -45,7 +45,7 @@ export class Daylight {
   }
 
   /** Fits the shadows and the haze to a camera that is `distance` metres from its target. */
-  update(target: Vector3, distance: number): void {
+  update(target: Vector3, distance: number, haze: number): void {
     const reach = 10 + 2 * distance;
     this.sun.target.position.copy(target);
     this.sun.position.copy(target).addScaledVector(this.uniforms.toSun.value, 4 * reach);
@@ -53,7 +53,7 @@ export class Daylight {
     Object.assign(shadow.camera, { left: -reach, right: reach, bottom: -reach, top: reach, far: 8 * reach });
     shadow.camera.updateProjectionMatrix();
     shadow.normalBias = reach / 250;
-    this.uniforms.haze.value = this.fog.density = 1 / (4000 + 4 * distance);
+    this.uniforms.haze.value = this.fog.density = haze / (4000 + 4 * distance);
   }
 
   private dome(): Mesh {

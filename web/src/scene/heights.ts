@@ -1,21 +1,18 @@
 import { fromArrayBuffer } from "geotiff";
-import { MathUtils, Vector3 } from "three";
+import { MathUtils, type Vector3 } from "three";
 import type { Point } from "../bake/records";
+import { Ground, type Patch, patchSide, type Square } from "./ground";
 
-/**
- * The ground's samples, north row first, with NaN for NoData.
- * The scene has glTF's axes: x east, y up and z south, from the bottom-left sample.
- */
-export class Heights {
+/** Ground whose samples are all in memory, north row first, with NaN for NoData. */
+export class Heights extends Ground {
+  private readonly patches = new Map<string, Patch>();
+
   constructor(
     readonly samples: Float32Array,
-    readonly columns: number,
-    readonly rows: number,
-    readonly cellX: number,
-    readonly cellY: number,
-    /** The map point of the bottom-left sample. */
-    readonly origin: Point,
-  ) {}
+    ...grid: ConstructorParameters<typeof Ground>
+  ) {
+    super(...grid);
+  }
 
   static async fromGeoTiff(bytes: ArrayBuffer): Promise<Heights> {
     const image = await (await fromArrayBuffer(bytes)).getImage();
@@ -26,37 +23,41 @@ export class Heights {
     return new Heights(samples as Float32Array, image.getWidth(), image.getHeight(), cellX, cellY, origin);
   }
 
-  /** The longer side of a cell. */
-  get cell(): number {
-    return Math.max(this.cellX, this.cellY);
+  patch(square: Square): Patch {
+    const key = `${square.column} ${square.row} ${square.stride}`;
+    const patch = this.patches.get(key) ?? this.cut(square);
+    this.patches.set(key, patch);
+    return patch;
+  }
+
+  under(point: Vector3): number {
+    const place = this.gridPlace(point);
+    if (!place) return Number.NaN;
+    const [column, row] = place.map(Math.floor);
+    const along = (r: number) => MathUtils.lerp(this.at(column, r), this.at(column + 1, r), place[0] - column);
+    return MathUtils.lerp(along(row), along(row + 1), place[1] - row);
   }
 
   /** Beyond the map, the nearest sample. */
-  at(column: number, row: number): number {
+  private at(column: number, row: number): number {
     const { clamp } = MathUtils;
     return this.samples[clamp(row, 0, this.rows - 1) * this.columns + clamp(column, 0, this.columns - 1)];
   }
 
-  xOf(column: number): number {
-    return column * this.cellX;
+  private lowestNear(column: number, row: number, stride: number): number {
+    let lowest = this.at(column, row);
+    for (let offset = -(stride >> 1); offset <= stride >> 1; offset++) {
+      lowest = Math.min(lowest, this.at(column + offset, row), this.at(column, row + offset));
+    }
+    return lowest;
   }
 
-  zOf(row: number): number {
-    return (row - this.rows + 1) * this.cellY;
-  }
-
-  /** The interpolated height under a point of the scene; NaN off the map. */
-  under({ x, z }: Vector3): number {
-    const across = x / this.cellX;
-    const down = z / this.cellY + this.rows - 1;
-    if (across < 0 || down < 0 || across > this.columns - 1 || down > this.rows - 1) return Number.NaN;
-    const column = Math.floor(across);
-    const row = Math.floor(down);
-    const along = (r: number) => MathUtils.lerp(this.at(column, r), this.at(column + 1, r), across - column);
-    return MathUtils.lerp(along(row), along(row + 1), down - row);
-  }
-
-  toScene(east: number, north: number, height: number): Vector3 {
-    return new Vector3(east - this.origin[0], height, this.origin[1] - north);
+  private cut({ column, row, stride }: Square): Patch {
+    const plane = (read: (column: number, row: number) => number) =>
+      Float32Array.from({ length: patchSide ** 2 }, (_, slot) =>
+        read(column + ((slot % patchSide) - 1) * stride, row + (Math.floor(slot / patchSide) - 1) * stride),
+      );
+    const heights = plane((c, r) => this.at(c, r));
+    return { heights, lowest: plane((c, r) => this.lowestNear(c, r, stride)), before: heights };
   }
 }

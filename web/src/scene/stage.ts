@@ -2,7 +2,7 @@ import { ACESFilmicToneMapping, MathUtils, PerspectiveCamera, Raycaster, Scene, 
 import type { Cell } from "../bake/records";
 import { Backdrop } from "./backdrop";
 import { Daylight } from "./daylight";
-import type { Heights } from "./heights";
+import type { Ground } from "./ground";
 import { Terrain } from "./terrain";
 import { terrainMaterial } from "./terrain-material";
 import type { Style, View } from "./view";
@@ -11,42 +11,42 @@ import { waterMaterials } from "./water-materials";
 
 /** Metres that `aim` keeps the camera over the ground. */
 const headroom = 0.5;
+/** The camera's field of view from top to bottom, in degrees. */
+export const usualLens = 45;
 
 /** A world on a canvas. It fetches nothing and has no loop of its own: give it data, move its camera, and `draw`. */
 export class Stage {
   readonly renderer: WebGLRenderer;
   readonly scene = new Scene();
-  readonly camera = new PerspectiveCamera(45);
+  readonly camera = new PerspectiveCamera(usualLens);
   /** What the camera looks at. Detail and shadows gather round it. */
   readonly target = new Vector3();
   readonly daylight = new Daylight();
   readonly terrain: Terrain;
   style: Style = { look: "shaded", wireframe: false, lod: 0 };
-  water?: Water;
+  /** Scales the haze. */
+  haze = 1;
   private readonly backdrop = new Backdrop();
   private readonly materials = waterMaterials(this.daylight, this.backdrop);
+  readonly water = new Water(this.materials);
 
   constructor(
     canvas: HTMLCanvasElement,
-    readonly heights: Heights,
+    readonly ground: Ground,
   ) {
     this.renderer = new WebGLRenderer({ canvas, antialias: true });
     this.renderer.toneMapping = ACESFilmicToneMapping;
     this.renderer.toneMappingExposure = 1;
     this.renderer.shadowMap.enabled = true;
-    this.terrain = new Terrain(heights, terrainMaterial(this.daylight));
+    this.terrain = new Terrain(ground, terrainMaterial(this.daylight));
     this.scene.fog = this.daylight.fog;
-    this.scene.add(this.daylight.object, this.terrain.object);
+    this.scene.add(this.daylight.object, this.terrain.object, this.water.object);
   }
 
   /** Replaces the water by that of a water.glb. */
   async setWater(glb: ArrayBuffer, holes: readonly Cell[]): Promise<void> {
-    const water = await Water.fromGlb(glb, this.materials);
-    this.water?.object.removeFromParent();
-    this.water?.dispose();
-    this.water = water;
-    this.scene.add(water.object);
-    this.terrain.setWater(water.surface, holes);
+    this.water.replace(new Map([["all", await this.water.read(glb)]]));
+    this.terrain.setWater(this.water.surface, holes);
   }
 
   resize(width: number, height: number): void {
@@ -58,14 +58,14 @@ export class Stage {
   topAt(point: Vector3): number {
     const ray = new Raycaster(point.clone().setY(1e7), new Vector3(0, -1, 0));
     ray.layers.enableAll();
-    const water = ray.intersectObjects(this.water?.surface ?? [], false)[0]?.point.y;
-    const ground = this.heights.under(point);
+    const water = ray.intersectObjects(this.water.surface, false)[0]?.point.y;
+    const ground = this.ground.under(point);
     return water === undefined || ground > water ? ground : water;
   }
 
   /** Places the camera, steepening its pitch until no ground is in the way. */
   aim({ at: [east, north, height], distance, bearing, pitch }: View): void {
-    this.target.copy(this.heights.toScene(east, north, 0));
+    this.target.copy(this.ground.toScene(east, north, 0));
     this.target.y = height ?? this.topAt(this.target);
     if (Number.isNaN(this.target.y))
       throw new Error(`There is no ground at ${east},${north}. Choose a point on the map.`);
@@ -77,17 +77,25 @@ export class Stage {
     }
   }
 
+  /** Chooses the terrain's tiles for the camera, which asks the ground for those that it lacks. `draw` does so too. */
+  chooseTiles(): void {
+    // A narrow lens needs the detail of a usual one that stands nearer.
+    const halfTangent = (degrees: number) => Math.tan(MathUtils.degToRad(degrees / 2));
+    const nearer = halfTangent(this.camera.fov) / halfTangent(usualLens);
+    this.terrain.update(this.target.clone().lerp(this.camera.position, nearer), this.target);
+  }
+
   /** `seconds` sets how far the water has moved. */
   draw(seconds: number): void {
-    const { camera, target, heights } = this;
+    const { camera, target, ground } = this;
     const distance = camera.position.distanceTo(target);
     camera.near = distance / 40;
-    camera.far = 2 * (distance + Math.hypot(heights.columns, heights.rows) * heights.cell);
+    camera.far = 2 * (distance + Math.hypot(ground.columns, ground.rows) * ground.cell);
     camera.updateProjectionMatrix();
     this.daylight.uniforms.time.value = seconds;
-    this.daylight.update(target, distance);
-    this.terrain.update(camera.position, target);
-    this.water?.setStyle(this.style);
+    this.daylight.update(target, distance, this.haze);
+    this.chooseTiles();
+    this.water.setStyle(this.style);
     this.backdrop.render(this.renderer, this.scene, camera);
   }
 
@@ -96,7 +104,7 @@ export class Stage {
     const point = new Vector3();
     for (let share = 0; share < 2 / 3; share += 1 / 48) {
       point.lerpVectors(this.camera.position, this.target, share);
-      if (this.heights.under(point) + headroom * (1 - 1.5 * share) > point.y) return false;
+      if (this.ground.under(point) + headroom * (1 - 1.5 * share) > point.y) return false;
     }
     return true;
   }

@@ -1,29 +1,38 @@
-import { MeshLambertMaterial } from "three";
+import { type IUniform, MeshLambertMaterial } from "three";
 import type { Daylight } from "./daylight";
 import common from "./shaders/common.glsl";
 import ground from "./shaders/ground.glsl";
 
-/** Grass, rock where it is steep, and gravel by the water, under three.js's own lighting. */
-export function terrainMaterial(daylight: Daylight): MeshLambertMaterial {
+/** GLSL that defines `Ground paint()` from what ground.glsl offers, and its uniforms. */
+export interface Paint {
+  source: string;
+  uniforms: Record<string, IUniform>;
+}
+
+const natural: Paint = { source: "Ground paint() { return groundHere(normalize(vUp)); }\n", uniforms: {} };
+
+/** By default grass, rock where it is steep, and gravel by the water, under three.js's own lighting. */
+export function terrainMaterial(daylight: Daylight, paint = natural): MeshLambertMaterial {
   const material = new MeshLambertMaterial({ fog: false });
+  material.customProgramCacheKey = () => paint.source;
   material.onBeforeCompile = (shader) => {
-    Object.assign(shader.uniforms, daylight.uniforms);
+    Object.assign(shader.uniforms, daylight.uniforms, paint.uniforms);
     shader.vertexShader = shader.vertexShader.replace(
       "void main() {",
-      `attribute vec2 shore;
+      `attribute vec4 land;
       varying vec3 vPlace;
       varying vec3 vUp;
-      varying vec2 vShore;
+      varying vec4 vLand;
       void main() {
         vPlace = (modelMatrix * vec4(position, 1.0)).xyz;
         vUp = normal;
-        vShore = shore;`,
+        vLand = land;`,
     );
     shader.fragmentShader = shader.fragmentShader
-      .replace("void main() {", `${common}${ground}void main() {`)
+      .replace("void main() {", () => `${common}${ground}${paint.source}void main() {`)
       .replace(
         "#include <normal_fragment_maps>",
-        `Ground ground = groundHere();
+        `Ground ground = paint();
       diffuseColor.rgb = ground.colour;
       normal = normalize(mat3(viewMatrix) * ground.normal);`,
       )

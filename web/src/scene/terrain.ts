@@ -1,93 +1,100 @@
 import { Box3, Group, type Material, Mesh, Vector3 } from "three";
 import type { Cell } from "../bake/records";
-import type { Heights } from "./heights";
-import { type Land, type Square, type SquareShore, shoreOf, tileGeometry, tileQuads } from "./terrain-tile";
+import { type Ground, type Patch, type Square, tileQuads } from "./ground";
+import { type Land, type SquareShore, shoreOf, shoreReach, tileGeometry } from "./terrain-tile";
 
 /** A tile is split when the camera is within this many of its sides. Channels need more detail than hills. */
 const splitWithin = { dry: 1.5, wet: 3.5 };
 
-interface Tile extends Square {
+interface Tile {
   bounds: Box3;
   shore: SquareShore;
+  /** What the mesh was made from. */
+  patch?: Patch;
   mesh?: Mesh;
 }
 
 /** The ground as a quadtree of tiles, made when they are first needed and freed when they no longer are. */
 export class Terrain {
   readonly object = new Group();
+  /** Scales the distances at which tiles split. */
+  detail = 1;
   private tiles = new Map<string, Tile>();
   private land: Land;
 
   constructor(
-    heights: Heights,
-    private readonly material: Material,
+    ground: Ground,
+    public material: Material,
   ) {
-    this.land = { heights, holes: new Set(), surface: [] };
+    this.land = { ground, holes: new Set(), surface: [] };
   }
 
-  /** The water colours the ground near it, and its culverts make holes. */
-  setWater(surface: readonly Mesh[], holes: readonly Cell[]): void {
-    const { heights } = this.land;
-    this.land = { heights, surface, holes: new Set(holes.map(([column, row]) => row * heights.columns + column)) };
-    this.invalidate();
-  }
-
-  /** Forgets the tiles that touch a box of the scene, or all, after the heights there have changed. */
-  invalidate(changed?: Box3): void {
+  /** The water colours the ground near it, and its culverts make holes. `changed` is where they differ, if known. */
+  setWater(surface: readonly Mesh[], holes: readonly Cell[], changed?: readonly Box3[]): void {
+    const { ground } = this.land;
+    this.land = { ground, surface, holes: new Set(holes.map(([column, row]) => row * ground.columns + column)) };
+    const touched = changed?.map((box) => box.clone().expandByScalar(shoreReach(ground)));
     for (const [key, tile] of this.tiles) {
-      if (changed && !changed.intersectsBox(tile.bounds)) continue;
+      if (touched && !touched.some((box) => box.intersectsBox(tile.bounds))) continue;
       tile.mesh?.geometry.dispose();
       this.tiles.delete(key);
     }
   }
 
-  /** Chooses the tiles for a camera. Those round its target have every sample. */
+  /** Chooses the tiles for a camera. A tile stands in for its quarters until the ground has all four. */
   update(eye: Vector3, target: Vector3): void {
-    const { columns, rows, cell } = this.land.heights;
+    const { ground } = this.land;
     const visited = new Map<string, Tile>();
+    const distance = eye.distanceTo(target);
     this.object.clear();
-    const visit = (square: Square) => {
-      const { column, row, stride } = square;
-      if (column >= columns - 1 || row >= rows - 1) return;
-      const key = `${column} ${row} ${stride}`;
+    const visit = (square: Square, patch: Patch) => {
+      const key = `${square.column} ${square.row} ${square.stride}`;
       const tile = this.tiles.get(key) ?? this.tileOf(square);
       visited.set(key, tile);
-      const side = tileQuads * stride * cell;
-      const plan = (point: Vector3) => tile.bounds.distanceToPoint(point);
-      const near =
-        Math.hypot(plan(eye), eye.y - target.y) < side * splitWithin[tile.shore.shore.hasWater ? "wet" : "dry"];
-      if (stride === 1 || !(near || plan(target) < side / 2)) {
-        this.object.add(this.meshOf(tile));
-        return;
-      }
-      const half = (tileQuads * stride) / 2;
-      for (const down of [0, half]) {
-        for (const across of [0, half]) visit({ column: column + across, row: row + down, stride: stride / 2 });
-      }
+      const side = tileQuads * square.stride * ground.cell;
+      const reach = side * this.detail * splitWithin[tile.shore.shore.hasWater ? "wet" : "dry"];
+      const near = Math.hypot(tile.bounds.distanceToPoint(eye), eye.y - target.y) < reach;
+      // What is looked at has every sample, unless they are much smaller than a pixel.
+      const watched = tile.bounds.distanceToPoint(target) < side / 2 && distance < 8 * side * this.detail;
+      const quarters = square.stride > 1 && (near || watched) ? this.quartersOf(square) : [];
+      const patches = quarters.flatMap((quarter) => ground.patch(quarter) ?? []);
+      if (quarters.length === 0 || patches.length < quarters.length) this.object.add(this.meshOf(tile, square, patch));
+      else for (const [at, quarter] of quarters.entries()) visit(quarter, patches[at]);
     };
-    const levels = Math.max(0, Math.ceil(Math.log2((Math.max(columns, rows) - 1) / tileQuads)));
-    visit({ column: 0, row: 0, stride: 2 ** levels });
+    const whole = ground.patch(ground.root);
+    if (whole) visit(ground.root, whole);
     for (const [key, tile] of this.tiles) {
       if (!visited.has(key)) tile.mesh?.geometry.dispose();
     }
     this.tiles = visited;
   }
 
-  private tileOf(square: Square): Tile {
-    const { heights } = this.land;
-    const corner = (offset: number, y: number) =>
-      new Vector3(heights.xOf(square.column + offset), y, heights.zOf(square.row + offset));
-    const bounds = new Box3(corner(0, -Infinity), corner(tileQuads * square.stride, Infinity));
-    return { ...square, bounds, shore: shoreOf(this.land, square) };
+  private quartersOf({ column, row, stride }: Square): Square[] {
+    const { columns, rows } = this.land.ground;
+    const offsets = [0, (tileQuads * stride) / 2];
+    return offsets
+      .flatMap((down) => offsets.map((across) => ({ column: column + across, row: row + down, stride: stride / 2 })))
+      .filter((quarter) => quarter.column < columns - 1 && quarter.row < rows - 1);
   }
 
-  private meshOf(tile: Tile): Mesh {
-    if (!tile.mesh) {
-      tile.mesh = new Mesh(tileGeometry(this.land, tile, tile.shore), this.material);
+  private tileOf(square: Square): Tile {
+    const { ground } = this.land;
+    const corner = (offset: number, y: number) =>
+      new Vector3(ground.xOf(square.column + offset), y, ground.zOf(square.row + offset));
+    const bounds = new Box3(corner(0, -Infinity), corner(tileQuads * square.stride, Infinity));
+    return { bounds, shore: shoreOf(this.land, square) };
+  }
+
+  private meshOf(tile: Tile, square: Square, patch: Patch): Mesh {
+    if (!tile.mesh || tile.patch !== patch) {
+      tile.mesh?.geometry.dispose();
+      tile.patch = patch;
+      tile.mesh = new Mesh(tileGeometry(this.land, square, patch, tile.shore));
       tile.mesh.position.set(tile.bounds.min.x, 0, tile.bounds.min.z);
       tile.mesh.castShadow = true;
       tile.mesh.receiveShadow = true;
     }
+    tile.mesh.material = this.material;
     return tile.mesh;
   }
 }

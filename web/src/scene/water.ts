@@ -1,4 +1,4 @@
-import { Group, type Material, Mesh, type MeshStandardMaterial } from "three";
+import { Box3, Group, type Material, Mesh, type MeshStandardMaterial, Texture } from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { layers } from "./backdrop";
 import type { Style } from "./view";
@@ -17,22 +17,55 @@ interface Part {
   wires: Mesh[];
 }
 
-/** The meshes of a water.glb, less its blockers. */
+/** Textures by the name of their material. */
+export type Pictures = Partial<Record<string, Texture>>;
+
+/** The meshes of one glb, less its blockers. */
+export type Piece = readonly Part[];
+
+/** The water as named pieces, each of which can be replaced alone. */
 export class Water {
   readonly object = new Group();
-  private readonly parts: Part[] = [];
+  /** If set, these stand in for the files' own pictures. */
+  pictures?: Pictures;
+  private readonly pieces = new Map<string, Piece>();
+  private parts: Part[] = [];
 
-  private constructor(private readonly materials: WaterMaterials) {}
+  constructor(private readonly materials: WaterMaterials) {}
 
-  static async fromGlb(bytes: ArrayBuffer, materials: WaterMaterials): Promise<Water> {
-    const water = new Water(materials);
-    const { scenes } = await new GLTFLoader().parseAsync(bytes, "");
-    for (const node of scenes.flatMap((scene) => scene.children)) {
-      const lod = Number(/^lod(\d+)_/.exec(node.name)?.[1] ?? 0);
-      for (const mesh of node.getObjectsByProperty("isMesh", true)) water.add(mesh as Mesh, lod);
+  /** Reads a file in the layout of water.glb, without showing it yet. */
+  async read(bytes: ArrayBuffer): Promise<Piece> {
+    const loader = new GLTFLoader();
+    if (this.pictures) loader.register(() => ({ name: "no-pictures", loadTexture: async () => new Texture() }));
+    const { scenes } = await loader.parseAsync(bytes, "");
+    return scenes
+      .flatMap((scene) => scene.children)
+      .flatMap((node) => {
+        const lod = Number(/^lod(\d+)_/.exec(node.name)?.[1] ?? 0);
+        return node.getObjectsByProperty("isMesh", true).flatMap((mesh) => this.partOf(mesh as Mesh, lod) ?? []);
+      });
+  }
+
+  /** Adds, replaces or, given `undefined`, removes each named piece. Returns the boxes that this has touched. */
+  replace(pieces: ReadonlyMap<string, Piece | undefined>): Box3[] {
+    const touched: Box3[] = [];
+    for (const [name, piece] of pieces) {
+      for (const { mesh, plain } of this.pieces.get(name) ?? []) {
+        touched.push(new Box3().setFromObject(mesh));
+        mesh.removeFromParent();
+        mesh.geometry.dispose();
+        if (!this.pictures) plain.map?.dispose();
+        plain.dispose();
+      }
+      for (const { mesh } of piece ?? []) {
+        this.object.attach(mesh);
+        touched.push(new Box3().setFromObject(mesh));
+      }
+      if (piece) this.pieces.set(name, piece);
+      else this.pieces.delete(name);
     }
-    water.object.updateMatrixWorld();
-    return water;
+    this.parts = [...this.pieces.values()].flat();
+    return touched;
   }
 
   /** The chunks of the full surface. */
@@ -63,25 +96,17 @@ export class Water {
     }
   }
 
-  dispose(): void {
-    for (const { mesh, plain } of this.parts) {
-      mesh.geometry.dispose();
-      plain.map?.dispose();
-      plain.dispose();
-    }
-  }
-
-  private add(mesh: Mesh, lod: number): void {
+  private partOf(mesh: Mesh, lod: number): Part | undefined {
     const plain = mesh.material as MeshStandardMaterial;
     if (plain.name === "blocker") return;
     const role = roles.find((name) => name === plain.name) ?? "built";
+    if (this.pictures) plain.map = this.pictures[plain.name] ?? null;
     if (role === "spray") this.materials.atlas.value = plain.map;
     if (plain.map) plain.map.anisotropy = 4;
     mesh.layers.set(role === "built" ? layers.solid : layers.water);
     mesh.renderOrder = roles.indexOf(role);
     mesh.castShadow = role === "built";
     mesh.receiveShadow = true;
-    this.object.attach(mesh);
 
     const wire = (material: Material, order: number) => {
       const lines = new Mesh(mesh.geometry, material);
@@ -92,6 +117,6 @@ export class Water {
     };
     const wires = [wire(this.materials.wires[role], 1)];
     if (role === "water") wires.push(wire(this.materials.buriedWire, 0));
-    this.parts.push({ mesh, role, lod, plain, wires });
+    return { mesh, role, lod, plain, wires };
   }
 }

@@ -1,6 +1,7 @@
 varying vec3 vPlace;
 varying vec3 vUp;
-varying vec2 vShore;
+// The nearness to water, the height over it, the depth of the cut, and the tile's stride.
+varying vec4 vLand;
 
 struct Ground {
   vec3 colour;
@@ -52,14 +53,13 @@ Ground gravel(vec3 up, vec4 patches, vec4 tufts) {
   return Ground(mix(sand, stone, pebble), tilted(up, 0.3 * grit.zw + 0.6 * pebble * stones.zw));
 }
 
-Ground groundHere() {
-  vec3 up = normalize(vUp);
+Ground groundHere(vec3 up) {
   vec4 broad = noiseAt(vPlace.xz / 2300.0);
   vec4 patches = noiseAt(askew * vPlace.xz / 71.0 + 0.5 * broad.zw);
   vec4 tufts = noiseAt(vPlace.xz / 9.7 + 0.12 * patches.zw + broad.zw);
   vec4 fine = noiseAt(askew * vPlace.xz / 1.7 + 0.12 * tufts.zw + 0.6 * patches.zw);
-  float nearness = vShore.x;
-  float overWater = vShore.y;
+  float nearness = vLand.x;
+  float overWater = vLand.y;
   float ragged = 0.6 * patches.x + 0.5 * tufts.x;
 
   Ground ground = grass(up, broad, patches, tufts, fine, nearness * smoothstep(6.0, 0.0, overWater));
