@@ -44,6 +44,10 @@ export class Daylight {
     this.uniforms.toSun.value.setFromSphericalCoords(1, (90 - elevation) * degree, (180 - bearing) * degree);
   }
 
+  setShadows(cast: boolean): void {
+    this.sun.castShadow = cast;
+  }
+
   /** Fits the shadows and the haze to a camera that is `distance` metres from its target. */
   update(target: Vector3, distance: number, haze: number): void {
     const reach = 10 + 2 * distance;

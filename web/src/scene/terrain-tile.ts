@@ -40,7 +40,9 @@ export function tileGeometry(land: Land, square: Square, patch: Patch, { shore, 
   const down = Math.min(tileQuads, Math.ceil((ground.rows - 1 - square.row) / stride));
   const width = across + 3;
   const count = width * (down + 3);
-  const [positions, normals, lands] = [3, 3, 4].map((size) => new BufferAttribute(new Float32Array(size * count), size));
+  const [positions, normals, lands] = [3, 3, 4].map(
+    (size) => new BufferAttribute(new Float32Array(size * count), size),
+  );
   const known = new Uint8Array(count);
   const normal = new Vector3();
 

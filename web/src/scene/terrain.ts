@@ -19,6 +19,8 @@ export class Terrain {
   readonly object = new Group();
   /** Scales the distances at which tiles split. */
   detail = 1;
+  /** Leaves out the shores and the holes. Change it only together with the ground's patches. */
+  dry = false;
   private tiles = new Map<string, Tile>();
   private land: Land;
 
@@ -89,7 +91,8 @@ export class Terrain {
     if (!tile.mesh || tile.patch !== patch) {
       tile.mesh?.geometry.dispose();
       tile.patch = patch;
-      tile.mesh = new Mesh(tileGeometry(this.land, square, patch, tile.shore));
+      const land = this.dry ? { ...this.land, surface: [], holes: new Set<number>() } : this.land;
+      tile.mesh = new Mesh(tileGeometry(land, square, patch, this.dry ? shoreOf(land, square) : tile.shore));
       tile.mesh.position.set(tile.bounds.min.x, 0, tile.bounds.min.z);
       tile.mesh.castShadow = true;
       tile.mesh.receiveShadow = true;

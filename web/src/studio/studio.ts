@@ -1,5 +1,74 @@
-import "./studio.css";
+import "./styles/base.css";
+import "./styles/layout.css";
+import "./styles/panels.css";
+import { followPointer } from "./edit/pointer";
+import { followSelection } from "./edit/selection";
+import { followKeys, shortcutsOf } from "./edit/shortcuts";
+import { get } from "./link/api";
+import { editor } from "./link/editor";
+import type { Changes, Status } from "./link/protocol";
+import { followStatus } from "./link/status";
+import { controls, hintLine } from "./panels/controls";
+import { el } from "./panels/dom";
+import { header } from "./panels/header";
+import { messages } from "./panels/messages";
+import { profileChart } from "./panels/profile-chart";
+import { sectionChart } from "./panels/section-chart";
+import { sidebar } from "./panels/sidebar";
+import { watch } from "./signal";
+import { store } from "./store";
+import { followMarks } from "./view/marks";
+import { followOverlay } from "./view/overlays";
+import { Viewport } from "./view/viewport";
+import { followWorld } from "./world/loader";
 
-const token = new URLSearchParams(location.hash.slice(1)).get("token");
-const answer = await fetch("/api/state", { headers: { Authorization: `Bearer ${token}` } });
-document.body.textContent = JSON.stringify(await answer.json(), null, 2);
+const scene = el("canvas", "scene");
+const marks = el("canvas", { className: "marks", tabIndex: 0, ariaLabel: "The world" });
+const waiting = el("p", "waiting", "Loading the ground…");
+const [top, side, charts, bottom] = [el("header"), el("aside"), el("div", "charts"), el("footer")];
+const main = el("main", {}, scene, marks, waiting, messages());
+
+function statusWhen(holds: (status: Status) => boolean): Promise<Status> {
+  return new Promise((resolve) =>
+    watch([store.status], () => {
+      if (store.status.value && holds(store.status.value)) resolve(store.status.value);
+    }),
+  );
+}
+
+async function start(): Promise<void> {
+  const editable = (await statusWhen(() => true)).mode === "studio";
+  top.append(...header(editable));
+  editor.follow();
+  followSelection();
+
+  await statusWhen(({ world }) => world > 0);
+  const first = await get<Changes>("world");
+  const viewport = await Viewport.open(scene, first);
+  const shortcuts = shortcutsOf(viewport).filter(({ edits }) => editable || !edits);
+  main.append(...controls(viewport, shortcuts, editable));
+  side.append(...sidebar(viewport, editable));
+  charts.append(profileChart(viewport), sectionChart());
+  bottom.append(...hintLine(editable));
+  followWorld(viewport, first.grid);
+  followOverlay(viewport);
+  followMarks(marks, viewport);
+  followPointer(marks, viewport);
+  followKeys(shortcuts);
+}
+
+document.body.append(top, main, side, charts, bottom);
+watch([store.world, store.outage, store.status], () => {
+  waiting.hidden = Boolean(store.world.value || store.outage.value || store.status.value?.error);
+});
+watch([store.charts], () => {
+  charts.hidden = !store.charts.value;
+});
+// A new address in this tab differs only in its token, which the browser would not load.
+addEventListener("hashchange", () => location.reload());
+followStatus();
+start().catch((error: Error) => {
+  waiting.replaceWith(
+    el("p", "waiting bad", `The page could not start: ${error.message} It needs WebGL 2. Reload to try again.`),
+  );
+});

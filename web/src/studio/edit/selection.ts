@@ -1,0 +1,66 @@
+import type { Point, River } from "../../bake/records";
+import type { Values } from "../link/protocol";
+import { watch } from "../signal";
+import { type Selection, store } from "../store";
+import { lengthOf, longestFirst } from "../world/stations";
+
+export const values = (): Values => store.recipe.value?.values ?? {};
+
+export const sketchName = (index: number) =>
+  values().river?.[index]?.name ?? store.recipe.value?.rivers[index]?.name ?? `river-${index + 1}`;
+
+/** The index of the sketched river that is selected, or that the selected pin belongs to. */
+export function selectedSketch(selection = store.selection.value): number | undefined {
+  return selection?.kind === "river" || selection?.kind === "pin" ? selection.index : undefined;
+}
+
+/** The solved river that a selection stands for. */
+export function solvedRiver(selection = store.selection.value): River | undefined {
+  if (!selection || selection.kind === "lake") return;
+  const rivers = store.world.value?.rivers;
+  if (selection.kind === "stream") return rivers?.get(selection.name);
+  if (selection.kind === "spring") return rivers?.get(values().spring?.[selection.index]?.name ?? "");
+  return rivers?.get(sketchName(selection.index));
+}
+
+/** A solved river's sketch, or the river itself if it has none. */
+export function selectionOf({ name }: River): Selection {
+  const index = (values().river ?? []).findIndex((_, at) => sketchName(at) === name);
+  return index < 0 ? { kind: "stream", name } : { kind: "river", index };
+}
+
+/** The map points of a selection; none if it is no longer there. */
+export function pointsOf(selection: Selection): Point[] {
+  if (selection.kind === "stream") {
+    const stations = solvedRiver(selection)?.stations;
+    return stations?.x.map((x, at) => [x, stations.y[at]]) ?? [];
+  }
+  if (selection.kind === "river") return values().river?.[selection.index]?.sketch ?? [];
+  const thing =
+    selection.kind === "pin"
+      ? values().river?.[selection.index]?.pin?.[selection.pin]
+      : values()[selection.kind]?.[selection.index];
+  return thing ? [thing.at] : [];
+}
+
+export const isSame = (a?: Selection, b?: Selection) => JSON.stringify(a) === JSON.stringify(b);
+
+/** Drops a selection that is gone, and keeps the charts on the selected river, or on some river. */
+export function followSelection(): void {
+  watch([store.recipe, store.world], () => {
+    const selection = store.selection.value;
+    if (!selection) return;
+    const count = pointsOf(selection).length;
+    if (count === 0) store.selection.value = undefined;
+    else if (selection.kind === "river" && (selection.point ?? 0) >= count) {
+      store.selection.value = { kind: "river", index: selection.index };
+    }
+  });
+  watch([store.selection, store.world], () => {
+    const rivers = store.world.value?.rivers;
+    const cursor = store.cursor.value;
+    const river = solvedRiver() ?? rivers?.get(cursor?.river ?? "") ?? longestFirst(rivers?.values() ?? [])[0];
+    if (river?.name !== cursor?.river)
+      store.cursor.value = river && { river: river.name, distance: lengthOf(river) / 2 };
+  });
+}

@@ -1,0 +1,106 @@
+import { oneAtATime, Signal, watch } from "../signal";
+import { complain, store, tell } from "../store";
+import { fetchFailed, get, post } from "./api";
+import { applied } from "./operations";
+import type { Operation, Recipe } from "./protocol";
+
+/** A drag that rests this long is sent even though that cancels the update under way. */
+const restMilliseconds = 150;
+
+interface Call {
+  name: string;
+  body: { operations?: Operation[]; gesture?: string; keep?: string };
+  madeAt: number;
+}
+
+const isRepeatable = (operations: Operation[] = []) => operations.every(({ op }) => op === "set");
+const pathsOf = (operations: Operation[] = []) => JSON.stringify(operations.map(({ path }) => path));
+
+/** Sends changes to the recipe one at a time, and shows them before the server has answered. */
+class Editor {
+  /** Counts the times that the recipe changed otherwise than by this page's edits, which ends any drag. */
+  readonly interruptions = new Signal(0);
+  private confirmed?: Recipe;
+  private queue: Call[] = [];
+  private inFlight?: Call;
+  private readonly work = oneAtATime(() => this.catchUp(), fetchFailed);
+
+  follow(): void {
+    watch([store.status], this.work);
+  }
+
+  /** Edits that share a `gesture` are one step of undo. */
+  edit(operations: Operation[], gesture?: string): void {
+    const waiting = this.queue.at(-1)?.body;
+    const repeats = isRepeatable(waiting?.operations) && pathsOf(waiting?.operations) === pathsOf(operations);
+    if (gesture && waiting?.gesture === gesture && repeats) this.queue.pop();
+    this.send("edit", { operations, gesture });
+    if (gesture) setTimeout(this.work, restMilliseconds + 1);
+  }
+
+  send(name: "edit" | "undo" | "redo" | "save" | "resolve", body: Call["body"] = {}): void {
+    this.queue.push({ name, body, madeAt: performance.now() });
+    this.show();
+    this.work();
+  }
+
+  private async catchUp(): Promise<void> {
+    while (this.queue.length > 0) {
+      if (this.shouldHold()) return;
+      await this.sendNext();
+    }
+    const status = store.status.value;
+    if (status?.mode !== "studio") return;
+    const known = this.confirmed;
+    if (known && status.recipe <= known.revision && !status.conflict && known.outside_text === null) return;
+    const recipe = await get<Recipe>("recipe");
+    if (known && recipe.revision !== known.revision) {
+      tell("The recipe was changed elsewhere, and has been reloaded.");
+      this.interrupt();
+    }
+    this.confirmed = recipe;
+    this.show();
+  }
+
+  /** Each edit cancels the update before it, so a drag that was sent at every move would never be seen to carve. */
+  private shouldHold(): boolean {
+    const [{ body, madeAt }] = this.queue;
+    const status = store.status.value;
+    const busy = !status || status.working !== null || status.recipe < (this.confirmed?.revision ?? 0);
+    return busy && this.queue.length === 1 && Boolean(body.gesture) && performance.now() - madeAt < restMilliseconds;
+  }
+
+  private async sendNext(): Promise<void> {
+    const call = this.queue.shift() as Call;
+    this.inFlight = call;
+    try {
+      const base = call.name === "edit" ? this.confirmed?.revision : undefined;
+      this.confirmed = await post<Recipe>(call.name, { ...call.body, base });
+      if (this.confirmed.kept) tell(`Saved. The other version is kept as ${this.confirmed.kept}.`);
+    } catch (error) {
+      complain((error as Error).message);
+      this.interrupt();
+    }
+    this.inFlight = undefined;
+    this.show();
+  }
+
+  /** Waiting edits name things by their places in a recipe that is no longer there. */
+  private interrupt(): void {
+    this.queue = [];
+    this.interruptions.value++;
+  }
+
+  private show(): void {
+    const calls = this.inFlight ? [this.inFlight, ...this.queue] : this.queue;
+    const operations = calls.flatMap(({ body }) => body.operations ?? []);
+    const recipe = this.confirmed;
+    store.recipe.value = recipe?.values ? { ...recipe, values: operations.reduce(applied, recipe.values) } : recipe;
+    store.sending.value = calls.length > 0;
+  }
+}
+
+export const editor = new Editor();
+
+/** A name for a run of edits, unlike those of any other page. */
+export const newGesture = () => crypto.randomUUID();

@@ -1,0 +1,105 @@
+import { chooseTool } from "../edit/commands";
+import type { Shortcut } from "../edit/shortcuts";
+import { watch } from "../signal";
+import { canEdit, type Overlay, store, type Tool } from "../store";
+import type { Viewport } from "../view/viewport";
+import { button, choice, el, icon, iconButton } from "./dom";
+import { helpDialog } from "./help-dialog";
+import { legend, scaleBar } from "./legend";
+
+const tools: [tool: Tool, label: string, title: string][] = [
+  ["select", "Select", "Select and move (V)"],
+  ["river", "River", "Draw a river (R)"],
+  ["pin", "Pin", "Fix a river's place, level or width (P)"],
+  ["lake", "Lake", "Fill a hollow (L)"],
+  ["spring", "Spring", "Start a stream that finds its own way (S)"],
+];
+
+function toolbox(): HTMLElement {
+  const buttons = tools.map(([tool, label, title]) => {
+    const element = button([icon(tool), label], () => chooseTool(tool), { title });
+    watch([store.tool, store.recipe, store.outage], () => {
+      element.ariaPressed = String(store.tool.value === tool);
+      element.disabled = tool !== "select" && !canEdit();
+    });
+    return element;
+  });
+  return el("div", { className: "tools card", role: "toolbar", ariaLabel: "Tools" }, ...buttons);
+}
+
+function viewButtons({ rig, moves }: Viewport, shortcuts: Shortcut[]): HTMLElement {
+  const help = helpDialog(shortcuts);
+  const compass = iconButton("north", "Face north", () => rig.flyTo({ bearing: 0 }));
+  watch([moves], () => {
+    (compass.firstChild as SVGElement).style.rotate = `${-rig.bearing}deg`;
+  });
+  const charts = iconButton("charts", "Show or hide the charts (C)", () => {
+    store.charts.value = !store.charts.value;
+  });
+  const whole = iconButton("whole", "See the whole map (H)", () => rig.frameMap());
+  return el(
+    "div",
+    "corner card",
+    compass,
+    whole,
+    charts,
+    iconButton("help", "Mouse, keys and graphics", () => help.showModal()),
+    help,
+  );
+}
+
+function hint(editable: boolean): string {
+  const selection = store.selection.value;
+  const points = store.draft.value.length;
+  if (store.tool.value === "river") {
+    if (points === 0)
+      return "Click where the river begins. A rough line will do: it finds the valley and flows downhill.";
+    if (points === 1) return "Click along the valley. Esc cancels.";
+    return "Click to go on. Double-click or press Enter to finish. Backspace takes a point back.";
+  }
+  if (store.tool.value === "pin")
+    return "Click on or beside a drawn river to make it pass there. Then set a level or a width.";
+  if (store.tool.value === "lake") return "Click in a hollow to fill it.";
+  if (store.tool.value === "spring") return "Click on a hillside. The stream finds its own way down.";
+  if (selection?.kind === "river")
+    return "Drag a point to move it, or the dashed line to add one. Alt-click a point to delete it.";
+  if (selection && selection.kind !== "stream") return `Drag the ${selection.kind} to move it. Delete removes it.`;
+  const moving = `Drag to pan, ${store.map.value ? "" : "right-drag to orbit, "}scroll to zoom.`;
+  return `${moving} Click a river to ${editable ? "edit it, or press R to draw one" : "see its profile"}.`;
+}
+
+export function hintLine(editable: boolean): HTMLElement[] {
+  const [words, place] = [el("span", "hint"), el("span", "place")];
+  watch([store.tool, store.draft, store.selection, store.map], () => {
+    words.textContent = hint(editable);
+  });
+  watch([store.pointer], () => {
+    const { at, height = 0 } = store.pointer.value ?? {};
+    place.textContent = at ? `${at[0].toFixed(0)}, ${at[1].toFixed(0)} · ${height.toFixed(1)} m high` : "";
+  });
+  return [words, place];
+}
+
+/** What floats over the scene. */
+export function controls(viewport: Viewport, shortcuts: Shortcut[], editable: boolean): HTMLElement[] {
+  const looks = el(
+    "div",
+    "looks",
+    choice(store.map, [
+      [false, "3D", "M"],
+      [true, "Map", "M"],
+    ]),
+    choice(store.before, [
+      [true, "Before", "B"],
+      [false, "After", "B"],
+    ]),
+    choice<Overlay>(store.overlay, [
+      ["none", "Plain", "1"],
+      ["cut", "Cut and fill", "2"],
+      ["corridors", "Corridors", "3"],
+      ["catchment", "Catchment", "4"],
+    ]),
+  );
+  const keys = el("div", "keys", legend(viewport), scaleBar(viewport));
+  return [...(editable ? [toolbox()] : []), looks, keys, viewButtons(viewport, shortcuts)];
+}

@@ -1,0 +1,53 @@
+import { undo } from "../edit/commands";
+import { editor } from "../link/editor";
+import { watch } from "../signal";
+import { isSettled, store } from "../store";
+import { bakeDialog } from "./bake-dialog";
+import { button, el, icon, iconButton } from "./dom";
+
+function activity(): [kind: string, words: string] {
+  const status = store.status.value;
+  if (store.outage.value) return ["bad", "Not connected"];
+  if (!isSettled()) return ["busy", `${status?.working?.stage || "Updating"}…`];
+  if (status?.error) return ["bad", "The recipe has a problem"];
+  return ["good", status?.mode === "view" ? "A finished bake" : "Up to date"];
+}
+
+function editButtons(): HTMLElement[] {
+  const dialog = bakeDialog();
+  const back = iconButton("undo", "Undo (Ctrl+Z)", undo);
+  const forth = iconButton("redo", "Redo (Ctrl+Y)", () => editor.send("redo"));
+  const save = button("Save", () => editor.send("save"), { title: "Write the recipe (Ctrl+S)" });
+  const bake = button("", () => dialog.showModal(), {
+    className: "primary",
+    title: "Write the finished files to a folder",
+  });
+  watch([store.status, store.outage, store.draft], () => {
+    const status = store.outage.value ? undefined : store.status.value;
+    back.disabled = !status?.can_undo && store.draft.value.length === 0;
+    forth.disabled = !status?.can_redo;
+    save.disabled = !status?.unsaved;
+    bake.disabled = !status;
+    bake.textContent = status?.bake?.status === "running" ? "Baking…" : "Bake";
+  });
+  return [back, forth, save, bake, dialog];
+}
+
+export function header(editable: boolean): HTMLElement[] {
+  const name = el("span", "file");
+  const unsaved = el("span", "badge unsaved", "Unsaved");
+  const state = el("span", { role: "status" });
+  const bar = el("progress", { ariaLabel: "Progress of the update" });
+  watch([store.status, store.outage, store.world, store.recipe, store.sending], () => {
+    const status = store.status.value;
+    name.textContent = status?.name ?? "";
+    unsaved.hidden = !status?.unsaved;
+    document.title = `${status?.unsaved ? "• " : ""}${status?.name ?? ""} – Headwater`;
+    const [kind, words] = activity();
+    state.className = `state ${kind}`;
+    if (state.textContent !== words) state.textContent = words;
+    bar.hidden = kind !== "busy";
+    bar.value = status?.working?.done ?? 1;
+  });
+  return [el("h1", {}, icon("logo"), "Headwater"), name, unsaved, state, bar, ...(editable ? editButtons() : [])];
+}
