@@ -28,9 +28,6 @@ export class Backdrop {
     this.target.setSize(size.x, size.y);
     this.uniforms.nearAndFar.value.set(camera.near, camera.far);
 
-    // The second pass keeps the first one's shadows.
-    renderer.shadowMap.autoUpdate = false;
-    renderer.shadowMap.needsUpdate = true;
     camera.layers.set(layers.solid);
     renderer.setRenderTarget(this.target);
     renderer.render(scene, camera);

@@ -25,6 +25,8 @@ export class Daylight {
     sunlight: { value: new Color(1.4, 1.25, 1) },
     skylight: { value: new Color(0.32, 0.41, 0.55) },
     horizon: { value: this.fog.color },
+    /** The colour of the void under the map. */
+    nadir: { value: this.fog.color.clone() },
     haze: { value: 0 },
   };
   private readonly sun = new DirectionalLight(this.uniforms.sunlight.value, Math.PI);
@@ -70,9 +72,11 @@ export class Daylight {
           gl_Position = (projectionMatrix * vec4(mat3(viewMatrix) * position, 0.0)).xyww;
         }`,
       fragmentShader: `${common}${sky}
+        uniform vec3 nadir;
         varying vec3 ray;
         void main() {
-          gl_FragColor = vec4(sky(normalize(ray)), 1.0);
+          vec3 way = normalize(ray);
+          gl_FragColor = vec4(mix(nadir, sky(way), exp(7.0 * min(way.y + 0.03, 0.0))), 1.0);
           #include <tonemapping_fragment>
           #include <colorspace_fragment>
         }`,

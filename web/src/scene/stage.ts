@@ -38,6 +38,8 @@ export class Stage {
     this.renderer.toneMapping = ACESFilmicToneMapping;
     this.renderer.toneMappingExposure = 1;
     this.renderer.shadowMap.enabled = true;
+    // The second pass of a frame keeps the first one's shadows.
+    this.renderer.shadowMap.autoUpdate = false;
     this.terrain = new Terrain(ground, terrainMaterial(this.daylight));
     this.scene.fog = this.daylight.fog;
     this.scene.add(this.daylight.object, this.terrain.object, this.water.object);
@@ -85,8 +87,8 @@ export class Stage {
     this.terrain.update(this.target.clone().lerp(this.camera.position, nearer), this.target);
   }
 
-  /** `seconds` sets how far the water has moved. */
-  draw(seconds: number): void {
+  /** `seconds` sets how far the water has moved. Without `recast`, the shadows of the last frame stay. */
+  draw(seconds: number, recast = true): void {
     const { camera, target, ground } = this;
     const distance = camera.position.distanceTo(target);
     camera.near = distance / 40;
@@ -96,6 +98,7 @@ export class Stage {
     this.daylight.update(target, distance, this.haze);
     this.chooseTiles();
     this.water.setStyle(this.style);
+    this.renderer.shadowMap.needsUpdate = recast;
     this.backdrop.render(this.renderer, this.scene, camera);
   }
 

@@ -20,8 +20,9 @@ export function groundPlot(
   };
   const line = { points: { show: false }, width: 1.5 };
   const heights = (_: uPlot, low: number | null, high: number | null): uPlot.Range.MinMax => {
-    const margin = 0.3 + 0.08 * ((high ?? 0) - (low ?? 0));
-    return [(low ?? 0) - margin, (high ?? 0) + margin];
+    if (low === null || high === null) return [null, null];
+    const margin = 0.3 + 0.08 * (high - low);
+    return [low - margin, high + margin];
   };
   const options: uPlot.Options = {
     width: 100,

@@ -5,7 +5,7 @@ const slowFrame = 70;
 /** Milliseconds without a change before a coarse frame is drawn again in full. */
 const rest = 600;
 
-export function isSoftware(gl: WebGL2RenderingContext): boolean {
+function isSoftware(gl: WebGL2RenderingContext): boolean {
   const name = gl.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER;
   return /swiftshader|llvmpipe|software|basic render/i.test(gl.getParameter(name));
 }
@@ -27,7 +27,7 @@ export class Pacer {
     return this.shown === "full" && !(this.frame && this.slow);
   }
 
-  private get slow(): boolean {
+  get slow(): boolean {
     return Math.min(...this.costs) > slowFrame;
   }
 

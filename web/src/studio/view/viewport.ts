@@ -4,7 +4,7 @@ import type { Pictures } from "../../scene/water";
 import { roundStep } from "../format";
 import type { Changes } from "../link/protocol";
 import { Signal, watch } from "../signal";
-import { isSettled, store } from "../store";
+import { isSettled, store, tell } from "../store";
 import { Overview } from "../world/overview";
 import { RemoteGround } from "../world/remote-ground";
 import { Lens } from "./lens";
@@ -37,6 +37,7 @@ export class Viewport {
   private readonly lines: RiverLines;
   private readonly pacer: Pacer;
   private changed = true;
+  private shadows: "none" | "old" | "fresh" = "none";
 
   private constructor(
     private readonly canvas: HTMLCanvasElement,
@@ -51,6 +52,7 @@ export class Viewport {
     this.paints = new Paints(this.stage.daylight, this.overview);
     this.lines = new RiverLines(this.ground);
     this.pacer = new Pacer(this.stage.renderer.getContext() as WebGL2RenderingContext);
+    this.stage.daylight.uniforms.nadir.value.setRGB(0.03, 0.043, 0.062);
     this.stage.scene.add(this.lines.object);
     this.ground.onArrival = () => this.redraw();
     canvas.addEventListener("webglcontextrestored", () => this.redraw());
@@ -64,6 +66,9 @@ export class Viewport {
     viewport.rig.frameMap(true);
     watch([store.map, store.before, store.fast, store.world], () => viewport.restyle());
     viewport.stage.renderer.setAnimationLoop((milliseconds) => viewport.tick(milliseconds / 1000));
+    if (viewport.pacer.slow && !store.fast.value) {
+      tell("This browser draws without a graphics card, so the water stands still. The ? button offers fast graphics.");
+    }
     return viewport;
   }
 
@@ -105,6 +110,7 @@ export class Viewport {
     stage.haze = map ? 0 : 0.8;
     stage.daylight.setShadows(!map && !fast);
     stage.daylight.setSun(map ? 315 : 255, map ? 45 : 27);
+    this.shadows = "none";
     this.rig.setOverhead(map);
   }
 
@@ -116,8 +122,11 @@ export class Viewport {
       this.ground.beginPass();
       this.stage.chooseTiles();
       this.pacer.invalidate();
+      if (this.shadows === "fresh") this.shadows = "old";
       this.moves.value++;
     }
+    // A slow frame would only hold up the tiles that replace it.
+    if (this.pacer.slow && this.ground.loading && !this.held) return;
     const animated = !store.fast.value && !store.before.value;
     const busy = this.held || this.ground.loading || !(isSettled() || store.outage.value);
     this.pacer.tick({ animated, busy }, (scale) => this.draw(scale, seconds));
@@ -130,7 +139,9 @@ export class Viewport {
     const { renderer } = this.stage;
     if (!renderer.getSize(new Vector2()).equals(size.ceil())) renderer.setSize(size.x, size.y, false);
     this.paints.uniforms.contourStep.value = this.contourStep;
-    // The shaders' floats would grow coarse in a long session.
-    this.stage.draw(seconds % 3600);
+    const recast = this.shadows === "none" || (this.shadows === "old" && scale === 1);
+    if (recast) this.shadows = "fresh";
+    // The shaders' floats would grow coarse after hours.
+    this.stage.draw(seconds % 3600, recast);
   }
 }
