@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
-const program = process.env.HEADWATER ?? fileURLToPath(new URL("../../build/bin/headwater", import.meta.url));
+export const program = process.env.HEADWATER ?? fileURLToPath(new URL("../../build/bin/headwater", import.meta.url));
 
 export const scratch = mkdtempSync(join(tmpdir(), "headwater-web-"));
 process.on("exit", () => rmSync(scratch, { recursive: true }));

@@ -9,20 +9,12 @@ export interface River {
   name: string;
   into: { kind: string; name?: string };
   stations: { x: number[]; y: number[]; surface: number[]; width: number[]; corridor: number[]; kind: string[] };
-  sketch?: Point[];
-}
-
-export interface Lake {
-  name: string;
-  level: number;
-  outlet?: string | null;
-  outline: Point[];
 }
 
 export interface Solution {
   origin: Point;
   rivers: River[];
-  lakes?: Lake[];
+  lakes?: { name: string; level: number; outlet?: string | null }[];
 }
 
 export interface WaterRecords {

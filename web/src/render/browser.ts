@@ -1,26 +1,16 @@
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { createReadStream, existsSync } from "node:fs";
+import { createReadStream } from "node:fs";
 import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { pipeline } from "node:stream";
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+import { launchChromium } from "./chromium";
 import { type Darkroom, InputError, type Shot } from "./shot";
 
 /** The files of a bake that the page reads. */
 export const pageFiles = ["height.tif", "water.glb", "water.json"];
-
-function findChromium(): string {
-  const folders = (process.env.PATH ?? "").split(delimiter);
-  const usual = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
-    folders.map((at) => join(at, name)),
-  );
-  const found = (process.env.CHROMIUM ? [process.env.CHROMIUM] : usual).find(existsSync);
-  if (!found) throw new InputError("Chromium was not found. Install it, or set CHROMIUM to the path of its program.");
-  return found;
-}
 
 /** Serves the page and the bake on loopback, under a path that no other user of the machine can guess. */
 async function serve(folder: string): Promise<{ server: Server; address: string }> {
@@ -48,10 +38,7 @@ export async function withBake(
   folder: string,
   work: (develop: (shot: Shot) => Promise<Buffer>) => Promise<void>,
 ): Promise<void> {
-  const browser = await chromium.launch({
-    executablePath: findChromium(),
-    args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-gpu-watchdog", "--disable-quic"],
-  });
+  const browser = await launchChromium();
   const { server, address } = await serve(folder);
   try {
     const page = await browser.newPage();

@@ -22,7 +22,7 @@ export class Backdrop {
     nearAndFar: { value: new Vector2() },
   };
 
-  /** Draws the backdrop, and then the whole scene on the canvas. */
+  /** Call it before the whole scene is drawn. */
   render(renderer: WebGLRenderer, scene: Scene, camera: PerspectiveCamera): void {
     const size = renderer.getDrawingBufferSize(this.uniforms.backdropSize.value);
     this.target.setSize(size.x, size.y);
@@ -33,6 +33,5 @@ export class Backdrop {
     renderer.render(scene, camera);
     camera.layers.enable(layers.water);
     renderer.setRenderTarget(null);
-    renderer.render(scene, camera);
   }
 }

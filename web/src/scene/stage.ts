@@ -1,6 +1,6 @@
 import { ACESFilmicToneMapping, MathUtils, PerspectiveCamera, Raycaster, Scene, Vector3, WebGLRenderer } from "three";
 import type { Cell } from "../bake/records";
-import { Backdrop } from "./backdrop";
+import { Backdrop, layers } from "./backdrop";
 import { Daylight } from "./daylight";
 import type { Ground } from "./ground";
 import { Terrain } from "./terrain";
@@ -41,6 +41,7 @@ export class Stage {
     // The second pass of a frame keeps the first one's shadows.
     this.renderer.shadowMap.autoUpdate = false;
     this.terrain = new Terrain(ground, terrainMaterial(this.daylight));
+    this.camera.layers.enable(layers.water);
     this.scene.fog = this.daylight.fog;
     this.scene.add(this.daylight.object, this.terrain.object, this.water.object);
   }
@@ -99,7 +100,9 @@ export class Stage {
     this.chooseTiles();
     this.water.setStyle(this.style);
     this.renderer.shadowMap.needsUpdate = recast;
-    this.backdrop.render(this.renderer, this.scene, camera);
+    if (this.style.look === "shaded" && this.water.object.visible)
+      this.backdrop.render(this.renderer, this.scene, camera);
+    this.renderer.render(this.scene, camera);
   }
 
   /** The last third of the way is not tested, since a target may lie in a channel or a wall. */

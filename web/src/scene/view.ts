@@ -12,8 +12,8 @@ export interface View {
   pitch: number;
 }
 
-/** The looks after `dry` colour the surface by one attribute of its vertices. */
-export const looks = ["shaded", "plain", "dry", "depth", "foam", "flow", "uv"] as const;
+/** The looks after `dry` colour the surface by its vertices alone, and so need no backdrop. */
+export const looks = ["shaded", "plain", "dry", "chart", "depth", "foam", "flow", "uv"] as const;
 export type Look = (typeof looks)[number];
 
 export interface Style {

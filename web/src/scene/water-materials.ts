@@ -33,6 +33,7 @@ export function waterMaterials(daylight: Daylight, backdrop: Backdrop) {
   const sheer = { transparent: true, depthWrite: false, side: DoubleSide, forceSinglePass: true };
   const surfaces = {
     shaded: material(surface),
+    chart: coloured("LOOK_CHART"),
     depth: coloured("LOOK_DEPTH"),
     foam: coloured("LOOK_FOAM"),
     flow: coloured("LOOK_FLOW"),

@@ -1,4 +1,4 @@
-import type { Lake, Point, River } from "../bake/records";
+import type { Point, River } from "../bake/records";
 import type { Recipe, Report, Section, Status } from "./link/protocol";
 import { Signal } from "./signal";
 
@@ -17,7 +17,6 @@ export interface World {
   revision: number;
   heightRange: [number, number];
   rivers: ReadonlyMap<string, River>;
-  lakes: ReadonlyMap<string, Lake>;
 }
 
 /** Everything that more than one part of the page shows. */
@@ -55,6 +54,11 @@ export function tell(text: string): void {
 
 export function complain(text: string): void {
   store.toast.value = { text, bad: true };
+}
+
+/** The lake tool shows where lakes can be, whatever overlay is chosen. */
+export function shownOverlay(): Overlay | "hollows" {
+  return store.tool.value === "lake" ? "hollows" : store.overlay.value;
 }
 
 /** There is a valid recipe, and a server to take edits to it. */

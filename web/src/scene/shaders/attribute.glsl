@@ -5,7 +5,10 @@ vec3 heat(float value) {
 }
 
 void main() {
-  #if defined(LOOK_DEPTH)
+  #if defined(LOOK_CHART)
+    vec3 colour = mix(vec3(0.36, 0.69, 0.94), vec3(0.09, 0.33, 0.68), 1.0 - exp(-max(vDepth, 0.0) / 2.5));
+    colour = mix(colour, vec3(0.93, 0.97, 1.0), 0.8 * vFoam * vFoam);
+  #elif defined(LOOK_DEPTH)
     vec3 colour = heat(vDepth / 4.0);
   #elif defined(LOOK_FOAM)
     vec3 colour = heat(vFoam);

@@ -2,13 +2,9 @@ import type { Point } from "../../bake/records";
 import { editor } from "../link/editor";
 import { append, remove, set } from "../link/operations";
 import { canEdit, complain, store, type Tool, tell } from "../store";
-import { hollowAt } from "../world/hollow";
-import type { Overview } from "../world/overview";
+import { type Hollow, type Overview, shallowestLake } from "../world/overview";
 import { nearestOnLine } from "../world/stations";
 import { sketchName, solvedRiver, values } from "./selection";
-
-/** Metres. A shallower hollow is not offered as a lake. */
-const shallowestLake = 0.3;
 
 function freshName(noun: string): string {
   const { river = [], lake = [], spring = [] } = values();
@@ -45,21 +41,21 @@ export function addSpring(at: Point): void {
 }
 
 /** Just under the brim of the hollow round a point, so that the lake has an outlet. */
-function fullLevel(hollow?: { floor: number; brim: number }): number | undefined {
-  if (!hollow || hollow.brim - hollow.floor < shallowestLake) return;
-  return Math.floor(100 * (hollow.brim - Math.min(0.5, 0.2 * (hollow.brim - hollow.floor)))) / 100;
+function fullLevel({ floor, brim }: Hollow): number | undefined {
+  if (!(brim - floor >= shallowestLake)) return;
+  return Math.floor(100 * (brim - Math.min(0.5, 0.2 * (brim - floor)))) / 100;
 }
 
 export function addLake(at: Point, overview: Overview): void {
-  const level = fullLevel(hollowAt(overview, at));
-  if (level === undefined) complain("Water would run away from here. Click in a hollow, with higher ground all round.");
+  const level = fullLevel(overview.hollowAt(at));
+  if (level === undefined) complain("Water would run away from here. Click in one of the blue hollows.");
   else add("lake", { name: freshName("Lake"), at, level });
 }
 
 /** A lake that was dragged to another hollow takes a level that this one can hold. */
 export function refitLake(index: number, overview: Overview, gesture: string): void {
   const lake = values().lake?.[index];
-  const hollow = lake && hollowAt(overview, lake.at);
+  const hollow = lake && overview.hollowAt(lake.at);
   if (!hollow || (lake.level > hollow.floor && lake.level < hollow.brim)) return;
   const level = fullLevel(hollow);
   if (level !== undefined) editor.edit([set(["lake", index, "level"], level)], gesture);

@@ -1,5 +1,5 @@
 // The answers of docs/studio-protocol.md, as far as the page reads them.
-import type { Lake, Point, River, WaterRecords } from "../../bake/records";
+import type { Point, River, WaterRecords } from "../../bake/records";
 
 export interface Progress {
   stage: string;
@@ -33,7 +33,6 @@ export interface Changes {
   changed: Window[] | null;
   chunks: Record<string, number>;
   rivers: { names: string[]; changed: River[] };
-  lakes: { names: string[]; changed: Lake[] };
   records: WaterRecords | null;
 }
 

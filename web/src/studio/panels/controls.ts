@@ -59,7 +59,7 @@ function hint(editable: boolean): string {
   }
   if (store.tool.value === "pin")
     return "Click on or beside a drawn river to make it pass there. Then set a level or a width.";
-  if (store.tool.value === "lake") return "Click in a hollow to fill it.";
+  if (store.tool.value === "lake") return "The hollows are shown in blue. Click in one to fill it.";
   if (store.tool.value === "spring") return "Click on a hillside. The stream finds its own way down.";
   if (selection?.kind === "river")
     return "Drag a point to move it, or the dashed line to add one. Alt-click a point to delete it.";

@@ -5,7 +5,6 @@ import { editor } from "../link/editor";
 import { remove, set, setOrRemove } from "../link/operations";
 import type { Path } from "../link/protocol";
 import { type Selection, store } from "../store";
-import { hollowAt } from "../world/hollow";
 import type { Overview } from "../world/overview";
 import { lengthOf, nearestStation } from "../world/stations";
 import { actionField, type Field, nameField, noteField, numberField, optionField, switchField } from "./fields";
@@ -95,11 +94,8 @@ function pinForm(index: number, number: number, overview: Overview): Field[] {
     return nearest?.river.stations[column][nearest.index];
   };
   const levels = (): [number, number] => {
-    const { ground } = overview;
-    const [east, north] = pin()?.at ?? ground.origin;
-    const point = ground.toScene(east, north, 0);
     // Round the uncarved ground, which does not move as the slider does.
-    const middle = Math.round(overview.uncarvedAt(point) || 0);
+    const middle = Math.round(overview.floorAt(pin()?.at ?? overview.ground.origin) || 0);
     return [middle - 12, middle + 8];
   };
   return [
@@ -132,15 +128,7 @@ function pinForm(index: number, number: number, overview: Overview): Field[] {
 
 function lakeForm(index: number, overview: Overview): Field[] {
   const lake = () => values().lake?.[index];
-  let known: { place: string; hollow: ReturnType<typeof hollowAt> } | undefined;
-  const hollow = () => {
-    const at = lake()?.at;
-    // It floods much of the map, so not at each move of a drag.
-    if (at && (!known || (known.place !== String(at) && !store.sending.value))) {
-      known = { place: String(at), hollow: hollowAt(overview, at) };
-    }
-    return known?.hollow ?? { floor: 0, brim: 0 };
-  };
+  const hollow = () => overview.hollowAt(lake()?.at ?? overview.ground.origin);
   const words = ({ floor, brim } = hollow()) =>
     brim > floor
       ? `The ground here is at ${amount(floor, "m", 4)}, and the hollow spills at about ${amount(brim, "m", 4)}.`

@@ -1,7 +1,7 @@
 import { amount, metres, roundStep } from "../format";
 import { watch } from "../signal";
-import { store } from "../store";
-import { catchmentRange, overlayStyles } from "../view/overlays";
+import { shownOverlay, store } from "../store";
+import { catchmentRange, deepestHollow, overlayStyles } from "../view/overlays";
 import type { Viewport } from "../view/viewport";
 import { deepestCut } from "../world/overview";
 import { el, refiller } from "./dom";
@@ -20,21 +20,27 @@ export function swatch(colour: string, label: string): HTMLElement {
 
 export function legend({ ground }: Viewport): HTMLElement {
   const element = el("div", "legend card");
-  const { cut, corridors, catchment } = overlayStyles;
+  const { cut, corridors, catchment, hollows } = overlayStyles;
   const [least, most] = catchmentRange(ground).map((area) => amount(area / 1e6, "km²"));
   const contents = {
     none: () => [],
-    cut: () => ramp("Change in the ground", cut.colours, [`${deepestCut} m of fill`, "0", `${deepestCut} m of cut`]),
+    cut: () =>
+      ramp(
+        "Fill in blue, and cut in red",
+        cut.colours,
+        [-1, -0.5, 0, 0.5, 1].map((share) => amount(deepestCut * share ** 4, "m", 1)),
+      ),
     corridors: () => [
       store.recipe.value && swatch(corridors.colours[0], "Where a drawn river may go"),
       swatch(corridors.colours[1], "Ground that the carve may change"),
     ],
+    hollows: () => ramp("Hollows that can hold a lake", hollows.colours, ["shallow", `${deepestHollow} m deep`]),
     catchment: () => ramp("Land that drains through here", catchment.colours, [least, most]),
   };
   const refill = refiller(element);
-  watch([store.overlay], () => {
-    element.hidden = store.overlay.value === "none";
-    refill(store.overlay.value, contents[store.overlay.value]);
+  watch([store.overlay, store.tool], () => {
+    element.hidden = shownOverlay() === "none";
+    refill(shownOverlay(), contents[shownOverlay()]);
   });
   return element;
 }

@@ -3,15 +3,16 @@ import type { Point } from "../../bake/records";
 import type { Ground } from "../../scene/ground";
 import { fetchFailed, getBytes } from "../link/api";
 import { oneAtATime, watch } from "../signal";
-import { store } from "../store";
-import { mapTexture, mapTransform } from "../world/overview";
+import { shownOverlay, store } from "../store";
+import { mapTexture, mapTransform, type Overview, shallowestLake } from "../world/overview";
 import type { Viewport } from "./viewport";
 
 /** Each overlay's number in the shader, and its colours there and in the legend. */
 export const overlayStyles = {
   cut: { code: 1, colours: ["#1f6fe0", "#e9e4d8", "#e0341f"] },
   corridors: { code: 2, colours: ["#ffd166", "#e060c8", "#000000"] },
-  catchment: { code: 3, colours: ["#9fdcc4", "#1c9be0", "#2a1a9e"] },
+  catchment: { code: 3, colours: ["#3aa889", "#1f8fff", "#e9d8ff"] },
+  hollows: { code: 3, colours: ["#7fd4f0", "#1f8fff", "#1238c8"] },
 };
 
 /** Square metres at the two ends of the catchment's colours, which span three powers of ten. */
@@ -19,6 +20,9 @@ export function catchmentRange(ground: Ground): [number, number] {
   const top = 10 ** Math.round(Math.log10(ground.xOf(ground.columns - 1) * -ground.zOf(0)) - 0.7);
   return [top / 1000, top];
 }
+
+/** Metres. */
+export const deepestHollow = 10;
 
 interface Picture {
   texture: Texture;
@@ -30,11 +34,28 @@ async function catchmentPicture(ground: Ground): Promise<Picture> {
   const [columns, rows, stride] = new Int32Array(bytes, 0, 3);
   const [low, high] = catchmentRange(ground);
   const shades = new Uint8ClampedArray(columns * rows);
-  for (const [slot, area] of new Float32Array(bytes, 12).entries()) {
-    shades[slot] = (255 * Math.log(area / low)) / Math.log(high / low);
+  const areas = new Float32Array(bytes, 12);
+  for (let slot = 0; slot < areas.length; slot++) {
+    const shade = (255 * Math.log(areas[slot] / low)) / Math.log(high / low);
+    // A line of single samples would fade away from afar, so larger flows are drawn wider.
+    const reach = Number(shade > 40 && columns > 300);
+    const column = slot % columns;
+    for (let row = slot - reach * columns; row <= slot + reach * columns; row += columns) {
+      for (let at = row - Math.min(reach, column); at <= row + Math.min(reach, columns - 1 - column); at++) {
+        if (shade > shades[at]) shades[at] = shade;
+      }
+    }
   }
   const texture = mapTexture(new Uint8Array(shades.buffer), columns, rows);
   return { texture, transform: mapTransform(ground, columns, rows, stride) };
+}
+
+function hollowsPicture({ before, brims, columns, rows, transform }: Overview): Picture {
+  const shades = new Uint8Array(before.length).map((_, slot) => {
+    const depth = brims[slot] - before[slot];
+    return depth >= shallowestLake ? 64 + 191 * Math.min(1, depth / deepestHollow) : 0;
+  });
+  return { texture: mapTexture(shades, columns, rows), transform };
 }
 
 /** Red where the carve may change the ground, and green where a sketch lets its river go. */
@@ -75,10 +96,11 @@ export function followOverlay(viewport: Viewport): void {
   const pictures = {
     cut: () => ({ texture: overview.cut, transform: overview.transform }),
     corridors: () => corridorPicture(ground),
+    hollows: () => hollowsPicture(overview),
     catchment: () => catchmentPicture(ground),
   };
   const repaint = async () => {
-    const overlay = store.overlay.value;
+    const overlay = shownOverlay();
     if (overlay === "none") {
       uniforms.overlay.value = 0;
     } else {
@@ -94,5 +116,5 @@ export function followOverlay(viewport: Viewport): void {
     }
     viewport.redraw();
   };
-  watch([store.overlay, store.world], oneAtATime(repaint, fetchFailed));
+  watch([store.overlay, store.tool, store.world], oneAtATime(repaint, fetchFailed));
 }

@@ -46,11 +46,11 @@ float contours(float step) {
 vec3 overlaid(vec3 colour) {
   vec4 here = texture2D(overlayMap, vPlace.xz * overlayTransform.xy + overlayTransform.zw);
   vec2 perPixel = fwidth(here.rg);
-  vec3 grey = mix(colour, vec3(dot(colour, vec3(0.3, 0.6, 0.1))), 0.8);
+  vec3 grey = mix(colour, vec3(0.04 + 0.25 * dot(colour, vec3(0.3, 0.6, 0.1))), 0.9);
   if (overlay == 1) {
     float cut = isCoarse() ? unpacked(here).r : vLand.z / deepestCut;
     float strength = sqrt(min(abs(cut), 1.0));
-    vec3 tint = ramp(overlayColours[0], overlayColours[1], overlayColours[2], 0.5 + 0.5 * sign(cut) * strength);
+    vec3 tint = ramp(overlayColours[0], overlayColours[1], overlayColours[2], 0.5 + 0.5 * sign(cut) * sqrt(strength));
     return mix(grey, tint, smoothstep(0.02, 0.12, strength));
   }
   if (overlay == 2) {

@@ -4,7 +4,7 @@ import type { Pictures } from "../../scene/water";
 import { roundStep } from "../format";
 import type { Changes } from "../link/protocol";
 import { Signal, watch } from "../signal";
-import { isSettled, store, tell } from "../store";
+import { isSettled, shownOverlay, store, tell } from "../store";
 import { Overview } from "../world/overview";
 import { RemoteGround } from "../world/remote-ground";
 import { Lens } from "./lens";
@@ -64,7 +64,7 @@ export class Viewport {
     viewport.measure();
     new ResizeObserver(() => viewport.measure()).observe(canvas);
     viewport.rig.frameMap(true);
-    watch([store.map, store.before, store.fast, store.world], () => viewport.restyle());
+    watch([store.map, store.before, store.fast, store.world, store.overlay, store.tool], () => viewport.restyle());
     viewport.stage.renderer.setAnimationLoop((milliseconds) => viewport.tick(milliseconds / 1000));
     if (viewport.pacer.slow && !store.fast.value) {
       tell("This browser draws without a graphics card, so the water stands still. The ? button offers fast graphics.");
@@ -104,12 +104,15 @@ export class Viewport {
     paints.uniforms.heightRange.value.fromArray(this.lens.heightRange);
     paints.uniforms.steepening.value = map ? 1.6 : 1;
     paints.uniforms.uncarved.value = this.ground.showUncarved = stage.terrain.dry = before;
-    stage.water.object.visible = this.lines.object.visible = !before;
+    // Water would hide the cut in its own bed, and its lines would pass for catchment or hollows.
+    stage.water.object.visible = !before && shownOverlay() !== "cut";
+    this.lines.object.visible = !before && ["none", "corridors"].includes(shownOverlay());
+    stage.style.look = map || fast ? "chart" : "shaded";
     stage.terrain.material = map || fast ? paints.chart : paints.natural;
     stage.terrain.detail = fast ? 0.5 : 1;
     stage.haze = map ? 0 : 0.8;
     stage.daylight.setShadows(!map && !fast);
-    stage.daylight.setSun(map ? 315 : 255, map ? 45 : 27);
+    stage.daylight.setSun(map ? 315 : 255, map ? 45 : 30);
     this.shadows = "none";
     this.rig.setOverhead(map);
   }
@@ -127,7 +130,7 @@ export class Viewport {
     }
     // A slow frame would only hold up the tiles that replace it.
     if (this.pacer.slow && this.ground.loading && !this.held) return;
-    const animated = !store.fast.value && !store.before.value;
+    const animated = this.stage.style.look === "shaded" && this.stage.water.object.visible;
     const busy = this.held || this.ground.loading || !(isSettled() || store.outage.value);
     this.pacer.tick({ animated, busy }, (scale) => this.draw(scale, seconds));
     if (this.pacer.current && !this.ground.loading) this.canvas.ariaBusy = "false";

@@ -1,17 +1,14 @@
-import type { Cell } from "../../bake/records";
+import type { Cell, River } from "../../bake/records";
 import type { Piece } from "../../scene/water";
 import { fetchFailed, get, getBytes } from "../link/api";
 import type { Changes } from "../link/protocol";
 import { oneAtATime, watch } from "../signal";
-import { store } from "../store";
+import { store, type World } from "../store";
 import type { Viewport } from "../view/viewport";
 
-function merged<T extends { name: string }>(
-  old: ReadonlyMap<string, T> | undefined,
-  { names, changed }: { names: string[]; changed: T[] },
-): Map<string, T> {
+function merged(old: World["rivers"] | undefined, { names, changed }: Changes["rivers"]): World["rivers"] {
   const fresh = new Map(changed.map((item) => [item.name, item]));
-  return new Map(names.map((name) => [name, (fresh.get(name) ?? old?.get(name)) as T]));
+  return new Map(names.map((name) => [name, (fresh.get(name) ?? old?.get(name)) as River]));
 }
 
 /** Fetches what each new world has changed, and then shows all of it at once, so that water and ground agree. */
@@ -56,7 +53,6 @@ export function followWorld(viewport: Viewport, grid: Changes["grid"]): void {
       revision: changes.revision,
       heightRange: changes.height_range,
       rivers: merged(old?.rivers, changes.rivers),
-      lakes: merged(old?.lakes, changes.lakes),
     };
   };
   watch([store.status], oneAtATime(catchUp, fetchFailed));

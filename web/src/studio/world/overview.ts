@@ -1,20 +1,20 @@
-import {
-  DataTexture,
-  LinearFilter,
-  LinearMipmapLinearFilter,
-  MathUtils,
-  RedFormat,
-  RGBAFormat,
-  type Vector3,
-  Vector4,
-} from "three";
+import { DataTexture, LinearFilter, LinearMipmapLinearFilter, MathUtils, RedFormat, RGBAFormat, Vector4 } from "three";
+import type { Point } from "../../bake/records";
 import type { Ground } from "../../scene/ground";
 import { getBytes } from "../link/api";
 import type { Window } from "../link/protocol";
+import { spillLevels } from "./spill";
 
 const longestSide = 2049;
 /** Metres of cut or fill that get the strongest colour. */
-export const deepestCut = 8;
+export const deepestCut = 5;
+/** Metres. A shallower hollow is not offered as a lake. */
+export const shallowestLake = 0.3;
+
+export interface Hollow {
+  floor: number;
+  brim: number;
+}
 
 /** A value from -1 to 1 as a byte, with the finest steps near 0. The shader's `unpacked` undoes it. */
 const packed = (value: number) => 128.5 + 127 * Math.sign(value || 0) * Math.sqrt(Math.min(1, Math.abs(value || 0)));
@@ -45,6 +45,7 @@ export class Overview {
   readonly cut: DataTexture;
   readonly transform: Vector4;
   private readonly carved: Float32Array;
+  private spills?: Float32Array;
 
   constructor(readonly ground: Ground) {
     this.stride = Math.ceil((Math.max(ground.columns, ground.rows) - 1) / (longestSide - 1));
@@ -58,14 +59,19 @@ export class Overview {
     this.transform = mapTransform(ground, this.columns, this.rows, this.stride);
   }
 
-  /** The index of the lattice's point that is nearest to a point of the scene; -1 off the map. */
-  slotOf(point: Vector3): number {
-    const place = this.ground.gridPlace(point);
-    return place ? Math.round(place[1] / this.stride) * this.columns + Math.round(place[0] / this.stride) : -1;
+  /** The level at which water would spill from each point of the uncarved ground. The first call takes a while. */
+  get brims(): Float32Array {
+    this.spills ??= spillLevels(this.before, this.columns);
+    return this.spills;
   }
 
-  uncarvedAt(point: Vector3): number {
-    return this.before[this.slotOf(point)] ?? Number.NaN;
+  /** The uncarved ground at a map point; NaN off the map. */
+  floorAt(at: Point): number {
+    return this.before[this.slotOf(at)] ?? Number.NaN;
+  }
+
+  hollowAt(at: Point): Hollow {
+    return { floor: this.floorAt(at), brim: this.brims[this.slotOf(at)] ?? Number.NaN };
   }
 
   /** Fetches the parts that have changed. The answer puts them on show. */
@@ -91,6 +97,11 @@ export class Overview {
     };
   }
 
+  private slotOf([east, north]: Point): number {
+    const place = this.ground.gridPlace(this.ground.toScene(east, north, 0));
+    return place ? Math.round(place[1] / this.stride) * this.columns + Math.round(place[0] / this.stride) : -1;
+  }
+
   /** The lattice round a window, with the neighbours whose normals it bears on. */
   private partOf([column, row, columns, rows]: Window): Window {
     const span = (from: number, count: number, limit: number) => {
@@ -105,7 +116,10 @@ export class Overview {
     for (const [plane, heights] of [this.carved, this.before].entries()) {
       for (let row = 0; row < rows; row++) {
         const from = (plane * rows + row) * columns;
-        heights.set(planes.subarray(from, from + columns), (top + row) * this.columns + left);
+        const [fresh, start] = [planes.subarray(from, from + columns), (top + row) * this.columns + left];
+        const differs = (height: number, at: number) => !Object.is(height, heights[start + at]);
+        if (this.spills && heights === this.before && fresh.some(differs)) this.spills = undefined;
+        heights.set(fresh, start);
       }
     }
   }

@@ -1,0 +1,247 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { launchChromium } from "../dist/chromium.js";
+import { hollow, serve, visit, writeRecipe } from "./studio-session.js";
+import { program } from "./worlds.js";
+
+const browser = await launchChromium();
+after(() => browser.close());
+
+const brook = (name = "brook") => `
+[[river]]
+name = ${JSON.stringify(name)}
+width = 12
+meander = 0
+sketch = [[40, 200], [260, 200], [512, 200]]
+`;
+
+const isWater = ([red, , blue]) => blue > red + 60;
+const bake = (file, out) => execFileSync(program, ["bake", file, "--out", out]);
+const filesOf = (folder) => new Map(readdirSync(folder).map((name) => [name, readFileSync(join(folder, name))]));
+
+/** Within a few pixels. */
+function assertNear(points, expected) {
+  assert.equal(points.length, expected.length, JSON.stringify(points));
+  for (const [at, [x, y]] of expected.entries()) {
+    assert.ok(Math.hypot(points[at][0] - x, points[at][1] - y) < 5, `${points[at]} is not near ${expected[at]}`);
+  }
+}
+
+async function openStudio(t, more) {
+  const recipe = writeRecipe(more);
+  const server = await serve(t, "studio", recipe.file);
+  const user = await visit(t, browser, server);
+  const values = async () => {
+    await user.settled();
+    return (await server.get("recipe")).values;
+  };
+  return { ...recipe, ...user, server, values };
+}
+
+test("a river is drawn, dragged, undone and saved, and the command bakes the same bytes", async (t) => {
+  const { page, file, folder, text, server, values, ...user } = await openStudio(t);
+  await user.showMap();
+  const [x, y] = user.pixelOf([420, 200]);
+  const acrossValley = { x, y: y - 40, width: 4, height: 80 };
+  assert.ok(!(await user.colours(acrossValley)).some(isWater));
+
+  const sketch = [
+    [40, 200],
+    [180, 215],
+    [330, 190],
+    [505, 200],
+  ];
+  await user.press("River");
+  for (const point of sketch.slice(0, -1)) await user.click(point);
+  await page.mouse.dblclick(...user.pixelOf(sketch[3]));
+  assertNear((await values()).river[0].sketch, sketch);
+  assert.ok((await user.colours(acrossValley)).some(isWater));
+  const drawn = await server.get("digest");
+
+  await user.drag(sketch[0], [50, 260]);
+  assertNear((await values()).river[0].sketch, [[50, 260], ...sketch.slice(1)]);
+  const dragged = await server.get("digest");
+  assert.notEqual(dragged.ground, drawn.ground);
+
+  // The whole drag is one step.
+  await page.keyboard.press("Control+z");
+  assertNear((await values()).river[0].sketch, sketch);
+  assert.deepEqual(await server.get("digest"), drawn);
+  await user.press("Redo (Ctrl+Y)");
+  await user.settled();
+  assert.deepEqual(await server.get("digest"), dragged);
+
+  await page.getByText("Unsaved").waitFor();
+  assert.equal(readFileSync(file, "utf8"), text);
+  await user.press("Save");
+  await page.getByText("Unsaved").waitFor({ state: "hidden" });
+  assert.ok(readFileSync(file, "utf8").startsWith(text));
+
+  await user.press("Bake");
+  await page.getByLabel("Folder").fill("from-studio");
+  await user.press("Start the bake");
+  await page.getByRole("dialog").getByText("from-studio").waitFor();
+  bake(file, join(folder, "from-command"));
+  assert.deepEqual(filesOf(join(folder, "from-studio")), filesOf(join(folder, "from-command")));
+  const viewer = await serve(t, "view", join(folder, "from-command"));
+  assert.deepEqual(await viewer.get("digest"), dragged);
+});
+
+test("points, pins, settings, lakes, springs and the network are edited with the mouse", async (t) => {
+  const { page, values, ...user } = await openStudio(t, brook());
+  await user.showMap();
+  await user.click([100, 200]);
+  await user.drag([150, 200], [150, 230]);
+  assertNear((await values()).river[0].sketch, [
+    [40, 200],
+    [150, 230],
+    [260, 200],
+    [512, 200],
+  ]);
+  await page.keyboard.press("Delete");
+  await user.press("embanked");
+  await page.getByLabel("Width at the mouth", { exact: true }).fill("16");
+  await page.getByLabel("Corridor to each side slider").press("Home");
+  const { sketch, width, corridor, carve } = (await values()).river[0];
+  assert.deepEqual([sketch.length, width, corridor, carve.style], [3, [12, 16], 0, "embanked"]);
+
+  await user.press("Pin");
+  await user.click([330, 205]);
+  await page.getByLabel("Width", { exact: true }).fill("20");
+  await user.press("Lake");
+  await user.click([100, 400]);
+  await page.getByText("Water would run away from here").waitFor();
+  await user.click(hollow);
+  await user.press("Spring");
+  await user.click([150, 350]);
+  await user.drag([150, 350], [200, 320]);
+  await page.getByLabel("Find streams").check();
+  await page.getByLabel("A stream starts at slider").press("End");
+  const { river, lake, spring, network } = await values();
+  assertNear([river[0].pin[0].at, lake[0].at, spring[0].at], [[330, 205], hollow, [200, 320]]);
+  assert.equal(river[0].pin[0].width, 20);
+  assert.equal(network.min_catchment, 0.052);
+  assert.equal(await page.getByRole("status").textContent(), "Up to date");
+  const [x, y] = user.pixelOf([hollow[0] - 5, hollow[1] - 18]);
+  assert.ok((await user.colours({ x, y, width: 3, height: 3 })).every(isWater));
+
+  await user.click(hollow);
+  await page.getByLabel("Water level", { exact: true }).fill("90");
+  await page.keyboard.press("Enter");
+  await page.getByRole("alert").getByText("runs out of the basin").waitFor();
+  assert.ok((await user.colours({ x, y, width: 3, height: 3 })).every(isWater), "The last good world stays.");
+  await user.press("Delete lake");
+  assert.equal((await values()).lake?.length ?? 0, 0);
+  assert.equal(await page.getByRole("alert").count(), 0);
+});
+
+test("only the tiles and chunks that an edit changed are fetched again", async (t) => {
+  const { page, server, ...user } = await openStudio(t, brook());
+  await user.showMap();
+  await user.colours();
+  const before = await server.get("world");
+  const asked = [];
+  page.on("request", (request) => asked.push(new URL(request.url())));
+  await user.press("Lake");
+  await user.click(hollow);
+  await user.colours();
+
+  const { chunks, changed } = await server.get(`world?since=${before.revision}`);
+  const queries = (path) => asked.filter(({ pathname }) => pathname === path).map(({ searchParams }) => searchParams);
+  const fresh = Object.keys(chunks).filter((name) => chunks[name] !== before.chunks[name]);
+  assert.ok(fresh.length > 0 && fresh.length < Object.keys(chunks).length);
+  assert.deepEqual(
+    queries("/api/chunk")
+      .map((query) => query.get("name"))
+      .sort(),
+    fresh.sort(),
+  );
+  for (const query of queries("/api/heights")) {
+    const [column, row, columns, rows, stride] = ["column", "row", "columns", "rows", "stride"].map((key) =>
+      Number(query.get(key)),
+    );
+    const meets = ([left, top, width, height]) =>
+      left <= column + columns * stride &&
+      left + width >= column - stride &&
+      top <= row + rows * stride &&
+      top + height >= row - stride;
+    assert.ok(changed.some(meets), `${query} had not changed`);
+  }
+});
+
+test("an outside edit reloads, a conflict loses nothing, names stay text, and a stop is told", async (t) => {
+  const { page, file, folder, text, server, values, ...user } = await openStudio(t, brook());
+  const markup = '<img src=x onerror="document.title=1"><b>&amp;';
+  writeFileSync(file, text.replace(brook(), brook(markup)));
+  await page.getByRole("button", { name: markup }).click();
+  await page.getByLabel("Long profile").getByText(markup).waitFor();
+  assert.equal(await page.getByLabel("Name").inputValue(), markup);
+
+  const rename = async (name) => {
+    await page.getByLabel("Name").fill(name);
+    await page.keyboard.press("Enter");
+    await user.settled();
+  };
+  await rename("mine");
+  const theirs = text.replace(brook(), brook(`theirs ${markup}`));
+  writeFileSync(file, theirs);
+  await page.locator("mark", { hasText: "theirs <img" }).waitFor();
+  assert.equal(await page.locator("img").count(), 0);
+  await user.press("Load theirs");
+  assert.equal((await values()).river[0].name, `theirs ${markup}`);
+  await user.press("Undo (Ctrl+Z)");
+  assert.equal((await values()).river[0].name, "mine");
+
+  writeFileSync(file, `${theirs}# Later.\n`);
+  await user.press("Keep mine");
+  await page.getByText("The other version is kept as").waitFor();
+  assert.equal(readFileSync(file, "utf8"), text.replace('"brook"', '"mine"'));
+  assert.equal(readFileSync(join(folder, "level.outside-1.toml"), "utf8"), `${theirs}# Later.\n`);
+
+  await rename("not saved");
+  await server.stop();
+  await page.getByRole("alert").getByText("Headwater has stopped").waitFor();
+  const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Download the unsaved").click()]);
+  assert.equal(readFileSync(await download.path(), "utf8"), text.replace('"brook"', '"not saved"'));
+});
+
+test("a finished bake is shown with its water, charts and faults, and no editing", async (t) => {
+  const { file, folder } = writeRecipe(brook());
+  const out = join(folder, "out");
+  bake(file, out);
+  // The river's last stretch is made to climb.
+  const solution = JSON.parse(readFileSync(join(out, "rivers.json"), "utf8"));
+  const { x: eastings, surface } = solution.rivers[0].stations;
+  surface[eastings.findIndex((east) => east > 400)] += 0.5;
+  writeFileSync(join(out, "rivers.json"), JSON.stringify(solution));
+  const { page, ...user } = await visit(t, browser, await serve(t, "view", out), { fast: false });
+  for (const name of ["River", "Save", "Bake"])
+    assert.equal(await page.getByRole("button", { name, exact: true }).count(), 0);
+
+  const middle = { x: 150, y: 200, width: 400, height: 160 };
+  const wet = async () => (await user.colours(middle)).filter(([red, , blue]) => blue > red + 25).length;
+  assert.ok((await wet()) > 200);
+  await user.showMap();
+  await user.press("Before");
+  assert.equal(await wet(), 0);
+  await user.press("After");
+  await user.press("Cut and fill");
+  assert.ok((await user.colours(middle)).filter(([red, green]) => red > green + 40).length > 200);
+
+  const section = page.getByLabel("Cross-section");
+  await page.mouse.move(...user.pixelOf([140, 200]));
+  await section.getByText(/at (9\d|10\d)(\.\d)?\sm/).waitFor();
+  await page
+    .locator(".u-over")
+    .first()
+    .hover({ position: { x: 1, y: 20 } });
+  await section.getByText(/at \d(\.\d+)?\sm/).waitFor();
+
+  await page.getByRole("button", { name: /^downhill/ }).click();
+  await page.getByLabel("The world").hover();
+  const [east] = (await page.locator(".place").textContent()).split(",");
+  assert.ok(Math.abs(east - 402) < 12, `It flew to an easting of ${east}`);
+});
