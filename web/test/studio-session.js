@@ -9,9 +9,9 @@ import { program, scratch } from "./worlds.js";
 
 /** Metres along each side of the map. */
 const side = 512;
-export const hollow = [400, 400];
+export const hollow = [400, 80];
 
-/** A valley that falls to the east at a northing of 200, with a bowl in its north side. */
+/** A valley that falls to the east at a northing of 200, with a bowl in its south side. */
 function heightAt(x, y) {
   const bowl = 12 * Math.max(0, 1 - (Math.hypot(x - hollow[0], y - hollow[1]) / 50) ** 2);
   return 30 - 0.01 * x + 0.04 * Math.hypot(y - 200, 30) - bowl;

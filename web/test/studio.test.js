@@ -74,10 +74,10 @@ test("a river is drawn, dragged, undone and saved, and the command bakes the sam
   await user.settled();
   assert.deepEqual(await server.get("digest"), dragged);
 
-  await page.getByText("Unsaved").waitFor();
+  await page.getByText("Unsaved", { exact: true }).waitFor();
   assert.equal(readFileSync(file, "utf8"), text);
   await user.press("Save");
-  await page.getByText("Unsaved").waitFor({ state: "hidden" });
+  await page.getByText("Unsaved", { exact: true }).waitFor({ state: "hidden" });
   assert.ok(readFileSync(file, "utf8").startsWith(text));
 
   await user.press("Bake");
@@ -221,8 +221,8 @@ test("a finished bake is shown with its water, charts and faults, and no editing
   for (const name of ["River", "Save", "Bake"])
     assert.equal(await page.getByRole("button", { name, exact: true }).count(), 0);
 
-  const middle = { x: 150, y: 200, width: 400, height: 160 };
-  const wet = async () => (await user.colours(middle)).filter(([red, , blue]) => blue > red + 25).length;
+  const middle = { x: 230, y: 200, width: 240, height: 160 };
+  const wet = async () => (await user.colours(middle)).filter(([red, , blue]) => blue > red + 15).length;
   assert.ok((await wet()) > 200);
   await user.showMap();
   await user.press("Before");

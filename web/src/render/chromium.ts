@@ -17,6 +17,14 @@ function findChromium(): string {
 export function launchChromium(): Promise<Browser> {
   return chromium.launch({
     executablePath: findChromium(),
-    args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-gpu-watchdog", "--disable-quic"],
+    args: [
+      "--use-angle=swiftshader",
+      "--enable-unsafe-swiftshader",
+      "--disable-gpu-watchdog",
+      "--disable-quic",
+      // The page round the canvas is quicker drawn directly than through an emulated card.
+      "--disable-gpu-compositing",
+      "--disable-accelerated-2d-canvas",
+    ],
   });
 }
