@@ -235,7 +235,10 @@ std::string EditableRecipe::after(const JsonValue& operation) const {
         return after_sketch_edit(verb, path, value);
     }
     if (verb == "remove") {
-        return toml_remove(text_, path);
+        const std::string text = toml_remove(text_, path);
+        // A recipe needs a river or a terrain, and an empty table is the generated ground that it had.
+        const bool needs_terrain = !written_.contains("terrain") && !outline_of(text).value().contains("river");
+        return needs_terrain ? toml_set(text, {"terrain"}, JsonValue::object()) : text;
     }
     const JsonValue written = as_written(key, value);
     if (verb == "set") {
