@@ -7,6 +7,7 @@
 #define HEADWATER_CONSTANTS ".rodata"
 #endif
 
+// NOLINTBEGIN(*-avoid-c-arrays, *-macro-parentheses)
 #define HEADWATER_EMBED(name, file)                                                                                    \
     asm(".pushsection " HEADWATER_CONSTANTS "\n"                                                                       \
         ".globl " #name "\n"                                                                                           \
@@ -17,11 +18,10 @@
     extern "C" const char name[] asm(#name);                                                                           \
     extern "C" const char name##_end[] asm(#name "_end")
 
-// NOLINTBEGIN(*-avoid-c-arrays)
 HEADWATER_EMBED(headwater_html, "index.html");
 HEADWATER_EMBED(headwater_script, "studio.js");
 HEADWATER_EMBED(headwater_style, "studio.css");
-// NOLINTEND(*-avoid-c-arrays)
+// NOLINTEND(*-avoid-c-arrays, *-macro-parentheses)
 
 namespace headwater::cli {
 

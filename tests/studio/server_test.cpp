@@ -50,10 +50,7 @@ struct Served : testing::Test {
     JsonValue after_bake() {
         return client.until([](const JsonValue& state) { return state["bake"]["status"] != "running"; })["bake"];
     }
-    World baked() {
-        std::ignore = bake(read_recipe(scratch / "world.toml"), {.out = scratch / "baked"});
-        return open_world(scratch / "baked");
-    }
+    void bake_saved() const { bake(read_recipe(scratch / "world.toml"), {.out = scratch / "baked"}); }
     int status_with(const std::string& header, const std::string& value, const std::string& path = "/api/state") {
         httplib::Headers headers = client.credentials();
         headers.erase(header);
@@ -155,7 +152,8 @@ TEST_F(Served, RefusesBadBodiesAndQueries) {
 }
 
 TEST_F(Served, TilesHoldTheBakesHeightsAtEveryLevel) {
-    const World world = baked();
+    bake_saved();
+    const World world = open_world(scratch / "baked");
     client.settled();
     for (const int stride : {1, 4, 64}) {
         const Window tile{0, 0, 67, 70};
@@ -221,7 +219,7 @@ TEST_F(Served, SendsAgainOnlyWhatAnEditChanged) {
     EXPECT_EQ(client.json("world?since=2")["changed"], JsonValue::array());
 
     client.post("save");
-    baked();
+    bake_saved();
     std::vector<Mesh> chunks;
     for (const auto& [name, revision] : news["chunks"].items()) {
         chunks.push_back(
@@ -243,7 +241,7 @@ TEST_F(Served, AfterAFlurryOfEditsItEqualsABakeOfTheSavedRecipe) {
     EXPECT_EQ(state["unsaved"], false);
     EXPECT_THAT(test::bytes_of(scratch / "world.toml"), HasSubstr("[40.12, 70]"));
 
-    baked();
+    bake_saved();
     Viewer viewer(scratch / "baked");
     const Server second(viewer, page);
     test::StudioClient onlooker(second.address());
@@ -292,7 +290,7 @@ TEST_F(Served, BakesOnlyIntoAFolderThatIsFreeOrABake) {
     }
     EXPECT_EQ(test::contents_of(scratch.path()), before);
 
-    baked();
+    bake_saved();
     for (int time = 0; time < 2; ++time) {
         ASSERT_EQ(client.post("bake", R"({"folder": "out/a"})").status, 200);
         EXPECT_EQ(after_bake()["status"], "done");

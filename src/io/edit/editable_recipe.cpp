@@ -72,7 +72,7 @@ TomlPath path_in(const JsonValue& operation) {
         } else if (step.is_number_integer() && step >= 0) {
             path.emplace_back(step.get<std::size_t>());
         } else {
-            throw InputError("A path is a list of keys and indices, as in [\"river\", 0, \"width\"].");
+            throw InputError(R"(A path is a list of keys and indices, as in ["river", 0, "width"].)");
         }
     }
     return path;
@@ -80,7 +80,8 @@ TomlPath path_in(const JsonValue& operation) {
 
 /// The last key of a path, and how many indices follow it.
 std::pair<std::string, std::size_t> last_key_of(const TomlPath& path) {
-    const auto key = std::find_if(path.rbegin(), path.rend(), [](const auto& step) { return step.index() == 0; });
+    const auto key =
+        std::ranges::find_if(path.rbegin(), path.rend(), [](const auto& step) { return step.index() == 0; });
     return {key == path.rend() ? "" : std::get<std::string>(*key), key - path.rbegin()};
 }
 

@@ -108,7 +108,7 @@ class Surgery {
             const std::string header = fmt::format("[[{}{}{}]]", dotted_name(0), at_top ? "" : ".", plain_key(key));
             std::string sections;
             for (const JsonValue& table : value) {
-                sections += (sections.empty() ? "" : "\n") + section_text(header, table);
+                sections += fmt::format("{}{}", sections.empty() ? "" : "\n", section_text(header, table));
             }
             add_section(sections);
         } else {

@@ -59,7 +59,7 @@ std::string toml_literal(const JsonValue& value) {
     return value.is_string() ? string_in_quotes(value) : json_text(value);
 }
 
-const std::string& plain_key(const std::string& key) {
+std::string plain_key(const std::string& key) {
     if (key.empty() || key.find_first_not_of("abcdefghijklmnopqrstuvwxyz_") != std::string::npos) {
         throw InputError(fmt::format("'{}' is not a key. Keys are in lower case, as in min_catchment.", key));
     }

@@ -19,7 +19,7 @@ struct TextSpan {
 [[nodiscard]] std::string toml_literal(const JsonValue& value);
 
 /// Throws `InputError` unless it is a word in lower case, which needs no quotes.
-const std::string& plain_key(const std::string& key);
+[[nodiscard]] std::string plain_key(const std::string& key);
 
 /// The lines and punctuation of a TOML text, and changes to it that do not overlap. Places refer to the text as it was.
 class TomlText {

@@ -34,7 +34,7 @@ class Author {
     }
 
     std::string text_of(const Values& values) {
-        std::string text = (one_in(3) ? "\xEF\xBB\xBF" : "") + line_ending() + body("", values);
+        const std::string text = (one_in(3) ? "\xEF\xBB\xBF" : "") + line_ending() + body("", values);
         return one_in(3) ? text.substr(0, text.size() - line_break_.size()) : text;
     }
 
