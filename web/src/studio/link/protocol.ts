@@ -41,6 +41,7 @@ export interface Profile {
   surface: number[];
   bed: number[];
   kind: string[];
+  after: (number | null)[];
   before: (number | null)[];
 }
 

@@ -27,7 +27,7 @@ export function numberField({ label, unit, range, logarithmic, read, otherwise, 
   const [warp, unwarp] = logarithmic ? [Math.log, Math.exp] : [Number, Number];
   const slider = el("input", { type: "range", min: "0", max: String(notches), ariaLabel: `${label} slider` });
   const box = el("input", { type: "number", step: "any", ariaLabel: label });
-  const reset = button("auto", () => write(undefined), { className: "link", title: "Go back to the automatic value" });
+  const reset = button("reset", () => write(undefined), { className: "link", title: "Go back to the automatic value" });
   let gesture: string | undefined;
   let typed = false;
 

@@ -72,14 +72,16 @@ export function profileChart({ rig, ground }: Viewport): HTMLElement {
     const river = store.cursor.value?.river;
     const key = `${store.world.value?.revision} ${river}`;
     if (key === shown?.key || !store.charts.value) return;
-    const none: Profile = { distance: [], before: [], bed: [], surface: [], kind: [] };
+    const none: Profile = { distance: [], before: [], after: [], bed: [], surface: [], kind: [] };
     const profile = river === undefined ? none : await get<Profile>("profile", { river });
     shown = { key, river: river ?? "", profile };
     name.textContent = river === undefined ? "No river yet" : `${river}, ${metres(profile.distance.at(-1) ?? 0)}`;
     const present = Object.entries(kinds).filter(([kind]) => profile.kind.includes(kind));
     const all = [["old ground", chartInk.before], ["water", chartInk.water], ["bed", chartInk.ground], ...present];
     keys.replaceChildren(...all.map(([label, colour]) => swatch(colour, label)));
-    plot.setData([profile.distance, profile.before, profile.bed, profile.surface]);
+    // A lake or a pit is deeper than the channel that was planned through it.
+    const bed = profile.bed.map((planned, at) => Math.min(planned, profile.after[at] ?? planned));
+    plot.setData([profile.distance, profile.before, bed, profile.surface]);
   };
   watch([store.cursor, store.world, store.charts], oneAtATime(update, fetchFailed));
   watch([store.cursor], () => placeNeedle(plot));

@@ -16,7 +16,9 @@ function waterOf({ offset, after, surface }: Section): Columns[3] {
   return offset.map((_, at) => (at >= left && at <= right && left < right ? surface : null));
 }
 
-function figuresOf({ width, depth, velocity, discharge, kind }: Section): string {
+function figuresOf({ width, depth, velocity, discharge, kind, surface, after }: Section): string {
+  const floor = Math.min(...after.map((height) => height ?? surface));
+  if (kind === "lake") return `In a lake · ${amount(surface - floor, "m", 2)} deep`;
   const figures = [
     `${metres(width)} wide`,
     `${amount(depth, "m", 2)} deep`,
