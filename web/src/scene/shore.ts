@@ -10,6 +10,15 @@ export interface Lattice {
   size: number;
 }
 
+const knownBounds = new WeakMap<Mesh, Box3>();
+
+/** Water does not move, and each tile asks about each chunk. */
+function boundsOf(mesh: Mesh): Box3 {
+  const bounds = knownBounds.get(mesh) ?? new Box3().setFromObject(mesh);
+  knownBounds.set(mesh, bounds);
+  return bounds;
+}
+
 /** For each point of a lattice, how far away the nearest water is, and how high it stands. */
 export class Shore {
   /** Metres; infinite if no water is on the lattice. */
@@ -26,7 +35,7 @@ export class Shore {
     this.level = new Float32Array(size * size);
     const area = new Box3(new Vector3(x, -Infinity, z), new Vector3(x + size * stepX, Infinity, z + size * stepZ));
     for (const mesh of surface) {
-      if (new Box3().setFromObject(mesh).intersectsBox(area)) this.addMesh(mesh);
+      if (boundsOf(mesh).intersectsBox(area)) this.addMesh(mesh);
     }
     this.hasWater = this.distance.includes(0);
     if (this.hasWater) {

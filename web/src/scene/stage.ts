@@ -1,4 +1,13 @@
-import { ACESFilmicToneMapping, MathUtils, PerspectiveCamera, Raycaster, Scene, Vector3, WebGLRenderer } from "three";
+import {
+  ACESFilmicToneMapping,
+  Frustum,
+  MathUtils,
+  PerspectiveCamera,
+  Raycaster,
+  Scene,
+  Vector3,
+  WebGLRenderer,
+} from "three";
 import type { Cell } from "../bake/records";
 import { Backdrop, layers } from "./backdrop";
 import { Daylight } from "./daylight";
@@ -82,21 +91,26 @@ export class Stage {
 
   /** Chooses the terrain's tiles for the camera, which asks the ground for those that it lacks. `draw` does so too. */
   chooseTiles(): void {
-    // A narrow lens needs the detail of a usual one that stands nearer.
-    const halfTangent = (degrees: number) => Math.tan(MathUtils.degToRad(degrees / 2));
-    const nearer = halfTangent(this.camera.fov) / halfTangent(usualLens);
-    this.terrain.update(this.target.clone().lerp(this.camera.position, nearer), this.target);
-  }
-
-  /** `seconds` sets how far the water has moved. Without `recast`, the shadows of the last frame stay. */
-  draw(seconds: number, recast = true): void {
     const { camera, target, ground } = this;
     const distance = camera.position.distanceTo(target);
     camera.near = distance / 40;
     camera.far = 2 * (distance + Math.hypot(ground.columns, ground.rows) * ground.cell);
     camera.updateProjectionMatrix();
+    camera.updateMatrixWorld();
+    const view = new Frustum().setFromProjectionMatrix(
+      camera.projectionMatrix.clone().multiply(camera.matrixWorldInverse),
+    );
+    // A narrow lens needs the detail of a usual one that stands nearer.
+    const halfTangent = (degrees: number) => Math.tan(MathUtils.degToRad(degrees / 2));
+    const nearer = halfTangent(camera.fov) / halfTangent(usualLens);
+    this.terrain.update(target.clone().lerp(camera.position, nearer), target, view);
+  }
+
+  /** `seconds` sets how far the water has moved. Without `recast`, the shadows of the last frame stay. */
+  draw(seconds: number, recast = true): void {
+    const { camera, target } = this;
     this.daylight.uniforms.time.value = seconds;
-    this.daylight.update(target, distance, this.haze);
+    this.daylight.update(target, camera.position.distanceTo(target), this.haze);
     this.chooseTiles();
     this.water.setStyle(this.style);
     this.renderer.shadowMap.needsUpdate = recast;

@@ -1,4 +1,4 @@
-import { Box3, Group, type Material, Mesh, Vector3 } from "three";
+import { Box3, type Frustum, Group, type Material, Mesh, Vector3 } from "three";
 import type { Cell } from "../bake/records";
 import { type Ground, type Patch, type Square, tileQuads } from "./ground";
 import { type Land, type SquareShore, shoreOf, shoreReach, tileGeometry } from "./terrain-tile";
@@ -7,7 +7,10 @@ import { type Land, type SquareShore, shoreOf, shoreReach, tileGeometry } from "
 const splitWithin = { dry: 1.5, wet: 3.5 };
 
 interface Tile {
+  /** In plan, at any height. */
   bounds: Box3;
+  /** Round its ground, with room for what its samples miss. A tile that is out of view is not split. */
+  solid: Box3;
   shore: SquareShore;
   /** What the mesh was made from. */
   patch?: Patch;
@@ -44,21 +47,22 @@ export class Terrain {
   }
 
   /** Chooses the tiles for a camera. A tile stands in for its quarters until the ground has all four. */
-  update(eye: Vector3, target: Vector3): void {
+  update(eye: Vector3, target: Vector3, view: Frustum): void {
     const { ground } = this.land;
     const visited = new Map<string, Tile>();
     const distance = eye.distanceTo(target);
     this.object.clear();
     const visit = (square: Square, patch: Patch) => {
       const key = `${square.column} ${square.row} ${square.stride}`;
-      const tile = this.tiles.get(key) ?? this.tileOf(square);
+      const tile = this.tiles.get(key) ?? this.tileOf(square, patch);
       visited.set(key, tile);
       const side = tileQuads * square.stride * ground.cell;
       const reach = side * this.detail * splitWithin[tile.shore.shore.hasWater ? "wet" : "dry"];
       const near = Math.hypot(tile.bounds.distanceToPoint(eye), eye.y - target.y) < reach;
       // What is looked at has every sample, unless they are much smaller than a pixel.
       const watched = tile.bounds.distanceToPoint(target) < side / 2 && distance < 8 * side * this.detail;
-      const quarters = square.stride > 1 && (near || watched) ? this.quartersOf(square) : [];
+      const quarters =
+        square.stride > 1 && (near || watched) && view.intersectsBox(tile.solid) ? this.quartersOf(square) : [];
       const patches = quarters.flatMap((quarter) => ground.patch(quarter) ?? []);
       if (quarters.length === 0 || patches.length < quarters.length) this.object.add(this.meshOf(tile, square, patch));
       else for (const [at, quarter] of quarters.entries()) visit(quarter, patches[at]);
@@ -79,12 +83,19 @@ export class Terrain {
       .filter((quarter) => quarter.column < columns - 1 && quarter.row < rows - 1);
   }
 
-  private tileOf(square: Square): Tile {
+  private tileOf(square: Square, { heights }: Patch): Tile {
     const { ground } = this.land;
     const corner = (offset: number, y: number) =>
       new Vector3(ground.xOf(square.column + offset), y, ground.zOf(square.row + offset));
     const bounds = new Box3(corner(0, -Infinity), corner(tileQuads * square.stride, Infinity));
-    return { bounds, shore: shoreOf(this.land, square) };
+    const solid = bounds.clone();
+    [solid.min.y, solid.max.y] = [Infinity, -Infinity];
+    for (const height of heights) {
+      if (height < solid.min.y) solid.min.y = height;
+      if (height > solid.max.y) solid.max.y = height;
+    }
+    solid.expandByScalar((tileQuads * square.stride * ground.cell) / 4);
+    return { bounds, solid, shore: shoreOf(this.land, square) };
   }
 
   private meshOf(tile: Tile, square: Square, patch: Patch): Mesh {
@@ -94,6 +105,8 @@ export class Terrain {
       const land = this.dry ? { ...this.land, surface: [], holes: new Set<number>() } : this.land;
       tile.mesh = new Mesh(tileGeometry(land, square, patch, this.dry ? shoreOf(land, square) : tile.shore));
       tile.mesh.position.set(tile.bounds.min.x, 0, tile.bounds.min.z);
+      tile.mesh.updateMatrix();
+      tile.mesh.matrixAutoUpdate = false;
       tile.mesh.castShadow = true;
       tile.mesh.receiveShadow = true;
     }

@@ -59,6 +59,8 @@ export class Water {
       }
       for (const { mesh } of piece ?? []) {
         this.object.attach(mesh);
+        mesh.updateMatrix();
+        mesh.matrixAutoUpdate = false;
         touched.push(new Box3().setFromObject(mesh));
       }
       if (piece) this.pieces.set(name, piece);
@@ -110,6 +112,7 @@ export class Water {
 
     const wire = (material: Material, order: number) => {
       const lines = new Mesh(mesh.geometry, material);
+      lines.matrixAutoUpdate = false;
       lines.layers.set(layers.water);
       lines.renderOrder = roles.length + order;
       mesh.add(lines);

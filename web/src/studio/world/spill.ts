@@ -1,32 +1,39 @@
-/** The lowest of some slots, by the heights that they hold. */
+/** Gives back the lowest of the slots that it holds. */
 class Heap {
-  private readonly slots: number[] = [];
+  size = 0;
+  private readonly slots: Int32Array;
+  /** Beside the slots, since looking them up in the whole map would miss the cache. */
+  private readonly heights: Float32Array;
 
-  constructor(private readonly heights: Float32Array) {}
-
-  get size(): number {
-    return this.slots.length;
+  constructor(capacity: number) {
+    this.slots = new Int32Array(capacity);
+    this.heights = new Float32Array(capacity);
   }
 
-  push(slot: number): void {
-    const { slots, heights } = this;
-    let at = slots.length;
-    for (; at > 0 && heights[slots[(at - 1) >> 1]] > heights[slot]; at = (at - 1) >> 1)
-      slots[at] = slots[(at - 1) >> 1];
-    slots[at] = slot;
+  push(slot: number, height: number): void {
+    let at = this.size++;
+    for (; at > 0 && this.heights[(at - 1) >> 1] > height; at = (at - 1) >> 1) this.move((at - 1) >> 1, at);
+    this.slots[at] = slot;
+    this.heights[at] = height;
   }
 
   pop(): number {
-    const { slots, heights } = this;
-    const [lowest, last] = [slots[0], slots.pop() as number];
+    const { heights } = this;
+    const lowest = this.slots[0];
+    const last = --this.size;
     let at = 0;
-    for (let child = 1; child < slots.length; at = child, child = 2 * at + 1) {
-      if (child + 1 < slots.length && heights[slots[child + 1]] < heights[slots[child]]) child++;
-      if (heights[slots[child]] >= heights[last]) break;
-      slots[at] = slots[child];
+    for (let child = 1; child < last; at = child, child = 2 * at + 1) {
+      if (child + 1 < last && heights[child + 1] < heights[child]) child++;
+      if (heights[child] >= heights[last]) break;
+      this.move(child, at);
     }
-    if (slots.length > 0) slots[at] = last;
+    this.move(last, at);
     return lowest;
+  }
+
+  private move(from: number, to: number): void {
+    this.slots[to] = this.slots[from];
+    this.heights[to] = this.heights[from];
   }
 }
 
@@ -36,13 +43,13 @@ export function spillLevels(heights: Float32Array, columns: number): Float32Arra
   const steps = [-1, 1, -columns - 1, -columns, -columns + 1, columns - 1, columns, columns + 1];
   const levels = heights.map((height) => (Number.isNaN(height) ? -Infinity : height));
   const reached = new Uint8Array(heights.length);
-  const shore = new Heap(levels);
+  const shore = new Heap(levels.length);
   /** Points at the flood's present level, which need no sorting. */
   const flooded: number[] = [];
   for (let slot = 0; slot < heights.length; slot++) {
     const [column, row] = [slot % columns, Math.floor(slot / columns)];
     if (Number.isNaN(heights[slot])) flooded.push(slot);
-    else if (column === 0 || row === 0 || column === columns - 1 || row === rows - 1) shore.push(slot);
+    else if (column === 0 || row === 0 || column === columns - 1 || row === rows - 1) shore.push(slot, levels[slot]);
     else continue;
     reached[slot] = 1;
   }
@@ -53,7 +60,7 @@ export function spillLevels(heights: Float32Array, columns: number): Float32Arra
       const next = slot + step;
       if (reached[next] !== 0) continue;
       reached[next] = 1;
-      if (levels[next] > levels[slot]) shore.push(next);
+      if (levels[next] > levels[slot]) shore.push(next, levels[next]);
       else {
         levels[next] = levels[slot];
         flooded.push(next);
