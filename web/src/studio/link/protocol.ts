@@ -93,7 +93,7 @@ export interface Values {
   }[];
   lake?: { name?: string; at: Point; level: number }[];
   spring?: { name?: string; at: Point; discharge?: number }[];
-  network?: { min_catchment?: number };
+  network?: { min_catchment?: number; rainfall?: number | string; rainfall_range?: number[] };
 }
 
 export interface Recipe {

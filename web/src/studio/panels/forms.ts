@@ -4,7 +4,7 @@ import { amount, metres } from "../format";
 import { editor } from "../link/editor";
 import { remove, set, setOrRemove } from "../link/operations";
 import type { Path } from "../link/protocol";
-import { type Selection, store } from "../store";
+import { type Selection, store, tell } from "../store";
 import type { Overview } from "../world/overview";
 import { lengthOf, nearestStation } from "../world/stations";
 import { actionField, type Field, nameField, noteField, numberField, optionField, switchField } from "./fields";
@@ -183,13 +183,16 @@ export function formOf(selection: Selection, overview: Overview): Field[] {
 export function networkForm({ ground }: Overview): Field[] {
   const squareKilometres = (ground.xOf(ground.columns - 1) * -ground.zOf(0)) / 1e6;
   const isOn = () => values().network !== undefined;
-  // Turning it off and on again must not forget the rainfall's settings or the threshold.
+  // Turning it off and on again must not forget its settings.
   let last: object = { min_catchment: Math.max(0.0001, Number((squareKilometres / 80).toPrecision(1))) };
   const turn = (on: boolean) => {
-    if (!on)
-      last = Object.fromEntries(
-        Object.entries(values().network ?? {}).filter(([, value]) => typeof value !== "string"),
-      );
+    if (!on) {
+      const { rainfall, rainfall_range: _, ...others } = values().network ?? {};
+      // The page may not name a file.
+      last = typeof rainfall === "string" ? others : { ...others, rainfall };
+      if (typeof rainfall === "string")
+        tell(`The rainfall map ${rainfall} went with the network. Only Undo brings it back.`);
+    }
     editor.edit([on ? set(["network"], last) : remove(["network"])]);
   };
   const threshold = numberField({

@@ -7,7 +7,8 @@ import { el } from "./dom";
 import { type Columns, groundPlot } from "./plot";
 
 /** The water spreads from the middle until ground stops it. Low land behind a bank stays dry. */
-function waterOf({ offset, after, surface }: Section): Columns[3] {
+function waterOf({ offset, after, surface, kind, width }: Section): Columns[3] {
+  if (kind === "underground") return offset.map((across) => (Math.abs(across) <= width / 2 ? surface : null));
   const middle = offset.findIndex((across) => across >= 0);
   const isWet = (at: number) => (after[at] ?? Infinity) < surface;
   let [left, right] = [middle, middle];
