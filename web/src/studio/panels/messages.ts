@@ -25,7 +25,7 @@ export function messages(): HTMLElement {
     const outage = store.outage.value;
     const { error, conflict, can_undo, world } = store.status.value ?? {};
     const undo = can_undo && button("Undo", () => editor.send("undo"));
-    const title = world ? "This cannot be baked. You are seeing the last good state." : "This cannot be opened.";
+    const title = world ? "This cannot be baked. The view stays as it last was." : "This cannot be opened.";
     const compare = button("Compare", () => dialog.showModal());
     refill([outage, error, conflict, can_undo, Boolean(world)], () =>
       outage

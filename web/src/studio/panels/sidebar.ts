@@ -135,7 +135,7 @@ function checks(viewport: Viewport): HTMLElement {
   watch([store.report, store.status], () => {
     const [report, status] = [store.report.value, store.status.value];
     const count = report?.checks.reduce((sum, { faults }) => sum + faults.length, 0) ?? 0;
-    const stale = !report || status?.checks !== status?.world;
+    const stale = !report || status?.checks !== status?.world || Boolean(status?.error);
     list.classList.toggle("stale", stale);
     if (stale) fill(verdict, el("span", "badge", status?.checking ? "checking…" : "not run yet"));
     else if (count > 0) fill(verdict, el("span", "badge bad", counted(count, "fault")));

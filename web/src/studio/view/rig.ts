@@ -103,7 +103,7 @@ export class Rig {
     const [width, length] = [high[0] - low[0], high[1] - low[1]];
     const { aspect } = this.stage.camera;
     const turned = (pose.bearing ?? this.bearing) % 180 !== 0;
-    const span = turned ? Math.max(width, length) / Math.min(1, aspect) : Math.max(width / aspect, length);
+    const span = turned ? Math.max(width, length) / Math.min(1, aspect) : Math.max((1.2 * width) / aspect, length);
     const target = this.lens.draped([low[0] + width / 2, low[1] + length / 2]);
     this.flyTo(
       { target, distance: Math.max((this.overhead ? 1.5 : 1.3) * span, 60 * this.stage.ground.cell), ...pose },
