@@ -41,6 +41,38 @@ async function openStudio(t, more) {
   return { ...recipe, ...user, server, values };
 }
 
+/** Makes a small edit, and finds that only the tiles and chunks which it changed are fetched again. */
+async function assertFetchesOnlyChanges({ page, server, colours }, edit) {
+  await colours();
+  const before = await server.get("world");
+  const asked = [];
+  page.on("request", (request) => asked.push(new URL(request.url())));
+  await edit();
+  await colours();
+
+  const { chunks, changed } = await server.get(`world?since=${before.revision}`);
+  const queries = (path) => asked.filter(({ pathname }) => pathname === path).map(({ searchParams }) => searchParams);
+  const fresh = Object.keys(chunks).filter((name) => chunks[name] !== before.chunks[name]);
+  assert.ok(fresh.length > 0 && fresh.length < Object.keys(chunks).length);
+  assert.deepEqual(
+    queries("/api/chunk")
+      .map((query) => query.get("name"))
+      .sort(),
+    fresh.sort(),
+  );
+  for (const query of queries("/api/heights")) {
+    const [column, row, columns, rows, stride] = ["column", "row", "columns", "rows", "stride"].map((key) =>
+      Number(query.get(key)),
+    );
+    const meets = ([left, top, width, height]) =>
+      left <= column + columns * stride &&
+      left + width >= column - stride &&
+      top <= row + rows * stride &&
+      top + height >= row - stride;
+    assert.ok(changed.some(meets), `${query} had not changed`);
+  }
+}
+
 test("a river is drawn, dragged, undone and saved, and the command bakes the same bytes", async (t) => {
   const { page, file, folder, text, server, values, ...user } = await openStudio(t);
   await user.showMap();
@@ -114,7 +146,7 @@ test("points, pins, settings, lakes, springs and the network are edited with the
   await user.press("Lake");
   await user.click([100, 400]);
   await page.getByText("Water would run away from here").waitFor();
-  await user.click(hollow);
+  await assertFetchesOnlyChanges({ page, ...user }, () => user.click(hollow));
   await user.press("Spring");
   await user.click([150, 350]);
   await user.drag([150, 350], [200, 320]);
@@ -136,40 +168,6 @@ test("points, pins, settings, lakes, springs and the network are edited with the
   await user.press("Delete lake");
   assert.equal((await values()).lake?.length ?? 0, 0);
   assert.equal(await page.getByRole("alert").count(), 0);
-});
-
-test("only the tiles and chunks that an edit changed are fetched again", async (t) => {
-  const { page, server, ...user } = await openStudio(t, brook());
-  await user.showMap();
-  await user.colours();
-  const before = await server.get("world");
-  const asked = [];
-  page.on("request", (request) => asked.push(new URL(request.url())));
-  await user.press("Lake");
-  await user.click(hollow);
-  await user.colours();
-
-  const { chunks, changed } = await server.get(`world?since=${before.revision}`);
-  const queries = (path) => asked.filter(({ pathname }) => pathname === path).map(({ searchParams }) => searchParams);
-  const fresh = Object.keys(chunks).filter((name) => chunks[name] !== before.chunks[name]);
-  assert.ok(fresh.length > 0 && fresh.length < Object.keys(chunks).length);
-  assert.deepEqual(
-    queries("/api/chunk")
-      .map((query) => query.get("name"))
-      .sort(),
-    fresh.sort(),
-  );
-  for (const query of queries("/api/heights")) {
-    const [column, row, columns, rows, stride] = ["column", "row", "columns", "rows", "stride"].map((key) =>
-      Number(query.get(key)),
-    );
-    const meets = ([left, top, width, height]) =>
-      left <= column + columns * stride &&
-      left + width >= column - stride &&
-      top <= row + rows * stride &&
-      top + height >= row - stride;
-    assert.ok(changed.some(meets), `${query} had not changed`);
-  }
 });
 
 test("an outside edit reloads, a conflict loses nothing, names stay text, and a stop is told", async (t) => {

@@ -1,12 +1,11 @@
 import {
-  BackSide,
-  BoxGeometry,
   Color,
   DirectionalLight,
   FogExp2,
   Group,
   HemisphereLight,
   Mesh,
+  PlaneGeometry,
   ShaderMaterial,
   Vector3,
 } from "three";
@@ -68,8 +67,8 @@ export class Daylight {
       vertexShader: `
         varying vec3 ray;
         void main() {
-          ray = position;
-          gl_Position = (projectionMatrix * vec4(mat3(viewMatrix) * position, 0.0)).xyww;
+          ray = vec3(position.x / projectionMatrix[0][0], position.y / projectionMatrix[1][1], -1.0) * mat3(viewMatrix);
+          gl_Position = vec4(position.xy, 1.0, 1.0);
         }`,
       fragmentShader: `${common}${sky}
         uniform vec3 nadir;
@@ -80,10 +79,10 @@ export class Daylight {
           #include <tonemapping_fragment>
           #include <colorspace_fragment>
         }`,
-      side: BackSide,
       depthWrite: false,
     });
-    const dome = new Mesh(new BoxGeometry(), material);
+    // It fills the screen. A box round the camera would have corners in its plane, which clip badly.
+    const dome = new Mesh(new PlaneGeometry(2, 2), material);
     dome.frustumCulled = false;
     dome.renderOrder = 1; // After the ground, so that only the sky that shows is shaded.
     return dome;
