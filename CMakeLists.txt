@@ -92,4 +92,7 @@ target_link_libraries(headwater_cli PRIVATE headwater_studio CLI11::CLI11 fmt::f
 if(HEADWATER_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_executable(headwater_bench_drag bench/drag.cpp)
+  target_include_directories(headwater_bench_drag PRIVATE src)
+  target_link_libraries(headwater_bench_drag PRIVATE headwater fmt::fmt)
 endif()

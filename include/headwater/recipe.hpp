@@ -26,6 +26,8 @@ struct TerrainFile {
     std::optional<double> nodata;                      ///< A stored value that means no height.
     std::optional<std::array<int, 2>> samples;         ///< Columns and rows of a headerless file.
     std::optional<ByteOrder> byte_order;               ///< Of a headerless file.
+
+    friend bool operator==(const TerrainFile&, const TerrainFile&) = default;
 };
 
 /// A line in a vector or CSV file.
@@ -39,6 +41,7 @@ struct SketchFile {
 struct RiverRecipe {
     Sketch sketch;
     std::optional<SketchFile> sketch_file; ///< If set, it supplies `sketch.points`.
+    std::vector<Vec2> valley; ///< If set, generated land is shaped round this instead of the sketch.
     int line = 0;                          ///< Where the table starts in the recipe, for messages.
 };
 
@@ -46,6 +49,8 @@ struct RiverRecipe {
 struct RainfallFile {
     std::filesystem::path file;
     std::optional<std::array<double, 2>> range; ///< Millimetres a year at the format's lowest and highest value.
+
+    friend bool operator==(const RainfallFile&, const RainfallFile&) = default;
 };
 
 struct Recipe {

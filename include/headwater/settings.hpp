@@ -31,6 +31,8 @@ struct CarveSettings {
 struct Taper {
     double source = 0;
     double mouth = 0;
+
+    friend bool operator==(const Taper&, const Taper&) = default;
 };
 
 /// A place where the user overrules the solver.
@@ -39,6 +41,8 @@ struct Pin {
     bool position = true;        ///< The line passes through `at`. If false, the pin acts on the nearest station.
     std::optional<double> level; ///< The water's surface in metres.
     std::optional<double> width; ///< Metres, 0.1 to 2,000.
+
+    friend bool operator==(const Pin&, const Pin&) = default;
 };
 
 /// A declared reach that spreads instead of being embanked, between the stations nearest to two points.
@@ -46,6 +50,8 @@ struct Broad {
     Vec2 from;
     Vec2 to;
     std::optional<double> width; ///< Metres, 0.1 to 2,000. Default: 2.5 times the river's.
+
+    friend bool operator==(const Broad&, const Broad&) = default;
 };
 
 /// One river as the user asks for it, in map coordinates.
@@ -66,6 +72,8 @@ struct Sketch {
     std::vector<Pin> pins;
     std::vector<Broad> broads;
     CarveSettings carve;
+
+    friend bool operator==(const Sketch&, const Sketch&) = default;
 };
 
 /// A stream's declared source. Within two widths of the map's edge, it flows in from beyond it.
@@ -73,6 +81,8 @@ struct Spring {
     std::string name; ///< Of its river. If empty, it is named by its place.
     Vec2 at;
     double discharge = 0.1; ///< Cubic metres a second, 0.0001 to 100,000.
+
+    friend bool operator==(const Spring&, const Spring&) = default;
 };
 
 /// The water that stands at a level round a point.
@@ -80,6 +90,8 @@ struct DeclaredLake {
     std::string name; ///< If empty, it is named by its place.
     Vec2 at;
     double level = 0;
+
+    friend bool operator==(const DeclaredLake&, const DeclaredLake&) = default;
 };
 
 /// Which depressions become lakes. The others are cut through.
@@ -90,6 +102,8 @@ struct LakeSettings {
     /// `source_cell`s.
     std::optional<double> max_cut;
     double evaporation = 0; ///< Millimetres a year from open water, less the rain on it, 0 to 20,000.
+
+    friend bool operator==(const LakeSettings&, const LakeSettings&) = default;
 };
 
 /// Rivers that the ground itself calls for.
@@ -104,6 +118,8 @@ struct NetworkSettings {
     std::optional<double> delta_width = 20;
     std::optional<double> meander;   ///< As a sketch's.
     std::optional<double> variation; ///< As a sketch's.
+
+    friend bool operator==(const NetworkSettings&, const NetworkSettings&) = default;
 };
 
 /// What holds for all the water of a world. Points are map points.
@@ -128,6 +144,8 @@ struct SolveSettings {
     std::optional<NetworkSettings> network;
     std::vector<Spring> springs;
     std::vector<DeclaredLake> declared_lakes;
+
+    friend bool operator==(const SolveSettings&, const SolveSettings&) = default;
 };
 
 /// How a solution's water is meshed.

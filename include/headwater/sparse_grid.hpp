@@ -52,6 +52,9 @@ template <typename Value> class SparseGrid {
         return windows;
     }
 
+    /// Takes the tile that holds a sample from another grid of the same extent.
+    void copy_tile(const SparseGrid& from, int column, int row) { tiles_[tile_of(column, row)] = from.tiles_[tile_of(column, row)]; }
+
     /// Makes every tile that a window touches.
     void reserve(Window window) {
         in_each_tile(window, [this](int column, int row) { (*this)(column, row); });

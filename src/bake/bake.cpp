@@ -73,7 +73,7 @@ Report run(const Recipe& recipe, const BakeOptions& options, const Context& call
     if (!options.dry_run) {
         out.emplace(options.out, inputs.files);
     }
-    Heightmap ground = inputs.ground->read(inputs.ground->grid().whole(), context);
+    Heightmap ground = inputs.ground->heights->read(inputs.ground->heights->grid().whole(), context);
     if (options.goal == Goal::ground) {
         if (out) {
             write_heights(out->staging() / files::height, ground, context);

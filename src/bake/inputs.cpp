@@ -96,42 +96,99 @@ void tell_of_tight_corridors(const River& river, const Solution& solution, const
     }
 }
 
-} // namespace
-
-Inputs open_inputs(const Recipe& recipe, const Context& context) {
-    Inputs inputs{.settings = recipe.solve, .files = {recipe.file}};
-    std::string own_crs;
-    std::unique_ptr<Terrain> terrain;
-    if (const auto* file = std::get_if<TerrainFile>(&recipe.terrain)) {
-        terrain = open_terrain(*file, context);
-        std::ranges::copy(terrain->files(), std::back_inserter(inputs.files));
-        place_all(inputs.settings.springs, "spring", recipe, *terrain);
-        place_all(inputs.settings.declared_lakes, "lake", recipe, *terrain);
-        own_crs = terrain->own_crs();
-        inputs.settings.height_step = terrain->height_step();
-        tell_of_coarse_heights(*file, terrain->height_step(), context);
-        const TerrainSummary source = summarise_terrain(*file);
-        const double refinement = static_cast<double>(terrain->grid().whole().size()) / source.columns / source.rows;
-        inputs.settings.source_cell = terrain->grid().cell() * std::sqrt(std::max(1.0, refinement));
-    }
+std::vector<Sketch> sketches_on_map(const Recipe& recipe, const Terrain* terrain) {
+    std::vector<Sketch> sketches;
     for (const RiverRecipe& river : recipe.rivers) {
         try {
-            inputs.sketches.push_back(sketch_on_map(river, terrain.get()));
+            if (terrain != nullptr && !river.valley.empty()) {
+                throw InputError("valley shapes generated land, but this terrain is a file. Remove the key");
+            }
+            sketches.push_back(sketch_on_map(river, terrain));
         } catch (const InputError& error) {
             throw InputError(fmt::format("{}:{}: river '{}': {}", recipe.file.string(), river.line, river.sketch.name,
                                          error.what()));
         }
+    }
+    return sketches;
+}
+
+OpenGround::Source source_of(const Recipe& recipe) {
+    OpenGround::Source source{.terrain = recipe.terrain, .rainfall = recipe.solve.network ? recipe.rainfall : std::nullopt};
+    if (std::holds_alternative<ReliefSettings>(recipe.terrain)) {
+        source.seed = recipe.solve.seed;
+        const std::vector<Sketch> sketches = sketches_on_map(recipe, nullptr);
+        for (std::size_t i = 0; i < sketches.size(); ++i) {
+            const std::vector<Vec2>& valley = recipe.rivers[i].valley;
+            source.valleys.push_back({.points = valley.empty() ? sketches[i].points : valley,
+                                      .corridor = sketches[i].corridor,
+                                      .width = sketches[i].width});
+        }
+    }
+    return source;
+}
+
+std::filesystem::file_time_type written(const std::filesystem::path& file) {
+    std::error_code missing;
+    return std::filesystem::last_write_time(file, missing);
+}
+
+std::shared_ptr<const OpenGround> open_ground(OpenGround::Source source, Context context) {
+    auto ground = std::make_shared<OpenGround>();
+    context.on_notice = [&](const std::string& text) { ground->notices.push_back(text); };
+    std::vector<std::filesystem::path> files;
+    if (const auto* file = std::get_if<TerrainFile>(&source.terrain)) {
+        std::unique_ptr<Terrain> terrain = open_terrain(*file, context);
+        files = terrain->files();
+        tell_of_coarse_heights(*file, terrain->height_step(), context);
+        const TerrainSummary stored = summarise_terrain(*file);
+        const double refinement = static_cast<double>(terrain->grid().whole().size()) / stored.columns / stored.rows;
+        ground->source_cell = terrain->grid().cell() * std::sqrt(std::max(1.0, refinement));
+        ground->terrain = terrain.get();
+        ground->heights = std::move(terrain);
+    } else {
+        ground->heights = generate_relief(std::get<ReliefSettings>(source.terrain), source.seed, source.valleys);
+    }
+    if (source.rainfall) {
+        Rainfall rainfall = read_rainfall(*source.rainfall, *ground->heights,
+                                          ground->terrain != nullptr ? ground->terrain->own_crs() : "", context);
+        ground->rainfall = std::make_shared<const Heightmap>(std::move(rainfall.map));
+        std::ranges::copy(rainfall.files, std::back_inserter(files));
+    }
+    for (const auto& file : files) {
+        ground->files[file] = written(file);
+    }
+    ground->source = std::move(source);
+    return ground;
+}
+
+} // namespace
+
+Inputs open_inputs(const Recipe& recipe, const Context& context, std::shared_ptr<const OpenGround> earlier) {
+    OpenGround::Source source = source_of(recipe);
+    const bool same = earlier && earlier->source == source &&
+                      std::ranges::all_of(earlier->files, [](const auto& file) { return written(file.first) == file.second; });
+    Inputs inputs{.ground = same ? std::move(earlier) : open_ground(std::move(source), context),
+                  .settings = recipe.solve,
+                  .files = {recipe.file}};
+    const OpenGround& ground = *inputs.ground;
+    std::ranges::for_each(ground.notices, [&](const std::string& text) { context.notice(text); });
+    for (const auto& file : ground.files) {
+        inputs.files.push_back(file.first);
+    }
+    if (ground.terrain != nullptr) {
+        place_all(inputs.settings.springs, "spring", recipe, *ground.terrain);
+        place_all(inputs.settings.declared_lakes, "lake", recipe, *ground.terrain);
+        inputs.settings.height_step = ground.terrain->height_step();
+        inputs.settings.source_cell = ground.source_cell;
+    }
+    if (ground.rainfall && inputs.settings.network) {
+        inputs.settings.network->rainfall_map = ground.rainfall;
+    }
+    inputs.sketches = sketches_on_map(recipe, ground.terrain);
+    for (const RiverRecipe& river : recipe.rivers) {
         if (river.sketch_file) {
             inputs.files.push_back(river.sketch_file->file);
         }
-    }
-    inputs.ground = terrain
-                        ? std::move(terrain)
-                        : generate_relief(std::get<ReliefSettings>(recipe.terrain), recipe.solve.seed, inputs.sketches);
-    if (recipe.rainfall && inputs.settings.network) {
-        Rainfall rainfall = read_rainfall(*recipe.rainfall, *inputs.ground, own_crs, context);
-        inputs.settings.network->rainfall_map = std::make_shared<const Heightmap>(std::move(rainfall.map));
-        std::ranges::copy(rainfall.files, std::back_inserter(inputs.files));
     }
     return inputs;
 }

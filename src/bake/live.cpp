@@ -3,71 +3,47 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
+#include <cmath>
 #include <cstdint>
 #include <mutex>
+#include <optional>
 #include <shared_mutex>
 #include <utility>
 
 #include "bake/inputs.hpp"
+#include "bake/water_changes.hpp"
+#include "carve/memory.hpp"
 #include "core/parallel.hpp"
-#include "headwater/carve.hpp"
-#include "headwater/solve.hpp"
+#include "network/memory.hpp"
 
 namespace headwater {
 namespace {
 
-std::unique_ptr<LiveState> baked(const Recipe& recipe, const Context& caller) {
-    std::vector<std::string> notices;
-    Context context = caller;
-    context.on_notice = [&](const std::string& text) {
-        notices.push_back(text);
-        caller.notice(text);
-    };
-    Inputs inputs = open_inputs(recipe, context);
-    Heightmap ground = inputs.ground->read(inputs.ground->grid().whole(), context);
-    Solution solution;
-    try {
-        solution = solve(ground, inputs.sketches, inputs.settings, context);
-    } catch (const InputError& error) {
-        throw InputError(fmt::format("{}: {}", recipe.file.string(), error.what()));
-    }
-    SparseHeights changes = carve(ground, solution, context);
-    exchange(ground, changes);
-    Water water = build_water(ground, solution, recipe.water, context);
-    return std::make_unique<LiveState>(LiveState{{std::move(ground), std::move(changes), std::move(solution)},
-                                                 std::move(water),
-                                                 recipe.water,
-                                                 std::move(inputs.sketches),
-                                                 std::move(inputs.settings),
-                                                 std::move(notices)});
-}
+/// One ground, uncarved, and what the stages remember about it.
+struct Workshop {
+    Workshop(std::shared_ptr<const OpenGround> from, const Context& context)
+        : opened(std::move(from)), ground(opened->heights->read(opened->heights->grid().whole(), context)) {}
 
-bool same_place(const Grid& a, const Grid& b) {
-    return a.whole() == b.whole() && a.origin() == b.origin() && a.cell_x == b.cell_x && a.cell_y == b.cell_y;
-}
+    std::shared_ptr<const OpenGround> opened;
+    Heightmap ground;
+    SolveMemory solving;
+    CarveMemory carving;
+};
 
-std::vector<Window> windows_that_differ(const World& a, const World& b) {
-    constexpr int side = SparseHeights::tile_size;
-    const Window whole = a.ground.window();
-    std::vector<Window> windows;
-    for (int row = 0; row < whole.rows; row += side) {
-        for (int column = 0; column < whole.columns; column += side) {
-            windows.push_back(Window{column, row, side, side}.clipped(whole));
-        }
-    }
-    const auto same = [](float x, float y) {
-        return std::bit_cast<std::uint32_t>(x) == std::bit_cast<std::uint32_t>(y);
-    };
-    parallel_for(windows.size(), [&](std::size_t i) {
+/// The tiles where two carves of one ground differ.
+std::vector<Window> tiles_that_differ(const World& world, const SparseHeights& changes) {
+    std::vector<Window> tiles = changes.tiles();
+    std::ranges::copy_if(world.before.tiles(), std::back_inserter(tiles), [&](Window tile) { return !changes.touches(tile); });
+    parallel_for(tiles.size(), [&](std::size_t i) {
         bool kept = true;
-        for_each_sample(windows[i], [&](int c, int r) {
-            kept = kept && same(a.ground.at(c, r), b.ground.at(c, r)) && same(a.before.at(c, r), b.before.at(c, r));
+        for_each_sample(tiles[i], [&](int column, int row) {
+            const float height = changes.at(column, row);
+            kept = kept && (std::isnan(height) ? std::isnan(world.before.at(column, row)) : height == world.ground.at(column, row));
         });
-        windows[i] = kept ? Window{} : windows[i];
+        tiles[i] = kept ? Window{} : tiles[i];
     });
-    std::erase_if(windows, std::mem_fn(&Window::empty));
-    return windows;
+    std::erase_if(tiles, std::mem_fn(&Window::empty));
+    return tiles;
 }
 
 } // namespace
@@ -75,21 +51,66 @@ std::vector<Window> windows_that_differ(const World& a, const World& b) {
 struct LiveBake::Parts {
     std::shared_mutex mutex;
     std::unique_ptr<LiveState> state;
+    std::shared_ptr<const OpenGround> opened; ///< What `state` was made from.
+    WaterDigest digest;                       ///< Of its water.
+    std::optional<Workshop> workshop;
 };
 
 LiveBake::LiveBake() : parts_(std::make_unique<Parts>()) {}
 LiveBake::~LiveBake() = default;
 
-LiveChange LiveBake::update(const Recipe& recipe, const Context& context) {
-    std::unique_ptr<LiveState> next = baked(recipe, context);
-    const LiveState* last = parts_->state.get();
-    LiveChange change{.all_ground = true, .all_water = true};
-    if (last != nullptr && same_place(last->world.ground.grid(), next->world.ground.grid())) {
-        change = {.ground = windows_that_differ(last->world, next->world), .all_water = last->water != next->water};
+LiveChange LiveBake::update(const Recipe& recipe, const Context& caller) {
+    std::vector<std::string> notices;
+    Context context = caller;
+    context.on_notice = [&](const std::string& text) {
+        notices.push_back(text);
+        caller.notice(text);
+    };
+    Inputs inputs = open_inputs(recipe, context, parts_->workshop ? parts_->workshop->opened : nullptr);
+    Workshop& workshop = parts_->workshop && parts_->workshop->opened == inputs.ground ? *parts_->workshop : parts_->workshop.emplace(inputs.ground, context);
+    Solution solution;
+    try {
+        solution = solve(workshop.ground, inputs.sketches, inputs.settings, &workshop.solving, context);
+    } catch (const InputError& error) {
+        throw InputError(fmt::format("{}: {}", recipe.file.string(), error.what()));
     }
-    context.check_cancel();
-    const std::unique_lock lock(parts_->mutex);
-    std::swap(parts_->state, next);
+    SparseHeights changes = carve(workshop.ground, solution, &workshop.carving, context);
+    const bool same_ground = parts_->opened == inputs.ground;
+    LiveChange change{.all_ground = !same_ground, .all_water = !same_ground};
+    if (same_ground) {
+        change.ground = tiles_that_differ(parts_->state->world, changes);
+    }
+
+    // Copying a large map would take longer than all the rest. So the workshop's is carved and handed to the readers,
+    // and the one that they had is uncarved for the next update.
+    std::optional<Heightmap> spare = same_ground ? std::nullopt : std::optional(workshop.ground.copy());
+    exchange(workshop.ground, changes);
+    Water water;
+    try {
+        water = build_water(workshop.ground, solution, recipe.water, context);
+        context.check_cancel();
+    } catch (...) {
+        exchange(workshop.ground, changes);
+        throw;
+    }
+    constexpr double square_in_cells = 64;
+    WaterDigest digest(water, square_in_cells * workshop.ground.grid().cell());
+    if (same_ground) {
+        change.water = digest.changes_from(parts_->digest);
+    }
+    auto state = std::make_unique<LiveState>(LiveState{{std::move(workshop.ground), std::move(changes), std::move(solution)},
+                                                       std::move(water), recipe.water, std::move(inputs.sketches),
+                                                       std::move(inputs.settings), std::move(notices)});
+    {
+        const std::unique_lock lock(parts_->mutex);
+        std::swap(parts_->state, state);
+    }
+    if (!spare) {
+        exchange(state->world.ground, state->world.before);
+    }
+    workshop.ground = std::move(spare ? *spare : state->world.ground);
+    parts_->opened = inputs.ground;
+    parts_->digest = std::move(digest);
     return change;
 }
 

@@ -3,13 +3,18 @@
 #include <algorithm>
 #include <cmath>
 
-#include "carve/draft.hpp"
+#include "carve/memory.hpp"
+#include "core/parallel.hpp"
 
 namespace headwater {
 
 SparseHeights carve(const Heightmap& ground, const Solution& solution, const Context& context) {
+    return carve(ground, solution, nullptr, context);
+}
+
+SparseHeights carve(const Heightmap& ground, const Solution& solution, CarveMemory* memory, const Context& context) {
     const std::vector<Centreline> rivers = centrelines_of(solution);
-    Draft draft = shape_corridors(rivers, ground, {solution.seed, solution.sea_level}, context);
+    Draft draft = shape_corridors(rivers, ground, {solution.seed, solution.sea_level}, memory, context);
     deepen_beds(draft, rivers);
     keep_lakes(draft, solution);
     seal_banks(draft, rivers, solution.sea_level);
@@ -18,13 +23,14 @@ SparseHeights carve(const Heightmap& ground, const Solution& solution, const Con
     // A change too small to matter would only widen the footprint.
     constexpr float least_change = 1e-4F;
     SparseHeights changes(ground.grid().whole());
-    for (const Window tile : draft.heights.tiles()) {
-        for_each_sample(tile, [&](int column, int row) {
+    const std::vector<Window> tiles = draft.heights.tiles();
+    parallel_for(tiles.size(), [&](std::size_t i) {
+        for_each_sample(tiles[i], [&](int column, int row) {
             if (std::abs(draft.heights.at(column, row) - ground.at(column, row)) > least_change) {
                 changes(column, row) = draft.heights.at(column, row);
             }
         });
-    }
+    });
     return changes;
 }
 

@@ -31,9 +31,14 @@ struct Draft {
     }
 };
 
+struct CarveMemory;
+
+/// The farthest from a sample that its shape reads a river, given the corridor there and the metres between stations.
+[[nodiscard]] double shaping_reach(double corridor, double step, double cell);
+
 /// Shapes every corridor from its rivers' cross-sections.
 [[nodiscard]] Draft shape_corridors(std::span<const Centreline> rivers, const Heightmap& ground, WorldFacts world,
-                                    const Context& context);
+CarveMemory* memory, const Context& context);
 
 /// A shape that is right at every sample can be wrong between them, as an engine interpolates it. These lower
 /// beds and raise banks just where that happens.

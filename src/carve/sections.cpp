@@ -74,9 +74,9 @@ std::vector<double> bank_levels(const Centreline& river) {
         const auto [lip, foot] = faces[k];
         const double drop = stations[lip].surface - stations[foot].surface;
         const double next_lip = k + 1 < faces.size() ? along[faces[k + 1].first] : along.back();
-        const double end = std::min(next_lip, along[lip] + drop / gentlest_rapids);
-        for (std::size_t i = foot; drop < waterfall_height && along[i] < end; ++i) {
-            levels[i] += drop * (end - along[i]) / (end - along[lip]);
+        const double run = std::min(next_lip - along[lip], drop / gentlest_rapids);
+        for (std::size_t i = foot; drop < waterfall_height && along[i] - along[lip] < run; ++i) {
+            levels[i] += drop * (1 - (along[i] - along[lip]) / run);
         }
     }
     return levels;

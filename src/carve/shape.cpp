@@ -3,7 +3,7 @@
 #include <limits>
 #include <optional>
 
-#include "carve/draft.hpp"
+#include "carve/memory.hpp"
 #include "carve/profile.hpp"
 #include "core/corridors.hpp"
 #include "core/maths.hpp"
@@ -66,7 +66,7 @@ class NearRiver {
         const auto ramp = beyond < 0 ? Ledges::Ramp{-1.3 * cell, -0.1 * cell} : Ledges::Ramp{0, 1.2 * cell};
         const auto& stations = river_->river().stations;
         const double stepped = mix(stations[place.segment].surface, stations[place.segment + 1].surface, place.t) +
-                               ledges_->rise(river_->line().along(place), leftward * offset / half.half_width, ramp);
+                               ledges_->rise(river_->line(), place, leftward * offset / half.half_width, ramp);
         half.level = beyond < 0 ? stepped : std::max(half.level, stepped);
         if (beyond < 0) {
             return Proposal{bed_height(half, offset, old_height, settings, cell), beyond, room};
@@ -180,13 +180,23 @@ void shape_sample(Draft& draft, int column, int row, std::span<const NearRiver> 
 
 } // namespace
 
-Draft shape_corridors(std::span<const Centreline> rivers, const Heightmap& ground, WorldFacts world,
+double shaping_reach(double corridor, double step, double cell) {
+    return length({corridor, averaged_steps * step + averaged_share * corridor}) + step + 2 * cell;
+}
+
+Draft shape_corridors(std::span<const Centreline> rivers, const Heightmap& ground, WorldFacts world, CarveMemory* memory,
                       const Context& context) {
     std::vector<std::vector<Section>> sections(rivers.size());
     parallel_for(rivers.size(), [&](std::size_t i) { sections[i] = sections_of(rivers[i], ground, world); });
     const std::vector<Ledges> ledges = ledges_of(rivers, world.seed);
     Draft draft(ground);
-    for_each_corridor_block(rivers, ground.grid(), ground.window(), context, [&](const CorridorBlock& block) {
+    std::vector<CorridorTile> tiles = corridor_tiles(rivers, ground.grid(), ground.window());
+    TileKeys keys;
+    if (memory != nullptr) {
+        keys = tile_keys(rivers, sections, ledges, tiles, ground.grid());
+        std::erase_if(tiles, [&](const CorridorTile& tile) { return memory->restore(tile.window, keys, draft); });
+    }
+    for_each_corridor_block(rivers, tiles, ground.grid(), ground.window(), context, [&](const CorridorBlock& block) {
         std::vector<NearRiver> near;
         near.reserve(block.covers.size());
         for (const auto& cover : block.covers) {
@@ -199,6 +209,9 @@ Draft shape_corridors(std::span<const Centreline> rivers, const Heightmap& groun
             }
         });
     });
+    if (memory != nullptr) {
+        *memory = {std::move(keys), draft};
+    }
     return draft;
 }
 

@@ -45,18 +45,29 @@ std::map<std::pair<int, int>, std::vector<std::size_t>> rivers_by_tile(std::span
 
 } // namespace
 
+std::vector<CorridorTile> corridor_tiles(std::span<const Centreline> rivers, const Grid& grid, Window window) {
+    std::vector<CorridorTile> tiles;
+    for (auto& [corner, near] : rivers_by_tile(rivers, grid, window)) {
+        tiles.push_back({{corner.second, corner.first, tile_size, tile_size}, std::move(near)});
+    }
+    return tiles;
+}
+
 void for_each_corridor_block(std::span<const Centreline> rivers, const Grid& grid, Window window,
                              const Context& context, const std::function<void(const CorridorBlock&)>& visit) {
-    const auto by_tile = rivers_by_tile(rivers, grid, window);
-    const std::vector tiles(by_tile.begin(), by_tile.end());
+    for_each_corridor_block(rivers, corridor_tiles(rivers, grid, window), grid, window, context, visit);
+}
+
+void for_each_corridor_block(std::span<const Centreline> rivers, std::span<const CorridorTile> tiles, const Grid& grid,
+                             Window window, const Context& context, const std::function<void(const CorridorBlock&)>& visit) {
     parallel_for(tiles.size(), context, "carving", [&](std::size_t i) {
-        const Window tile{tiles[i].first.second, tiles[i].first.first, tile_size, tile_size};
+        const Window tile = tiles[i].window;
         for_each_sample({0, 0, tile_size / block_size, tile_size / block_size}, [&](int across, int down) {
             const Window square{tile.column + across * block_size, tile.row + down * block_size, block_size,
                                 block_size};
             CorridorBlock block = block_at(square, grid);
             block.window = square.clipped(window);
-            for (const std::size_t river : tiles[i].second) {
+            for (const std::size_t river : tiles[i].rivers) {
                 if (auto segments = rivers[river].covering(block.centre, block.radius); !segments.empty()) {
                     block.covers.push_back({river, std::move(segments)});
                 }

@@ -31,4 +31,15 @@ void for_each_corridor_block(std::span<const Centreline> rivers, const Grid& gri
 /// 1 at each sample that a carve may change.
 [[nodiscard]] SparseGrid<std::uint8_t> corridor_mask(std::span<const Centreline> rivers, const Grid& grid);
 
+/// A tile of a `SparseGrid` over the map, and the rivers whose corridors may reach it, in order.
+struct CorridorTile {
+    Window window;
+    std::vector<std::size_t> rivers;
+};
+[[nodiscard]] std::vector<CorridorTile> corridor_tiles(std::span<const Centreline> rivers, const Grid& grid, Window window);
+
+/// `for_each_corridor_block`, in some of those tiles.
+void for_each_corridor_block(std::span<const Centreline> rivers, std::span<const CorridorTile> tiles, const Grid& grid,
+                             Window window, const Context& context, const std::function<void(const CorridorBlock&)>& visit);
+
 } // namespace headwater

@@ -19,8 +19,12 @@ Heightmap::Heightmap(Grid grid, Window window) : grid_(std::move(grid)), window_
 Heightmap Heightmap::copy(Window part) const {
     Heightmap result(grid_, part);
     parallel_for(static_cast<std::size_t>(part.rows), [&](std::size_t row) {
-        for_each_sample({part.column, part.row + static_cast<int>(row), part.columns, 1},
-                        [&](int c, int r) { result(c, r) = at(c, r); });
+        const Window line{part.column, part.row + static_cast<int>(row), part.columns, 1};
+        if (line.clipped(window_) == line) {
+            std::ranges::copy(samples().subspan(window_.slot(line.column, line.row), line.size()), &result(line.column, line.row));
+        } else {
+            for_each_sample(line, [&](int c, int r) { result(c, r) = at(c, r); });
+        }
     });
     return result;
 }
@@ -30,13 +34,14 @@ double Heightmap::at_local(Vec2 local) const {
 }
 
 void exchange(Heightmap& map, SparseHeights& changes) {
-    for (const Window tile : changes.tiles()) {
-        for_each_sample(tile.clipped(map.window()), [&](int column, int row) {
+    const std::vector<Window> tiles = changes.tiles();
+    parallel_for(tiles.size(), [&](std::size_t i) {
+        for_each_sample(tiles[i].clipped(map.window()), [&](int column, int row) {
             if (!std::isnan(changes.at(column, row))) {
                 std::swap(changes(column, row), map(column, row));
             }
         });
-    }
+    });
 }
 
 std::uint64_t hash_of(const Heightmap& map) {

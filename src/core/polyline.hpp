@@ -24,7 +24,8 @@ inline double nearest_share(Vec2 a, Vec2 b, Vec2 p) {
 /// The signed curvature of the path a, b, c, positive for a left turn. It keeps growing up to a full reversal.
 [[nodiscard]] double curvature(Vec2 a, Vec2 b, Vec2 c);
 
-/// Metres from the first point to each.
+/// Metres from the first point to each. They are summed exactly, so the distance between two points does not depend
+/// on the line before them.
 [[nodiscard]] std::vector<double> distances_along(std::span<const Vec2> points);
 
 /// The unit direction of a line at one of its points.
@@ -43,6 +44,8 @@ class Polyline {
     };
 
     explicit Polyline(std::vector<Vec2> points);
+
+    friend bool operator==(const Polyline& a, const Polyline& b) { return a.points_ == b.points_; }
 
     [[nodiscard]] const std::vector<Vec2>& points() const { return points_; }
     [[nodiscard]] const std::vector<double>& along() const { return along_; }

@@ -43,6 +43,17 @@ std::array<int, 2> sample_counts(const Field& field) {
     return {count(counts[0]), count(counts[1])};
 }
 
+std::vector<Vec2> line_in(const Field& field) {
+    std::vector<Vec2> points;
+    for (const Field& point : field.items(most_sketch_points)) {
+        points.push_back(point.point());
+    }
+    if (std::ranges::adjacent_find(points, std::not_equal_to{}) == points.end()) {
+        field.refuse("a sketch needs at least two different points, as in [[0, 0], [500, 80]].");
+    }
+    return points;
+}
+
 void read_sketch_key(const Field& field, RiverRecipe& river) {
     if (field.is<std::string>()) {
         river.sketch_file = SketchFile{.file = existing_file(field)};
@@ -51,13 +62,7 @@ void read_sketch_key(const Field& field, RiverRecipe& river) {
     if (!field.is<Node::List>()) {
         field.expected("points as in [[0, 0], [500, 80]], or a file's path in quotes");
     }
-    std::vector<Vec2>& points = river.sketch.points;
-    for (const Field& point : field.items(most_sketch_points)) {
-        points.push_back(point.point());
-    }
-    if (std::ranges::adjacent_find(points, std::not_equal_to{}) == points.end()) {
-        field.refuse("a sketch needs at least two different points, as in [[0, 0], [500, 80]].");
-    }
+    river.sketch.points = line_in(field);
 }
 
 SketchFile& sketch_file(const Field& field, RiverRecipe& river) {
@@ -163,6 +168,7 @@ const Keys<RiverRecipe> river_keys{
     {.name = "sketch", .read = read_sketch_key, .required = true},
     {"sketch_layer", [](const Field& f, auto& to) { sketch_file(f, to).layer = f.text(); }},
     {"sketch_feature", [](const Field& f, auto& to) { sketch_file(f, to).feature = f.text(); }},
+    {"valley", [](const Field& f, auto& to) { to.valley = line_in(f); }},
     {"keep_direction", [](const Field& f, auto& to) { to.sketch.keep_direction = f.boolean(); }},
     {"corridor", [](const Field& f, auto& to) { to.sketch.corridor = f.number({0, 2000, "metres"}); }},
     {"width", [](const Field& f, auto& to) { to.sketch.width = taper(f, width_range); }},

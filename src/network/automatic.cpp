@@ -7,6 +7,7 @@
 
 #include "core/parallel.hpp"
 #include "network/finish.hpp"
+#include "network/memory.hpp"
 #include "solve/river.hpp"
 
 namespace headwater {
@@ -161,7 +162,7 @@ RiverSystem solve_network(Land& land, const Overview& overview, std::vector<Draw
         }
         try {
             briefs[i] = i < drawn.size() ? std::nullopt : brief_of(streams[i], land, overview, sketched);
-            lines[i] = briefs[i] ? line_for_stream(*briefs[i], overview.step(), quiet) : lines[i];
+            lines[i] = briefs[i] ? recalled_line(*briefs[i], overview.step(), quiet) : lines[i];
         } catch (const InputError&) { // Nobody asked for this stream, so one with no room is left out.
             briefs[i].reset();
         }

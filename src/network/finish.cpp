@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "network/delta.hpp"
+#include "network/memory.hpp"
 #include "network/shared_levels.hpp"
 #include "solve/river.hpp"
 
@@ -27,7 +28,7 @@ Mouth mouth_of(const Meeting& meeting, const RiverSystem& system) {
 std::size_t add_river(RiverSystem& system, Meeting meeting, const Context& context) {
     meeting.line = as_stations(meeting.line, meeting.brief);
     share_levels(meeting, system);
-    River river = river_along(meeting.line, meeting.brief, context);
+    River river = recalled_river(meeting.line, meeting.brief, context);
     river.mouth = mouth_of(meeting, system);
     river.parent = meeting.parent ? system.rivers[*meeting.parent].name : "";
 

@@ -346,13 +346,17 @@ void fill_depressions(Land& land, const Overview& overview, const std::vector<Ce
         const auto closed_before = closed_count();
         const Heightmap heights = overview.with_sinks(drains);
         const Drainage drainage = drain(heights, context);
+        const std::vector<Depression> depressions = depressions_of(heights, drainage, land);
+        if (depressions.empty()) {
+            break;
+        }
         Heightmap flows = overview.runoff();
         for (const auto& [cell, discharge] : springs) {
             flows(cell.column, cell.row) += static_cast<float>(discharge);
         }
         flows = accumulate(drainage, std::move(flows), context);
         const auto flow = [&](Cell cell) { return flows.at(cell.column, cell.row); };
-        for (const Depression& depression : depressions_of(heights, drainage, land)) {
+        for (const Depression& depression : depressions) {
             const Cell exit = std::ranges::max(depression.cells, {}, flow);
             const bool reached = land.settings.network || flow(exit) > 0;
             const double lost = reached ? settle(land, overview, depression, flow(exit)) : 0;

@@ -7,15 +7,25 @@
 
 #include "core/bilinear.hpp"
 #include "core/parallel.hpp"
+#include "network/memory.hpp"
 
 namespace headwater {
 namespace {
 
 int stride_for(const Land& land) {
-    // Streams need their channels resolved; a sketch only asks which basins it crosses.
-    const bool streams = land.settings.network || !land.settings.springs.empty();
-    const double most_cells = streams ? 4.3e6 : 1.1e6;
-    return static_cast<int>(std::ceil(std::sqrt(static_cast<double>(land.grid().whole().size()) / most_cells)));
+    const auto stride_leaving = [&](double cells) {
+        return static_cast<int>(std::ceil(std::sqrt(static_cast<double>(land.grid().whole().size()) / cells)));
+    };
+    // A sketch only asks which basins it crosses. A stream needs its catchment resolved, and a spring has none.
+    const int coarsest = stride_leaving(1.1e6);
+    const int finest = stride_leaving(4.3e6);
+    constexpr double cells_across_catchment = 100;
+    const auto& network = land.settings.network;
+    const double metres = network ? 1000 * std::sqrt(network->min_catchment) / cells_across_catchment : 0;
+    if (!land.settings.springs.empty()) {
+        return finest;
+    }
+    return network ? static_cast<int>(std::clamp<double>(metres / land.grid().cell(), finest, coarsest)) : coarsest;
 }
 
 Grid coarser(Grid grid, int stride) {
@@ -39,11 +49,19 @@ template <typename Visit> void for_each_cell(Window window, const Visit& visit) 
 
 Overview::Overview(const Land& land)
     : land_(&land), stride_(stride_for(land)), heights_(coarser(land.grid(), stride_)) {
+    if (land.memory != nullptr && land.memory->overview && land.memory->overview->window() == window() &&
+        land.memory->overview->grid().cell() == step()) {
+        heights_ = land.memory->overview->copy();
+        return;
+    }
     for_each_cell(window(), [&](Cell cell) {
         const Cell lowest = lowest_sample(cell);
         heights_(cell.column, cell.row) = land.waters.bed().at(lowest.column, lowest.row);
     });
     patch_holes();
+    if (land.memory != nullptr) {
+        land.memory->overview = heights_.copy();
+    }
 }
 
 /// A small hole in the data is no way off the map, so it takes the height of its lowest neighbour.
@@ -106,7 +124,7 @@ Vec2 Overview::point(Cell cell) const {
 }
 
 Waters::Id Overview::water_at(Cell cell) const {
-    if (!land_->waters.touches({cell.column * stride_, cell.row * stride_, stride_, stride_})) {
+    if (land_->waters.bodies().size() == 1 || !land_->waters.touches({cell.column * stride_, cell.row * stride_, stride_, stride_})) {
         return Waters::dry;
     }
     const Cell sample = lowest_sample(cell);
@@ -115,7 +133,8 @@ Waters::Id Overview::water_at(Cell cell) const {
 
 Heightmap Overview::with_sinks(const std::vector<Cell>& drains) const {
     Heightmap heights = heights_.copy();
-    for_each_cell(window(), [&](Cell cell) {
+    const bool any_closed = std::ranges::any_of(land_->waters.bodies(), &Body::closed);
+    for_each_cell(any_closed ? window() : Window{}, [&](Cell cell) {
         if (land_->waters.body(water_at(cell)).closed()) {
             heights(cell.column, cell.row) = sink;
         }

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "network/finish.hpp"
+#include "network/memory.hpp"
 #include "solve/edges.hpp"
 #include "solve/river.hpp"
 
@@ -91,6 +92,18 @@ FlowPlan likely_flow(const Sketch& sketch, const Land& land, const Overview& ove
     return {Polyline(points), std::vector(total.size(), sketch.discharge.value_or(0)), total};
 }
 
+std::vector<Depression> undrained_depressions(const Land& land, const Overview& overview, const Context& context) {
+    if (land.memory != nullptr && land.memory->depressions) {
+        return *land.memory->depressions;
+    }
+    const Heightmap heights = overview.with_sinks({});
+    std::vector<Depression> depressions = depressions_of(heights, drain(heights, context), land);
+    if (land.memory != nullptr) {
+        land.memory->depressions = depressions;
+    }
+    return depressions;
+}
+
 /// A hollow that an earlier river has cut through holds no lake for a later one.
 void drain_where_cut(Waters& waters, std::vector<Waters::Id>& lakes, const RiverSystem& system) {
     for (const River& river : system.rivers) {
@@ -124,9 +137,7 @@ std::vector<Drawn> solve_sketches(Land& land, const Overview& overview, std::spa
         downstream.push_back(downstream_sketch(sketch, land.waters.bed(), context));
     }
     const Context quiet{.cancel = context.cancel};
-    const Heightmap heights = overview.with_sinks({});
-    const Drainage drainage = drain(heights, quiet);
-    const std::vector<Depression> depressions = depressions_of(heights, drainage, land);
+    const std::vector<Depression> depressions = undrained_depressions(land, overview, quiet);
     std::optional<Heightmap> flows;
 
     std::vector<Drawn> drawn;
@@ -136,17 +147,17 @@ std::vector<Drawn> solve_sketches(Land& land, const Overview& overview, std::spa
         lead_to_water(sketch, land, drawn, system);
         std::optional<FlowPlan> flow;
         if (sketch.width_from_flow && land.settings.network) {
-            flows = flows ? std::move(*flows) : accumulate(drainage, overview.runoff(), quiet);
+            flows = flows ? std::move(*flows) : accumulate(drain(overview.with_sinks({}), quiet), overview.runoff(), quiet);
             flow = likely_flow(sketch, land, overview, *flows);
         }
         auto lakes = fill_crossed(land, overview, depressions, Polyline(sketch.points));
         drain_where_cut(land.waters, lakes, system);
         Drawn river{.sketch = i, .brief = brief_for(sketch, land, flow)};
-        river.line = line_for_sketch(river.brief, context);
+        river.line = recalled_line(river.brief, 0, context);
         const Course course(river.line, river.brief);
         if (settle_crossed(land, river.line, lakes, std::max({course.flows.back(), course.total_flows.back(), 1e-6}))) {
             river.brief = brief_for(sketch, land, flow);
-            river.line = line_for_sketch(river.brief, context);
+            river.line = recalled_line(river.brief, 0, context);
         }
         add_river(system, meeting_for(river, system), context);
         drawn.push_back(std::move(river));

@@ -11,8 +11,10 @@
 #include "network/backwater.hpp"
 #include "network/details.hpp"
 #include "network/lake_gaps.hpp"
+#include "network/memory.hpp"
 #include "network/outline.hpp"
 #include "solve/broads.hpp"
+#include "solve/channel.hpp"
 
 namespace headwater {
 namespace {
@@ -105,7 +107,16 @@ void tell_of_mouths(std::span<const River> sketched, const Context& context) {
 
 Solution solve(const Heightmap& ground, std::span<const Sketch> sketches, const SolveSettings& settings,
                const Context& context) {
+    return solve(ground, sketches, settings, nullptr, context);
+}
+
+Solution solve(const Heightmap& ground, std::span<const Sketch> sketches, const SolveSettings& settings,
+               SolveMemory* memory, const Context& context) {
     Land land(ground, settings);
+    land.memory = memory;
+    if (memory != nullptr) {
+        memory->begin(settings);
+    }
     if (settings.sea_level) {
         land.waters.add_sea(*settings.sea_level);
     }
@@ -124,7 +135,7 @@ Solution solve(const Heightmap& ground, std::span<const Sketch> sketches, const 
 
     Solution solution{.seed = settings.seed,
                       .origin = ground.grid().origin(),
-                      .ground_hash = hash_of(ground),
+                      .ground_hash = memory != nullptr && memory->ground_hash ? *memory->ground_hash : hash_of(ground),
                       .tunnel_cover = settings.tunnel_cover,
                       .sea_level = settings.sea_level,
                       .lakes = lakes_of(land.waters, parted.outlets)};
@@ -136,12 +147,17 @@ Solution solve(const Heightmap& ground, std::span<const Sketch> sketches, const 
     add_details(solution.rivers, sketches, land);
     parallel_for(solution.rivers.size(), [&](std::size_t i) {
         River& river = solution.rivers[i];
+        tidy_levels(river.stations);
         fit_corridor(river, ground, {settings.seed, settings.sea_level});
         for (Station& station : river.stations) {
             station.at += solution.origin;
         }
         river.spline = decimate(river.stations);
     });
+    if (memory != nullptr) {
+        memory->ground_hash = solution.ground_hash;
+        memory->end();
+    }
     return solution;
 }
 

@@ -17,6 +17,8 @@ namespace headwater {
 struct Stretch {
     double from = 0;
     double to = 0;
+
+    friend bool operator==(const Stretch&, const Stretch&) = default;
 };
 
 /// The flow that the catchment gives a river, in cubic metres a second at each point of a path near its line.
@@ -24,12 +26,16 @@ struct FlowPlan {
     Polyline path;
     std::vector<double> own;   ///< From its spring and the land beside it.
     std::vector<double> total; ///< With its tributaries.
+
+    friend bool operator==(const FlowPlan&, const FlowPlan&) = default;
 };
 
 /// A place where branches take a share of the flow.
 struct Split {
     Vec2 at;
     double share = 0;
+
+    friend bool operator==(const Split&, const Split&) = default;
 };
 
 /// What the solver is asked for one river: its sketch, made local, turned downstream and fitted to the map.
@@ -68,6 +74,8 @@ struct Brief {
     [[nodiscard]] bool within(const std::vector<Stretch>& stretches, double along, double offset) const;
     /// "river 'name': text".
     [[nodiscard]] std::string about(const std::string& text) const;
+
+    friend bool operator==(const Brief&, const Brief&) = default;
 };
 
 /// The sketch in local points, without repeats or loops, with its source first. Throws `InputError`.

@@ -144,7 +144,17 @@ std::vector<Station> stations_of(const Course& course, const Brief& brief, std::
                             .discharge = course.flows[i],
                             .kind = brief.lake_stations.contains(i) ? Kind::lake : Kind::open});
     }
+    tidy_levels(stations);
     return stations;
+}
+
+void tidy_levels(std::span<Station> stations) {
+    constexpr double grain = 0x1p-20;
+    for (std::size_t i = 1; i + 1 < stations.size(); ++i) {
+        double& level = stations[i].surface;
+        const bool falling = stations[i - 1].surface - level > 2 * grain && level - stations[i + 1].surface > 2 * grain;
+        level = falling && stations[i].kind != Kind::lake ? std::round(level / grain) * grain : level;
+    }
 }
 
 void resize(Station& station, double width, double depth) {

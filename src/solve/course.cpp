@@ -6,6 +6,7 @@
 
 #include "core/maths.hpp"
 #include "core/series.hpp"
+#include "solve/progress.hpp"
 
 namespace headwater {
 namespace {
@@ -36,14 +37,14 @@ void follow_plan(Course& course, const FlowPlan& plan) {
 }
 
 /// The widths before pins and broads.
-std::vector<double> plain_widths(const Course& course, const Brief& brief, const Polyline& line) {
+std::vector<double> plain_widths(const Course& course, const Brief& brief, const Polyline& line, std::span<const double> progress) {
     const Sketch& sketch = brief.sketch;
     const std::size_t split = brief.split ? node_at(line, brief.split->at) : course.size();
     std::vector<double> widths;
     for (std::size_t i = 0; i < course.size(); ++i) {
         double width = sketch.width_from_flow && brief.flow
                            ? width_for(course.total_flows[i])
-                           : mix(sketch.width.source, sketch.width.mouth, course.along[i] / course.along.back());
+                           : mix(sketch.width.source, sketch.width.mouth, progress[i]);
         // A stated width gives way below a tributary that dwarfs it, instead of throttling that river.
         const double needed = brief.flow ? width_for(course.total_flows[i]) : 0;
         width = mix(width, needed, smoothstep(2, 3, needed / std::max(width, brief.floor_width())));
@@ -101,10 +102,11 @@ Course::Course(const Line& line, const Brief& brief)
     if (brief.flow) {
         follow_plan(*this, *brief.flow);
     }
-    widths = flow_widths = plain_widths(*this, brief, polyline);
+    const std::vector<double> progress = progress_along(points);
+    widths = flow_widths = plain_widths(*this, brief, polyline, progress);
     double implied = 0;
     for (std::size_t i = 0; i < size(); ++i) {
-        const double share = along[i] / along.back();
+        const double share = progress[i];
         depths.push_back(sketch.depth ? mix(sketch.depth->source, sketch.depth->mouth, share)
                                       : natural_depth(widths[i]));
         if (!sketch.width_from_flow && !sketch.discharge) {

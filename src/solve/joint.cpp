@@ -24,7 +24,7 @@ constexpr double per_metre_that_an_end_slides = 3;
 constexpr float unreachable = std::numeric_limits<float>::infinity();
 using Costs = std::array<float, level_count>;
 
-/// The water levels tried at one node: equal intervals, lifted by the least fall. Their size is a power of two,
+/// The water levels tried at one node: equal intervals. Their size is a power of two,
 /// so that those of neighbouring nodes line up.
 struct Levels {
     double lowest = 0;
@@ -141,8 +141,8 @@ class Programme {
                 low = std::min<double>(low, site.highest_fit);
             }
             high = std::max<double>(high, sections_[i].sites[sections_[i].slot(0)].lowest_fit);
-            lows.push_back(std::min(low + surface_.fallen[i], i > 0 ? lows.back() : unreachable));
-            highs.push_back(high + surface_.fallen[i]);
+            lows.push_back(std::min(low, i > 0 ? lows.back() : unreachable));
+            highs.push_back(high);
         }
         for (std::size_t i = sections_.size(); i-- > 0;) {
             highs[i] = std::max(highs[i], highs[std::min(i + 1, sections_.size() - 1)]);
@@ -167,7 +167,7 @@ class Programme {
         const Site site = section.sites[section.slot(offset)];
         Costs prices{};
         for (std::size_t k = 0; k < level_count; ++k) {
-            const double bottom = section.levels.bottom(k) - surface_.fallen[i];
+            const double bottom = section.levels.bottom(k);
             prices[k] = site.price_for(static_cast<float>(bottom), static_cast<float>(bottom + section.levels.size));
         }
         return prices;

@@ -6,6 +6,8 @@
 
 namespace headwater {
 
+class SolveMemory;
+
 /// The world that rivers are solved in.
 struct Land {
     Land(const Heightmap& uncarved, SolveSettings rules)
@@ -14,6 +16,7 @@ struct Land {
     SolveSettings settings;
     Voids voids;
     Waters waters;
+    SolveMemory* memory = nullptr; ///< Optional.
 
     /// With lakes and the sea as level plains.
     [[nodiscard]] const Heightmap& ground() const { return waters.surface(); }

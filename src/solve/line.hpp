@@ -19,6 +19,8 @@ struct Node {
     Hold hold = Hold::none;
 
     [[nodiscard]] bool pinned() const { return hold == Hold::pinned; }
+
+    friend bool operator==(const Node&, const Node&) = default;
 };
 using Line = std::vector<Node>;
 

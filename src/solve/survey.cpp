@@ -35,15 +35,20 @@ void lower_to_neighbours(std::vector<float>& line, int radius) {
     for (const Run run : runs_where(old.size(), [&](std::size_t i) { return !std::isnan(old[i]); })) {
         const int last = static_cast<int>(run.last - run.first);
         const auto known = [&](int i) { return old[run.first + static_cast<std::size_t>(std::clamp(i, 0, last))]; };
-        std::vector<float> padded;
+        std::vector<float> padded(static_cast<std::size_t>(last + 2 * radius + 1));
         for (int i = -radius; i <= last + radius; ++i) {
             const int end = std::clamp(i, 0, last);
-            padded.push_back(i == end ? known(i) : 2 * known(end) - known(2 * end - i));
+            padded[i + radius] = i == end ? known(i) : 2 * known(end) - known(2 * end - i);
         }
-        for (std::size_t i = run.first; i <= run.last; ++i) {
-            line[i] =
-                std::ranges::min(std::span(padded).subspan(i - run.first, 2 * static_cast<std::size_t>(radius) + 1));
+        // Each pass doubles the stretch that a value is the least of.
+        const auto stretch = 2 * static_cast<std::size_t>(radius) + 1;
+        for (std::size_t done = 1; done < stretch; done *= 2) {
+            const std::size_t ahead = std::min(done, stretch - done);
+            for (std::size_t i = 0; i + ahead < padded.size(); ++i) {
+                padded[i] = std::min(padded[i], padded[i + ahead]);
+            }
         }
+        std::copy_n(padded.begin(), last + 1, line.begin() + static_cast<std::ptrdiff_t>(run.first));
     }
 }
 

@@ -58,7 +58,7 @@ struct LegEnd {
     bool off_map = false;
 };
 
-/// Dijkstra's search between two stops.
+/// An A* search between two stops.
 class Leg {
   public:
     Leg(const Brief& brief, const Survey& survey, LegEnd from, LegEnd to)
@@ -79,9 +79,9 @@ class Leg {
             if (steps % 4096 == 0) {
                 context.check_cancel();
             }
-            const auto [cost, row, column] = frontier_.top();
+            const auto [estimate, row, column] = frontier_.top();
             frontier_.pop();
-            if (cost == visits_.at(column, row).cost) {
+            if (const Cost cost = visits_.at(column, row).cost; estimate == cost + least_left(column, row)) {
                 unsettled -= is_goal.at(column, row);
                 expand(column, row, cost);
             }
@@ -149,8 +149,15 @@ class Leg {
         if (cost < visit.cost) {
             visit.cost = cost;
             visit.move = static_cast<std::int8_t>(move);
-            frontier_.emplace(cost, row, column);
+            frontier_.emplace(cost + least_left(column, row), row, column);
+        } else if (cost == visit.cost) {
+            visit.move = std::min(visit.move, static_cast<std::int8_t>(move));
         }
+    }
+
+    /// Every step costs at least the guide that it passes.
+    [[nodiscard]] Cost least_left(int column, int row) const {
+        return whole(0.95 * std::abs(to_.along - survey_->points().at(column, row).along));
     }
 
     float price(int column, int row) {

@@ -22,6 +22,8 @@ struct Body {
     bool leaks = false; ///< Its water reached the map's edge, NoData or another body.
 
     [[nodiscard]] bool closed() const { return sea || evaporated >= 1; }
+
+    friend bool operator==(const Body&, const Body&) = default;
 };
 
 /// The still water on a whole map.
@@ -44,6 +46,7 @@ class Waters {
 
     [[nodiscard]] const Body& body(Id id) const { return bodies_[id]; }
     [[nodiscard]] Body& body(Id id) { return bodies_[id]; }
+    [[nodiscard]] const std::vector<Body>& bodies() const { return bodies_; }
     [[nodiscard]] std::vector<Id> lakes() const;
     /// In square metres.
     [[nodiscard]] double area(Id id) const {

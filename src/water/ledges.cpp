@@ -123,14 +123,17 @@ std::span<const Ledge> Ledges::between(double from, double to) const {
             std::ranges::upper_bound(ledges_, to, {}, &Ledge::lip)};
 }
 
-double Ledges::rise(double along, double across, Ramp ramp) const {
+double Ledges::rise(const Polyline& line, Place place, double across, Ramp ramp) const {
+    const double along = line.along(place);
+    const double start = line.along()[place.segment];
     double sum = 0;
     for (const Ledge& ledge :
          between(along - reach_ - std::max(0.0, ramp.end), along + reach_ - std::min(0.0, ramp.start))) {
         if (ledge.sheer) {
-            const double in_stations = std::clamp((along - ledge.lip) / (ledge.foot - ledge.lip), 0.0, 1.0);
-            sum += ledge.drop *
-                   (in_stations - smoothstep(ramp.start, ramp.end, along - ledge.lip - ledge.shift_at(across)));
+            // Taken in this order, it has the same bits however far away the source is.
+            const double past_lip = (start - ledge.lip) + place.t * (line.along()[place.segment + 1] - start);
+            const double in_stations = std::clamp(past_lip / (ledge.foot - ledge.lip), 0.0, 1.0);
+            sum += ledge.drop * (in_stations - smoothstep(ramp.start, ramp.end, past_lip - ledge.shift_at(across)));
         }
     }
     return sum;

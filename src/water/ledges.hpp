@@ -69,7 +69,7 @@ class Ledges {
         double end = 0;
     };
     /// How far the stations' level must be raised here, for each sheer ledge to follow its own line and this ramp.
-    [[nodiscard]] double rise(double along, double across, Ramp ramp) const;
+    [[nodiscard]] double rise(const Polyline& line, Place place, double across, Ramp ramp) const;
 
   private:
     std::vector<Ledge> ledges_;

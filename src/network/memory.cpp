@@ -1,0 +1,74 @@
+#include "network/memory.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "carve/sections.hpp"
+#include "solve/river.hpp"
+
+namespace headwater {
+namespace {
+
+/// Without the settings that reach a river only through its brief and the still water round it.
+SolveSettings rules_of(SolveSettings settings) {
+    settings.network.reset();
+    settings.springs.clear();
+    settings.declared_lakes.clear();
+    settings.lakes = {};
+    return settings;
+}
+
+} // namespace
+
+SolveMemory::Question::Question(Brief asked, Line given, double metres)
+    : brief(std::move(asked)), line(std::move(given)), step(metres) {
+    const Land& land = *std::exchange(brief.land, nullptr);
+    Box reach = brief.guide.bounds();
+    for (const Node& node : line) {
+        reach.include(node.at);
+    }
+    // Generous, since too much only costs a little time.
+    const double widest = std::max({brief.sketch.width.source, brief.sketch.width.mouth, land.floor_width()});
+    const Window near = land.grid().samples_in(reach.grown(brief.sketch.corridor + 4 * widest_corridor(widest)));
+    std::ranges::copy_if(land.waters.bodies(), std::back_inserter(waters),
+                         [&](const Body& body) { return !body.window.clipped(near).empty(); });
+}
+
+void SolveMemory::begin(const SolveSettings& settings) {
+    if (!answers_ || rules_of(settings) != rules_of(settings_)) {
+        answers_.emplace();
+    }
+    if (settings != settings_) {
+        depressions.reset();
+    }
+    settings_ = settings;
+}
+
+void SolveMemory::end() {
+    if (answers_) {
+        answers_->lines.forget_unasked();
+        answers_->rivers.forget_unasked();
+    }
+}
+
+Line recalled_line(const Brief& brief, double step, const Context& context) {
+    const auto work = [&] { return brief.drawn ? line_for_sketch(brief, context) : line_for_stream(brief, step, context); };
+    SolveMemory* memory = brief.land->memory;
+    return memory != nullptr && memory->answers_ ? memory->answers_->lines.recall(brief.sketch.name, {brief, {}, step}, work) : work();
+}
+
+River recalled_river(const Line& stations, const Brief& brief, const Context& context) {
+    SolveMemory* memory = brief.land->memory;
+    if (memory == nullptr || !memory->answers_) {
+        return river_along(stations, brief, context);
+    }
+    auto [river, notices] = memory->answers_->rivers.recall(brief.sketch.name, {brief, stations, 0}, [&] {
+        std::vector<std::string> told;
+        River made = river_along(stations, brief, {.on_notice = [&](const std::string& text) { told.push_back(text); }, .cancel = context.cancel});
+        return std::pair(std::move(made), std::move(told));
+    });
+    std::ranges::for_each(notices, [&](const std::string& text) { context.notice(text); });
+    return std::move(river);
+}
+
+} // namespace headwater

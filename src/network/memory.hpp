@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/memo.hpp"
+#include "network/lakes.hpp"
+
+namespace headwater {
+
+/// What a solve keeps for the next one on the same ground. It saves time, and never changes a result: each answer is
+/// stored with all that it was worked out from.
+class SolveMemory {
+  public:
+    /// Forgets what other settings make wrong.
+    void begin(const SolveSettings& settings);
+    /// Forgets the rivers that this solve had no use for.
+    void end();
+
+    std::optional<std::uint64_t> ground_hash;
+    std::optional<Heightmap> overview;
+    std::optional<std::vector<Depression>> depressions; ///< Before any river drains them.
+
+  private:
+    /// All that the work on one river reads, besides the ground and the settings.
+    struct Question {
+        Question(Brief asked, Line given, double metres);
+
+        Brief brief;
+        Line line;
+        double step;
+        std::vector<Body> waters; ///< Those near enough to matter.
+
+        friend bool operator==(const Question&, const Question&) = default;
+    };
+    struct Answers {
+        Memo<Question, Line> lines;
+        Memo<Question, std::pair<River, std::vector<std::string>>> rivers;
+    };
+
+    friend Line recalled_line(const Brief& brief, double step, const Context& context);
+    friend River recalled_river(const Line& stations, const Brief& brief, const Context& context);
+
+    SolveSettings settings_;
+    std::optional<Answers> answers_;
+};
+
+/// `line_for_sketch` if the brief was drawn, and otherwise `line_for_stream`, from the land's memory if it has one.
+[[nodiscard]] Line recalled_line(const Brief& brief, double step, const Context& context);
+/// Likewise `river_along`.
+[[nodiscard]] River recalled_river(const Line& stations, const Brief& brief, const Context& context);
+
+/// `solve`, with a memory of earlier solves on the same ground.
+[[nodiscard]] Solution solve(const Heightmap& ground, std::span<const Sketch> sketches, const SolveSettings& settings,
+                             SolveMemory* memory, const Context& context);
+
+} // namespace headwater
