@@ -22,7 +22,7 @@ std::vector<std::uint64_t> station_keys(const Centreline& river, std::span<const
     for (std::size_t i = 0; i < keys.size(); ++i) {
         const Station& station = river.river().stations[i];
         const Vec2 heading = heading_at(river.line().points(), i);
-        keys[i] = with(with(style, sections[i]), std::array{station.at.x, station.at.y, station.surface, station.corridor, heading.x, heading.y});
+        keys[i] = with(with(style, sections[i]), std::array{station.at.x, station.at.y, station.surface, station.corridor, static_cast<double>(station.kind), heading.x, heading.y});
     }
     for (const Ledge& ledge : ledges.all()) {
         std::uint64_t& key = keys[ledge.stations.first];

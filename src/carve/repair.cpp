@@ -8,6 +8,7 @@
 #include "carve/profile.hpp"
 #include "core/maths.hpp"
 #include "core/parallel.hpp"
+#include "headwater/water.hpp"
 #include "water/lake_shape.hpp"
 
 namespace headwater {
@@ -91,7 +92,9 @@ void seal_banks(Draft& draft, std::span<const Centreline> rivers, std::optional<
     const auto on_land = [](float beyond) { return beyond >= 0 && !std::isinf(beyond); };
     const auto plan = [&](const Centreline& river, Place place, std::vector<Edit>& edits) {
         const Station station = river.station(place);
-        if (!needs_banks(station, sea_level)) {
+        const double dropping = surface_after(river, place, -2 * probes_per_cell, cell) - surface_after(river, place, 2 * probes_per_cell, cell);
+        // Beside a waterfall the ground falls away too, and no bank could hold the water at its lip.
+        if (!needs_banks(station, sea_level) || (station.kind == Kind::fall && dropping >= waterfall_height)) {
             return;
         }
         const double needed = surface_after(river, place, -1, cell) + 0.03;
@@ -117,7 +120,12 @@ void seal_banks(Draft& draft, std::span<const Centreline> rivers, std::optional<
                 }
             }
             if (crest) {
+                const std::size_t first = edits.size();
                 move_ground(draft, *crest, needed - highest, on_land, edits);
+                // Where a cell straddles a cliff, its upper side must not make up for its lower.
+                for (Edit& edit : std::span(edits).subspan(first)) {
+                    edit.height = std::min(edit.height, static_cast<float>(needed + waterfall_height));
+                }
             }
         }
     };

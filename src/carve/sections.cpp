@@ -62,24 +62,35 @@ std::vector<double> bends_of(const Centreline& river) {
     return bends;
 }
 
-/// The level that the banks are built on. It runs from lip to lip of small ledges, or each would rib the hillside.
-std::vector<double> bank_levels(const Centreline& river) {
+/// What the banks are built on at one station.
+struct Footing {
+    double level = 0;
+    bool on_brink = false; ///< Of a waterfall, where a bank would be a tower.
+};
+
+/// The level runs from lip to lip, or each ledge would rib the hillside. Under a waterfall, it stays on the ground.
+std::vector<Footing> footings_of(const Centreline& river, const Heightmap& ground) {
     constexpr double gentlest_rapids = 0.04;
     const auto& stations = river.river().stations;
     const auto& along = river.line().along();
-    std::vector<double> levels(stations.size());
-    std::ranges::transform(stations, levels.begin(), &Station::surface);
+    std::vector<Footing> footings(stations.size());
+    std::ranges::transform(stations, footings.begin(), [](const Station& station) { return Footing{station.surface}; });
     const std::vector<Run> faces = faces_of(stations, along);
     for (std::size_t k = 0; k < faces.size(); ++k) {
         const auto [lip, foot] = faces[k];
         const double drop = stations[lip].surface - stations[foot].surface;
         const double next_lip = k + 1 < faces.size() ? along[faces[k + 1].first] : along.back();
-        const double run = std::min(next_lip - along[lip], drop / gentlest_rapids);
-        for (std::size_t i = foot; drop < waterfall_height && along[i] - along[lip] < run; ++i) {
-            levels[i] += drop * (1 - (along[i] - along[lip]) / run);
+        const double run = std::min(next_lip - along[lip], std::min(drop, waterfall_height) / gentlest_rapids);
+        for (std::size_t i = foot; along[i] - along[lip] < run; ++i) {
+            const double headroom = std::fmax(0, ground.at_local(river.line().points()[i]) - stations[i].surface);
+            const double lift = drop * (1 - (along[i] - along[lip]) / run);
+            footings[i].level += drop < waterfall_height ? lift : std::min(lift, headroom);
+        }
+        for (std::size_t i = lip; i < foot && drop >= 2 * waterfall_height; ++i) {
+            footings[i].on_brink = true;
         }
     }
-    return levels;
+    return footings;
 }
 
 /// `outward` is the unit vector from the line to this side.
@@ -161,7 +172,7 @@ std::vector<Section> sections_of(const Centreline& river, const Heightmap& groun
     const double cell = ground.grid().cell();
     const std::vector<double> bends = bends_of(river);
     const std::vector<double> from_tunnel = metres_from_tunnels(stations, along);
-    const std::vector<double> levels = bank_levels(river);
+    const std::vector<Footing> footings = footings_of(river, ground);
     std::vector<Section> sections(stations.size());
     for (std::size_t i = 0; i < stations.size(); ++i) {
         const Station& station = stations[i];
@@ -172,7 +183,7 @@ std::vector<Section> sections_of(const Centreline& river, const Heightmap& groun
             const double leftward = side == 0 ? 1 : -1;
             const Vec2 outward = left_of(heading_at(points, i)) * leftward;
             HalfSection& half = sections[i].at(side);
-            half = {.level = levels[i],
+            half = {.level = footings[i].level,
                     .half_width = station.width / 2,
                     .depth = station.depth,
                     .outer = is_natural(settings) ? -leftward * bends[i] : 0,
@@ -185,13 +196,13 @@ std::vector<Section> sections_of(const Centreline& river, const Heightmap& groun
             if (is_natural(settings)) {
                 // Down a slope, the water falls noticeably within one cell of its bank.
                 half.freeboard +=
-                    0.3 * cell * std::min(1.0, (levels[before] - levels[after]) / metres);
+                    0.3 * cell * std::min(1.0, (footings[before].level - footings[after].level) / metres);
                 make_natural(half, points[i], outward, ground, world.seed);
             }
             converge_on_arch(half, from_tunnel[i], cell);
             half.meet(ground.at_local(points[i] + outward * (half.half_width + half.bank_width)), settings.style);
             half.cut *= half.daylight;
-            half.fill *= half.embanked;
+            half.fill *= footings[i].on_brink ? 0 : half.embanked;
         }
     }
     return sections;

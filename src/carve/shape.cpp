@@ -8,6 +8,7 @@
 #include "core/corridors.hpp"
 #include "core/maths.hpp"
 #include "core/parallel.hpp"
+#include "headwater/water.hpp"
 #include "water/ledges.hpp"
 
 namespace headwater {
@@ -63,11 +64,13 @@ class NearRiver {
         HalfSection half = mix(facing(place.segment, leftward), facing(place.segment + 1, leftward), place.t);
         const double beyond = offset - half.half_width;
         // A heightmap cannot hold a sheer step, so the bed takes it just before the lip, and the bank just after.
-        const auto ramp = beyond < 0 ? Ledges::Ramp{-1.3 * cell, -0.1 * cell} : Ledges::Ramp{0, 1.2 * cell};
         const auto& stations = river_->river().stations;
-        const double stepped = mix(stations[place.segment].surface, stations[place.segment + 1].surface, place.t) +
-                               ledges_->rise(river_->line(), place, leftward * offset / half.half_width, ramp);
-        half.level = beyond < 0 ? stepped : std::max(half.level, stepped);
+        const auto stepped = [&](Ledges::Ramp ramp) {
+            return mix(stations[place.segment].surface, stations[place.segment + 1].surface, place.t) +
+                   ledges_->rise(river_->line(), place, leftward * offset / half.half_width, ramp);
+        };
+        const double lower = stepped({-1.3 * cell, -0.1 * cell});
+        half.level = beyond < 0 ? lower : std::max(half.level, stepped({0, 1.2 * cell}));
         if (beyond < 0) {
             return Proposal{bed_height(half, offset, old_height, settings, cell), beyond, room};
         }
@@ -84,7 +87,13 @@ class NearRiver {
             half.cut = mix(average.cut, half.cut, own);
             half.fill = mix(average.fill, half.fill, own);
         }
-        return Proposal{std::max(least, bank_height(half, beyond, room, old_height, settings, cell)), beyond, room};
+        double height = std::max(least, bank_height(half, beyond, room, old_height, settings, cell));
+        if (std::max(stations[place.segment].kind, stations[place.segment + 1].kind) == Kind::fall) {
+            // The banks above a cliff must not be heaped up from its foot.
+            const double foot = std::min(lower, stations[place.segment + 1].surface);
+            height = std::min(height, std::max(old_height, foot + half.freeboard + 2 * waterfall_height));
+        }
+        return Proposal{height, beyond, room};
     }
 
   private:

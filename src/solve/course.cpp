@@ -15,6 +15,8 @@ constexpr double broad_widening = 2.5;
 /// In widths: how gradually a river grows at a confluence, and how far up from the sea it widens.
 constexpr double growth_length = 3;
 constexpr double flare_length = 10;
+/// In metres. On land this high over the sea, a river does not widen towards it.
+constexpr double flare_height = 10;
 /// In widths: how far a pinned width is felt.
 constexpr double pin_reach = 8;
 
@@ -119,7 +121,9 @@ Course::Course(const Line& line, const Brief& brief)
         if (brief.flares) {
             const double length = std::min(flare_length * flow_widths.back(), along.back());
             const double seaward = std::max(0.0, 1 - (along.back() - along[i]) / length);
-            widths[i] *= mix(1, brief.land->settings.mouth_flare, square(seaward));
+            const double over_sea = brief.land->ground().at_local(points[i]) - brief.land->settings.sea_level.value_or(0);
+            const double low = smoothstep(flare_height, flare_height / 2, std::fmax(over_sea, 0));
+            widths[i] *= mix(1, brief.land->settings.mouth_flare, square(seaward) * low);
         }
     }
     for (const Pin& pin : sketch.pins) {

@@ -27,8 +27,10 @@ double ledges_per_metre(double slope, double width, const SolveSettings& setting
         constexpr double shortest_pool = 1;
         return std::min(slope / *settings.ledge_height, 1 / shortest_pool);
     }
-    const double height = std::clamp(0.07 * width, 0.25, 0.6);
-    return std::min(std::max(slope / height, 1 / (2.4 * width)), 1 / std::clamp(0.43 * width, 1.0, 2.0));
+    // Down a wide river such pools would make every ledge a waterfall, so there they are shorter.
+    const double shortest = std::max(std::clamp(0.43 * width, 1.0, 2.0), 0.1 * width);
+    const double height = std::clamp(0.07 * width, 0.25, 0.7);
+    return std::min(std::max(slope / height, 1 / (2.4 * width)), 1 / shortest);
 }
 
 /// The stations of a reach that must be lips: its ends, the brink of each plunge and the tail of the pool under it.

@@ -23,6 +23,8 @@ constexpr double face_share = 0.4;
 /// The share of a drop that it scours from the pool under it, and the most metres.
 constexpr double scour_share = 0.5;
 constexpr double deepest_scour = 3;
+/// Metres. A cliff that would be cut deeper keeps its own face, and the water slides down that.
+constexpr double deepest_cut = 5;
 constexpr double lip_depth_share = 0.8;
 constexpr double plunge_widening = 0.5;
 
@@ -49,10 +51,22 @@ class Stepper {
         }
         resize(top, top.width, top.depth * lip_depth_share);
         const double thrown = throw_of(top, drop);
-        const double foot = lip + std::clamp(face_share * thrown, least_ledge, std::min(0.9 * drop, (end - lip) / 3));
+        const auto pool_level = [&](double place) { return tail + pool_slope * (end - place); };
+        double foot = lip + std::clamp(face_share * thrown, least_ledge, std::min(0.9 * drop, (end - lip) / 3));
+        while (station_at(*smooth_, foot).surface - pool_level(foot) > deepest_cut && foot + 3 * least_ledge < end) {
+            foot += least_ledge;
+        }
         copy_until(lip);
         add(lip, top);
-        const double landing = std::min(lip + thrown, mix(foot, end, 0.5));
+        for (; next_ < along().size() && along()[next_] < foot - least_ledge; ++next_) {
+            const double place = along()[next_];
+            Station station = station_at(*smooth_, place);
+            station.surface = std::min(station.surface, mix(top.surface, pool_level(foot), (place - lip) / (foot - lip)));
+            if (place > lip + least_ledge && foot - lip > thrown) {
+                add(place, station);
+            }
+        }
+        const double landing = std::clamp(lip + thrown, foot, mix(foot, end, 0.5));
         std::vector<double> places{foot};
         for (; next_ < along().size() && along()[next_] < end - least_ledge; ++next_) {
             if (along()[next_] > foot + least_ledge && std::abs(along()[next_] - landing) > least_ledge) {
@@ -64,7 +78,7 @@ class Stepper {
         }
         for (const double place : places) {
             Station station = station_at(*smooth_, place);
-            station.surface = std::min(station.surface, tail + pool_slope * (end - place));
+            station.surface = std::min(station.surface, pool_level(place));
             const double scour = std::min(scour_share * drop, deepest_scour) * smoothstep(end, landing, place);
             resize(station, station.width, station.depth + scour);
             add(place, station);

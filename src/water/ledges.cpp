@@ -13,7 +13,7 @@ namespace {
 constexpr double least_drop = 0.05;
 // Shares of the pools beside a ledge: how far its lip is ragged, and how far its face may slide into the next.
 constexpr double raggedness = 0.3;
-constexpr double longest_slide = 0.4;
+constexpr double longest_slide = 0.7;
 /// The share of the width by which neighbouring lips sway together, and the most that either of those may be.
 constexpr double share_of_width = 0.25;
 /// In metres. The sway moves no level by more than this.
@@ -24,19 +24,21 @@ constexpr double metres_between_knots = 1.6;
 void shape_lip(Ledge& ledge, const Centreline& river, double room, std::uint64_t seed) {
     const Place place = river.line().place_at(ledge.lip);
     const Station lip = river.station(place);
-    const int last = std::clamp(static_cast<int>(std::lround(lip.width / metres_between_knots)), 3, 24);
+    const int last = std::clamp(static_cast<int>(std::lround(lip.width / metres_between_knots)), 3, 16);
     const auto chance = [&](int which, int number) { return 2 * ledge.random(which, number) - 1; };
-    const double most = ledge.sheer ? share_of_width * lip.width * mix(1, 0.4, ledge.blend) : 0;
+    const double most = ledge.sheer ? share_of_width * lip.width * mix(1, 0.6, ledge.blend) : 0;
     const double from_ends = std::min(ledge.lip, river.line().length() - ledge.foot);
     const double sway = (1 - ledge.blend) * std::min({most, from_ends / 4, swayed_drop * ledge.pool / ledge.drop});
     for (int i = 0; i <= last; ++i) {
         const double across = 2 * (i + (i > 0 && i < last ? 0.3 * chance(1, i) : 0)) / last - 1;
         const Vec2 point = lip.at + river.left(place) * (across * lip.width / 2);
         const double ragged = (across * (chance(2, 0) + across * chance(2, 1)) + 1.5 * chance(3, i)) / 2.5;
+        // Whole stretches of a lip give way to slides, so that it is no line from bank to bank.
+        const double sliding = smoothstep(-0.3, 0.5, noise(ledge.key, {1.5 * i, 0}, 3));
         ledge.knots.push_back({.across = across,
                                .shift = sway * scaled_noise(stir(seed, 8), point, 0.8 * lip.width) +
                                         ragged * std::min(raggedness * room, most),
-                               .slide = square(ledge.random(6, i)) * (1 - ledge.blend) * std::min(longest_slide * ledge.pool, most)});
+                               .slide = sliding * (1 - square(ledge.blend)) * std::min(longest_slide * ledge.pool, most)});
     }
     ledge.tongue = ledge.knots[1 + static_cast<std::size_t>(ledge.random(4, 0) * (last - 1))].across;
     const double on_line = ledge.shift_at(0);
@@ -50,6 +52,31 @@ void keep_apart(Ledge& ledge, const Ledge& above) {
     for (Ledge::Knot& knot : ledge.knots) {
         const Ledge::Knot before = above.knot_at(knot.across);
         knot.shift = ledge.sheer ? std::max(knot.shift, before.shift + before.slide - 0.85 * above.pool) : 0;
+    }
+}
+
+/// Metres from a station, up or down stream, over which the level stays within `waterfall_height` of `level`.
+double leeway(const Centreline& river, std::size_t from, bool downstream, double level) {
+    const auto& stations = river.river().stations;
+    const auto& along = river.line().along();
+    std::size_t last = from;
+    for (std::size_t i = from; i < stations.size() && std::abs(stations[i].surface - level) < 0.9 * waterfall_height; downstream ? ++i : --i) {
+        last = i;
+        if (std::abs(along[i] - along[from]) > stations[from].width) {
+            break;
+        }
+    }
+    return std::abs(along[last] - along[from]);
+}
+
+/// However its small ledges wander, no part of a river is a waterfall's height off the level of its line.
+void keep_level(Ledge& ledge, const Centreline& river) {
+    const auto& stations = river.river().stations;
+    const double back = 0.7 * leeway(river, ledge.stations.first, false, stations[ledge.stations.last].surface);
+    const double ahead = 0.7 * leeway(river, ledge.stations.last, true, stations[ledge.stations.first].surface);
+    for (Ledge::Knot& knot : ledge.knots) {
+        knot.shift = std::clamp(knot.shift, -back, ahead);
+        knot.slide = std::min(knot.slide, ahead - knot.shift);
     }
 }
 
@@ -110,6 +137,9 @@ Ledges::Ledges(const Centreline& river, std::uint64_t seed) {
         shape_lip(ledge, river, std::min(ledge.pool, i > 0 ? ledges_.back().pool : ledge.lip), seed);
         if (i > 0) {
             keep_apart(ledge, ledges_.back());
+        }
+        if (ledge.blend < 1) {
+            keep_level(ledge, river);
         }
         for (const Ledge::Knot knot : ledge.knots) {
             reach_ = std::max(reach_, ledge.sheer ? ledge.foot - ledge.lip + std::abs(knot.shift) + knot.slide : 0);

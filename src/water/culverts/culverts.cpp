@@ -52,13 +52,14 @@ double lowest_along(const Scene& scene, const Portal& portal, Vec2 from, Vec2 to
     return lowest;
 }
 
-/// The first distance from `least` at which `buried` holds, or `most`.
-template <typename Buried> double until(double least, double most, const Buried& buried) {
-    double metres = least;
-    while (metres < most && !buried(metres)) {
-        metres += probe_step;
+/// The first distance from `least` to `most` at which `holds`.
+template <typename Holds> std::optional<double> first_where(double least, double most, const Holds& holds) {
+    for (int i = 0; least + i * probe_step <= most; ++i) {
+        if (holds(least + i * probe_step)) {
+            return least + i * probe_step;
+        }
     }
-    return metres;
+    return std::nullopt;
 }
 
 /// The ground between samples starts to climb before the tunnel does. The face stands clear of that, in the water.
@@ -69,10 +70,10 @@ double clear_of_hill(const Scene& scene, std::size_t river, double face, bool in
         const double bed = frame.station.surface - frame.station.depth / 4;
         return !(scene.ground->at_local(frame.at(-0.4)) > bed || scene.ground->at_local(frame.at(0.4)) > bed);
     };
-    return face + outward * until(0, 1.5 * scene.cell, clear);
+    return face + outward * first_where(0, 1.5 * scene.cell, clear).value_or(0);
 }
 
-Culvert culvert_at(const Scene& scene, std::size_t river, double along, bool inlet) {
+Culvert culvert_at(const Scene& scene, std::size_t river, double along, bool inlet, double tunnel_length) {
     const Frame frame(scene.rivers[river], along);
     const Station& station = frame.station;
     const Portal portal{station.at, frame.heading * (inlet ? 1 : -1)};
@@ -88,15 +89,22 @@ Culvert culvert_at(const Scene& scene, std::size_t river, double along, bool inl
                     .deck = station.surface + arches.deck};
     const double half = station.width / 2;
     const auto lowest = [&](Vec2 from, Vec2 to) { return lowest_along(scene, portal, from, to); };
-    // The barrel runs on until the hill covers it, and each wing until the bank does.
-    const double reach = 2 * shortest_barrel + 3 * scene.cell;
-    culvert.length =
-        until(shortest_barrel, reach, [&](double y) { return lowest({-half, y}, {half, y}) >= culvert.soffit; });
+    // The barrel runs on until the hill covers it, or at least the water. Each wing runs on until the bank covers it.
+    // Where that never happens, they stay short.
+    const double reach = std::max(shortest_barrel, std::min(2 * shortest_barrel + 3 * scene.cell, 0.45 * tunnel_length));
+    const auto barrel_under = [&](double height) {
+        return first_where(shortest_barrel, reach, [&](double y) { return lowest({-half, y}, {half, y}) >= height; });
+    };
+    culvert.length = barrel_under(culvert.soffit).value_or(barrel_under(station.surface).value_or(shortest_barrel));
+    const Station inside = Frame(scene.rivers[river], along + (inlet ? culvert.length : 0)).station;
+    culvert.floor = std::min(culvert.floor, inside.surface - inside.depth);
     for (const std::size_t side : {0U, 1U}) {
-        culvert.wings.at(side) = until(half + 2 * wall_thickness, half + reach, [&](double x) {
+        const auto buried = [&](double x) {
             const double out = side == 0 ? -x : x;
             return lowest({out, 0}, {out, wall_thickness}) >= culvert.deck - wall_thickness;
-        });
+        };
+        const double least = half + 2 * wall_thickness;
+        culvert.wings.at(side) = first_where(least, least + shortest_barrel + scene.cell, buried).value_or(least + 2 * wall_thickness);
     }
     const double outer = half + wall_thickness;
     const double back = culvert.length + wall_thickness;
@@ -113,11 +121,12 @@ Culvert culvert_at(const Scene& scene, std::size_t river, double along, bool inl
 } // namespace
 
 std::vector<Culvert> culverts_of(const Scene& scene, std::size_t river) {
+    const auto& along = scene.rivers[river].line().along();
     std::vector<Culvert> culverts;
     for (const Run tunnel : reaches_of(scene.rivers[river].river(), Kind::underground)) {
         for (const bool inlet : {true, false}) {
             if (const auto face = face_of(scene, river, tunnel, inlet)) {
-                culverts.push_back(culvert_at(scene, river, clear_of_hill(scene, river, *face, inlet), inlet));
+                culverts.push_back(culvert_at(scene, river, clear_of_hill(scene, river, *face, inlet), inlet, along[tunnel.last] - along[tunnel.first]));
             }
         }
     }
