@@ -11,7 +11,6 @@
 #include <utility>
 
 #include "bake/inputs.hpp"
-#include "bake/water_changes.hpp"
 #include "carve/memory.hpp"
 #include "core/parallel.hpp"
 #include "network/memory.hpp"
@@ -52,7 +51,6 @@ struct LiveBake::Parts {
     std::shared_mutex mutex;
     std::unique_ptr<LiveState> state;
     std::shared_ptr<const OpenGround> opened; ///< What `state` was made from.
-    WaterDigest digest;                       ///< Of its water.
     std::optional<Workshop> workshop;
 };
 
@@ -76,7 +74,7 @@ LiveChange LiveBake::update(const Recipe& recipe, const Context& caller) {
     }
     SparseHeights changes = carve(workshop.ground, solution, &workshop.carving, context);
     const bool same_ground = parts_->opened == inputs.ground;
-    LiveChange change{.all_ground = !same_ground, .all_water = !same_ground};
+    LiveChange change{.all_ground = !same_ground, .all_water = true};
     if (same_ground) {
         change.ground = tiles_that_differ(parts_->state->world, changes);
     }
@@ -93,11 +91,6 @@ LiveChange LiveBake::update(const Recipe& recipe, const Context& caller) {
         exchange(workshop.ground, changes);
         throw;
     }
-    constexpr double square_in_cells = 64;
-    WaterDigest digest(water, square_in_cells * workshop.ground.grid().cell());
-    if (same_ground) {
-        change.water = digest.changes_from(parts_->digest);
-    }
     auto state = std::make_unique<LiveState>(LiveState{{std::move(workshop.ground), std::move(changes), std::move(solution)},
                                                        std::move(water), recipe.water, std::move(inputs.sketches),
                                                        std::move(inputs.settings), std::move(notices)});
@@ -110,7 +103,6 @@ LiveChange LiveBake::update(const Recipe& recipe, const Context& caller) {
     }
     workshop.ground = std::move(spare ? *spare : state->world.ground);
     parts_->opened = inputs.ground;
-    parts_->digest = std::move(digest);
     return change;
 }
 

@@ -26,6 +26,24 @@ fs::path write_beside(const fs::path& file, std::string_view label, const std::s
     }
 }
 
+/// Generated land is shaped round the sketches. Before a sketch's first edit, this names its present line as the
+/// valley, so that the hills keep still while the river moves.
+EditableRecipe with_land_held(EditableRecipe recipe, const JsonValue& operation) {
+    const JsonValue path = operation.is_object() ? operation.value("path", JsonValue()) : JsonValue();
+    const auto& rivers = recipe.recipe().rivers;
+    if (!std::holds_alternative<ReliefSettings>(recipe.recipe().terrain) || !path.is_array() || path.size() < 3 ||
+        path[0] != "river" || !path[1].is_number_integer() || path[2] != "sketch") {
+        return recipe;
+    }
+    const auto river = path[1].get<std::size_t>();
+    if (river >= rivers.size() || !rivers[river].valley.empty()) {
+        return recipe;
+    }
+    return recipe.edited({{"op", "set"},
+                          {"path", {"river", river, "valley"}},
+                          {"value", recipe.description().at("values").at("river").at(river).at("sketch")}});
+}
+
 } // namespace
 
 OpenRecipe::OpenRecipe(fs::path file)
@@ -41,7 +59,7 @@ void OpenRecipe::edit(const JsonValue& operations, const std::string& gesture) {
     }
     EditableRecipe next = *parsed_;
     for (const JsonValue& operation : operations) {
-        next = next.edited(operation);
+        next = with_land_held(std::move(next), operation).edited(operation);
     }
     if (next.text() == text_) {
         return;

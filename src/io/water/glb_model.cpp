@@ -35,7 +35,7 @@ constexpr std::array<Look, 8> looks{{
     {"curtain", {1, 1, 1, 1}, 0.4, "BLEND", true},
     {"spray", {1, 1, 1, 1}, 1, "BLEND", true},
     {"masonry", {1, 1, 1, 1}, 0.9},
-    {"paving", {0.6, 0.7, 0.7, 1}, 0.95},
+    {"paving", {0.16, 0.17, 0.1, 1}, 1},
     {"bars", {0.03, 0.028, 0.026, 1}, 0.6},
     {"darkness", {0, 0, 0, 1}, 1},
     {"blocker", {0, 0, 0, 0}, 1, "MASK"},
@@ -164,7 +164,7 @@ int GlbModel::material_index(Material material) {
     surface.metallicFactor = material == Material::darkness ? 1 : 0; // Black metal reflects nothing.
     if (with_pictures_ && material == Material::spray) {
         surface.baseColorTexture.index = texture_index("spray", spray_atlas_png, TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE);
-    } else if (with_pictures_ && (material == Material::masonry || material == Material::paving)) {
+    } else if (with_pictures_ && material == Material::masonry) {
         surface.baseColorTexture.index = texture_index("brick", brick_png, TINYGLTF_TEXTURE_WRAP_REPEAT);
     }
     return materials_[material] = append(model_.materials, std::move(made));
