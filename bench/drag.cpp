@@ -12,6 +12,7 @@
 #include "core/maths.hpp"
 #include "headwater/bake.hpp"
 #include "headwater/live.hpp"
+#include "studio/edition.hpp"
 
 namespace {
 
@@ -28,12 +29,18 @@ int run(Recipe recipe, double cell_size, const std::filesystem::path& folder) {
     RiverRecipe& river = recipe.rivers.at(0);
     river.valley = river.sketch.points; // As the studio sets it.
     LiveBake live;
-    fmt::print("opening: {:.2f} s\n", seconds_for([&] { live.update(recipe); }));
+    studio::Edition edition;
+    const auto update = [&] {
+        LiveChange change = live.update(recipe);
+        live.read([&](const LiveState& state) { edition = edition.next(state, change); });
+        return change;
+    };
+    fmt::print("opening: {:.2f} s\n", seconds_for(update));
     std::vector<double> times;
     for (std::size_t i = 0; i < river.sketch.points.size(); ++i) {
         river.sketch.points[i].x += i % 2 == 0 ? 100 : -100;
         LiveChange change;
-        times.push_back(seconds_for([&] { change = live.update(recipe); }));
+        times.push_back(seconds_for([&] { change = update(); }));
         fmt::print("point {} moved 100 m: {:.2f} s, {} tiles of ground changed\n", i, times.back(), change.ground.size());
     }
     const double full = seconds_for([&] { (void)bake(recipe, {.out = folder}); });

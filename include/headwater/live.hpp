@@ -22,13 +22,10 @@ struct LiveState {
     std::vector<std::string> notices;
 };
 
-/// Where a state may differ from the one before it. The solution and the water's records may differ anywhere.
+/// Where a state's ground may differ from that of the one before it.
 struct LiveChange {
     bool all_ground = false;    ///< Any sample may have changed, and so may the grid.
     std::vector<Window> ground; ///< Otherwise these hold each sample whose old or carved height changed.
-    bool all_water = false;
-    /// Otherwise these local boxes hold every corner of each triangle that came, went or changed.
-    std::vector<Box> water;
 };
 
 /// A bake that follows a recipe while it is edited.

@@ -74,7 +74,7 @@ LiveChange LiveBake::update(const Recipe& recipe, const Context& caller) {
     }
     SparseHeights changes = carve(workshop.ground, solution, &workshop.carving, context);
     const bool same_ground = parts_->opened == inputs.ground;
-    LiveChange change{.all_ground = !same_ground, .all_water = true};
+    LiveChange change{.all_ground = !same_ground};
     if (same_ground) {
         change.ground = tiles_that_differ(parts_->state->world, changes);
     }

@@ -40,7 +40,7 @@ class NearRiver {
         }
         const double span = averaged_steps * step + averaged_share * farthest;
         for (const std::size_t i :
-             river.line().segments_within(block.centre, length({farthest, span}) + block.radius)) {
+             river.line().segments_within(block.centre, length(Vec2{farthest, span}) + block.radius)) {
             for (const std::size_t station : {i, i + 1}) {
                 if (stations_.empty() || stations_.back().index < station) {
                     const auto& points = river.line().points();
@@ -90,8 +90,8 @@ class NearRiver {
         double height = std::max(least, bank_height(half, beyond, room, old_height, settings, cell));
         if (std::max(stations[place.segment].kind, stations[place.segment + 1].kind) == Kind::fall) {
             // The banks above a cliff must not be heaped up from its foot.
-            const double foot = std::min(lower, stations[place.segment + 1].surface);
-            height = std::min(height, std::max(old_height, foot + half.freeboard + 2 * waterfall_height));
+            const double pool = std::min(lower, stations[place.segment + 1].surface);
+            height = std::min(height, std::max(old_height, pool + half.freeboard + 2 * waterfall_height));
         }
         return Proposal{height, beyond, room};
     }
@@ -190,7 +190,7 @@ void shape_sample(Draft& draft, int column, int row, std::span<const NearRiver> 
 } // namespace
 
 double shaping_reach(double corridor, double step, double cell) {
-    return length({corridor, averaged_steps * step + averaged_share * corridor}) + step + 2 * cell;
+    return length(Vec2{corridor, averaged_steps * step + averaged_share * corridor}) + step + 2 * cell;
 }
 
 Draft shape_corridors(std::span<const Centreline> rivers, const Heightmap& ground, WorldFacts world, CarveMemory* memory,

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/memo.hpp"
+#include "headwater/solution.hpp"
 #include "network/lakes.hpp"
 
 namespace headwater {

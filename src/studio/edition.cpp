@@ -10,7 +10,6 @@
 
 #include "io/document/document.hpp"
 #include "io/solution_file.hpp"
-#include "io/water/chunks.hpp"
 #include "io/water/water_record.hpp"
 #include "studio/refusal.hpp"
 
@@ -90,10 +89,7 @@ Edition Edition::next(const LiveState& state, const LiveChange& change) const {
     Edition next = *this;
     next.take_world(state.world, change);
     next.take_records(water_records_json(state.water));
-    next.chunk_size_ = chunk_size_of(state.water_settings, next.grid_);
-    if (change.all_ground || change.all_water || !change.water.empty() || next.chunk_size_ != chunk_size_) {
-        next.chunks_ = water_pieces(state.water, next.grid_, state.water_settings, chunks_, next.revision_);
-    }
+    next.chunks_ = water_pieces(state.water, next.grid_, state.water_settings, chunks_, next.revision_);
     return next;
 }
 

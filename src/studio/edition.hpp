@@ -49,7 +49,6 @@ class Edition {
     /// What changed in each of the latest revisions, oldest first. Before those, anything may have.
     std::vector<std::shared_ptr<const std::vector<Window>>> windows_;
     Pieces chunks_;
-    double chunk_size_ = 0;
     Piece records_;
     KeptItems<River> rivers_;
     KeptItems<Lake> lakes_;

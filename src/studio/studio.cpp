@@ -206,7 +206,7 @@ JsonValue Studio::publish(const LiveChange& change) {
     const bool missed_one = std::exchange(unpublished_, true);
     JsonValue news;
     live_.read([&](const LiveState& state) {
-        latest_ = latest_.next(state, missed_one ? LiveChange{.all_ground = true, .all_water = true} : change);
+        latest_ = latest_.next(state, missed_one ? LiveChange{.all_ground = true} : change);
         news = {{"world", latest_.revision()}, {"notices", state.notices}};
     });
     show(latest_);
