@@ -41,7 +41,8 @@ int run(Recipe recipe, double cell_size, const std::filesystem::path& folder) {
         river.sketch.points[i].x += i % 2 == 0 ? 100 : -100;
         LiveChange change;
         times.push_back(seconds_for([&] { change = update(); }));
-        fmt::print("point {} moved 100 m: {:.2f} s, {} tiles of ground changed\n", i, times.back(), change.ground.size());
+        fmt::print("point {} moved 100 m: {:.2f} s, {} tiles of ground changed\n", i, times.back(),
+                   change.ground.size());
     }
     const double full = seconds_for([&] { (void)bake(recipe, {.out = folder}); });
     const World baked = open_world(folder);
@@ -51,7 +52,8 @@ int run(Recipe recipe, double cell_size, const std::filesystem::path& folder) {
                state.water == build_water(baked.ground, baked.solution, recipe.water);
     });
     fmt::print("full bake: {:.2f} s, with {} result\n", full, same ? "the same" : "ANOTHER");
-    fmt::print("median drag: {:.2f} s, 1/{:.1f} of that; slowest: 1/{:.1f}\n", median(times), full / median(times), full / std::ranges::max(times));
+    fmt::print("median drag: {:.2f} s, 1/{:.1f} of that; slowest: 1/{:.1f}\n", median(times), full / median(times),
+               full / std::ranges::max(times));
     return same ? 0 : 1;
 }
 
@@ -60,7 +62,8 @@ int run(Recipe recipe, double cell_size, const std::filesystem::path& folder) {
 int main(int count, char** words) try {
     const std::span arguments(words, static_cast<std::size_t>(count));
     if (arguments.size() != 4) {
-        fmt::print(stderr, "Usage: headwater_bench_drag RECIPE CELL_SIZE FOLDER, for a recipe with generated terrain\n");
+        fmt::print(stderr,
+                   "Usage: headwater_bench_drag RECIPE CELL_SIZE FOLDER, for a recipe with generated terrain\n");
         return 2;
     }
     return run(read_recipe(arguments[1]), std::stod(arguments[2]), arguments[3]);

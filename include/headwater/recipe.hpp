@@ -41,7 +41,7 @@ struct SketchFile {
 struct RiverRecipe {
     Sketch sketch;
     std::optional<SketchFile> sketch_file; ///< If set, it supplies `sketch.points`.
-    std::vector<Vec2> valley; ///< If set, generated land is shaped round this instead of the sketch.
+    std::vector<Vec2> valley;              ///< If set, generated land is shaped round this instead of the sketch.
     int line = 0;                          ///< Where the table starts in the recipe, for messages.
 };
 

@@ -53,7 +53,9 @@ template <typename Value> class SparseGrid {
     }
 
     /// Takes the tile that holds a sample from another grid of the same extent.
-    void copy_tile(const SparseGrid& from, int column, int row) { tiles_[tile_of(column, row)] = from.tiles_[tile_of(column, row)]; }
+    void copy_tile(const SparseGrid& from, int column, int row) {
+        tiles_[tile_of(column, row)] = from.tiles_[tile_of(column, row)];
+    }
 
     /// Makes every tile that a window touches.
     void reserve(Window window) {

@@ -113,7 +113,8 @@ std::vector<Sketch> sketches_on_map(const Recipe& recipe, const Terrain* terrain
 }
 
 OpenGround::Source source_of(const Recipe& recipe) {
-    OpenGround::Source source{.terrain = recipe.terrain, .rainfall = recipe.solve.network ? recipe.rainfall : std::nullopt};
+    OpenGround::Source source{.terrain = recipe.terrain,
+                              .rainfall = recipe.solve.network ? recipe.rainfall : std::nullopt};
     if (std::holds_alternative<ReliefSettings>(recipe.terrain)) {
         source.seed = recipe.solve.seed;
         const std::vector<Sketch> sketches = sketches_on_map(recipe, nullptr);
@@ -165,8 +166,9 @@ std::shared_ptr<const OpenGround> open_ground(OpenGround::Source source, Context
 
 Inputs open_inputs(const Recipe& recipe, const Context& context, std::shared_ptr<const OpenGround> earlier) {
     OpenGround::Source source = source_of(recipe);
-    const bool same = earlier && earlier->source == source &&
-                      std::ranges::all_of(earlier->files, [](const auto& file) { return written(file.first) == file.second; });
+    const bool same = earlier && earlier->source == source && std::ranges::all_of(earlier->files, [](const auto& file) {
+                          return written(file.first) == file.second;
+                      });
     Inputs inputs{.ground = same ? std::move(earlier) : open_ground(std::move(source), context),
                   .settings = recipe.solve,
                   .files = {recipe.file}};

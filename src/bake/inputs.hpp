@@ -40,7 +40,8 @@ struct Inputs {
 };
 
 /// It shares `earlier` if that is still the ground that the recipe describes.
-[[nodiscard]] Inputs open_inputs(const Recipe& recipe, const Context& context, std::shared_ptr<const OpenGround> earlier = {});
+[[nodiscard]] Inputs open_inputs(const Recipe& recipe, const Context& context,
+                                 std::shared_ptr<const OpenGround> earlier = {});
 
 /// Reads a saved, perhaps hand-edited solution, and refuses it unless it can be carved into this ground.
 [[nodiscard]] Solution saved_solution(const std::filesystem::path& file, const Heightmap& ground,

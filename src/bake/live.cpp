@@ -32,12 +32,14 @@ struct Workshop {
 /// The tiles where two carves of one ground differ.
 std::vector<Window> tiles_that_differ(const World& world, const SparseHeights& changes) {
     std::vector<Window> tiles = changes.tiles();
-    std::ranges::copy_if(world.before.tiles(), std::back_inserter(tiles), [&](Window tile) { return !changes.touches(tile); });
+    std::ranges::copy_if(world.before.tiles(), std::back_inserter(tiles),
+                         [&](Window tile) { return !changes.touches(tile); });
     parallel_for(tiles.size(), [&](std::size_t i) {
         bool kept = true;
         for_each_sample(tiles[i], [&](int column, int row) {
             const float height = changes.at(column, row);
-            kept = kept && (std::isnan(height) ? std::isnan(world.before.at(column, row)) : height == world.ground.at(column, row));
+            kept = kept && (std::isnan(height) ? std::isnan(world.before.at(column, row))
+                                               : height == world.ground.at(column, row));
         });
         tiles[i] = kept ? Window{} : tiles[i];
     });
@@ -65,7 +67,9 @@ LiveChange LiveBake::update(const Recipe& recipe, const Context& caller) {
         caller.notice(text);
     };
     Inputs inputs = open_inputs(recipe, context, parts_->workshop ? parts_->workshop->opened : nullptr);
-    Workshop& workshop = parts_->workshop && parts_->workshop->opened == inputs.ground ? *parts_->workshop : parts_->workshop.emplace(inputs.ground, context);
+    Workshop& workshop = parts_->workshop && parts_->workshop->opened == inputs.ground
+                             ? *parts_->workshop
+                             : parts_->workshop.emplace(inputs.ground, context);
     Solution solution;
     try {
         solution = solve(workshop.ground, inputs.sketches, inputs.settings, &workshop.solving, context);
@@ -91,9 +95,13 @@ LiveChange LiveBake::update(const Recipe& recipe, const Context& caller) {
         exchange(workshop.ground, changes);
         throw;
     }
-    auto state = std::make_unique<LiveState>(LiveState{{std::move(workshop.ground), std::move(changes), std::move(solution)},
-                                                       std::move(water), recipe.water, std::move(inputs.sketches),
-                                                       std::move(inputs.settings), std::move(notices)});
+    auto state =
+        std::make_unique<LiveState>(LiveState{{std::move(workshop.ground), std::move(changes), std::move(solution)},
+                                              std::move(water),
+                                              recipe.water,
+                                              std::move(inputs.sketches),
+                                              std::move(inputs.settings),
+                                              std::move(notices)});
     {
         const std::unique_lock lock(parts_->mutex);
         std::swap(parts_->state, state);

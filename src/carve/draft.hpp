@@ -38,7 +38,7 @@ struct CarveMemory;
 
 /// Shapes every corridor from its rivers' cross-sections.
 [[nodiscard]] Draft shape_corridors(std::span<const Centreline> rivers, const Heightmap& ground, WorldFacts world,
-CarveMemory* memory, const Context& context);
+                                    CarveMemory* memory, const Context& context);
 
 /// A shape that is right at every sample can be wrong between them, as an engine interpolates it. These lower
 /// beds and raise banks just where that happens.

@@ -15,14 +15,17 @@ template <typename Plain> std::uint64_t with(std::uint64_t key, const Plain& val
 }
 
 /// None of these depends on how far a station is from the source.
-std::vector<std::uint64_t> station_keys(const Centreline& river, std::span<const Section> sections, const Ledges& ledges) {
+std::vector<std::uint64_t> station_keys(const Centreline& river, std::span<const Section> sections,
+                                        const Ledges& ledges) {
     const CarveSettings& settings = river.river().carve;
     const std::uint64_t style = with(0, std::array{static_cast<double>(settings.style), settings.blend_slope});
     std::vector<std::uint64_t> keys(sections.size());
     for (std::size_t i = 0; i < keys.size(); ++i) {
         const Station& station = river.river().stations[i];
         const Vec2 heading = heading_at(river.line().points(), i);
-        keys[i] = with(with(style, sections[i]), std::array{station.at.x, station.at.y, station.surface, station.corridor, static_cast<double>(station.kind), heading.x, heading.y});
+        keys[i] =
+            with(with(style, sections[i]), std::array{station.at.x, station.at.y, station.surface, station.corridor,
+                                                      static_cast<double>(station.kind), heading.x, heading.y});
     }
     for (const Ledge& ledge : ledges.all()) {
         std::uint64_t& key = keys[ledge.stations.first];
@@ -56,7 +59,8 @@ TileKeys tile_keys(std::span<const Centreline> rivers, std::span<const std::vect
                 corridor = std::max({corridor, all[segment].corridor, all[segment + 1].corridor});
             }
             const double reach = radius + shaping_reach(corridor, steps[i], grid.cell());
-            for (const std::size_t segment : corridor > 0 ? rivers[i].line().segments_within(centre, reach) : std::vector<std::size_t>()) {
+            for (const std::size_t segment :
+                 corridor > 0 ? rivers[i].line().segments_within(centre, reach) : std::vector<std::size_t>()) {
                 keys[t] = with(keys[t], std::array{stations[i][segment], stations[i][segment + 1]});
             }
         }

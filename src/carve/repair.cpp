@@ -42,10 +42,20 @@ void move_ground(const Draft& draft, Vec2 point, double change, const Movable& m
 /// All edits are planned on the same draft and the boldest for each sample wins, so their order is immaterial.
 template <typename Plan, typename Pick>
 void repair(Draft& draft, std::span<const Centreline> rivers, const Plan& plan, const Pick& pick) {
-    std::vector<std::vector<Edit>> edits(rivers.size());
-    parallel_for(rivers.size(), [&](std::size_t i) {
-        for (const Place place : rivers[i].every(draft.ground->grid().cell() / probes_per_cell)) {
-            plan(rivers[i], place, edits[i]);
+    std::vector<std::vector<Place>> places(rivers.size());
+    parallel_for(rivers.size(),
+                 [&](std::size_t i) { places[i] = rivers[i].every(draft.ground->grid().cell() / probes_per_cell); });
+    constexpr std::size_t batch = 4096;
+    std::vector<std::pair<std::size_t, std::span<const Place>>> batches;
+    for (std::size_t i = 0; i < rivers.size(); ++i) {
+        for (std::size_t first = 0; first < places[i].size(); first += batch) {
+            batches.emplace_back(i, std::span(places[i]).subspan(first, std::min(batch, places[i].size() - first)));
+        }
+    }
+    std::vector<std::vector<Edit>> edits(batches.size());
+    parallel_for(batches.size(), [&](std::size_t i) {
+        for (const Place place : batches[i].second) {
+            plan(rivers[batches[i].first], place, edits[i]);
         }
     });
     for (const auto& planned : edits) {
@@ -58,7 +68,41 @@ void repair(Draft& draft, std::span<const Centreline> rivers, const Plan& plan, 
 
 /// The water's surface this many probes downstream.
 double surface_after(const Centreline& river, Place place, double probes, double cell) {
-    return river.station(river.line().place_at(river.line().along(place) + probes * cell / probes_per_cell)).surface;
+    const auto& along = river.line().along();
+    const auto& stations = river.river().stations;
+    const double metres = river.line().along(place) + probes * cell / probes_per_cell;
+    std::size_t i = place.segment;
+    while (i > 0 && metres < along[i]) {
+        --i;
+    }
+    while (i + 2 < along.size() && metres > along[i + 1]) {
+        ++i;
+    }
+    return mix(stations[i].surface, stations[i + 1].surface,
+               std::clamp((metres - along[i]) / (along[i + 1] - along[i]), 0.0, 1.0));
+}
+
+/// The samples of a tile whose change differs from a neighbour's by enough to make a cliff.
+std::vector<std::array<int, 2>> steepened(const Draft& draft, Window tile, double banks_end) {
+    const Window area = tile.grown(1);
+    std::vector<float> changes(area.size(), no_data);
+    for_each_sample(area, [&](int column, int row) {
+        if (const float beyond = draft.beyond_edge.at(column, row); beyond >= banks_end) {
+            changes[area.slot(column, row)] =
+                std::isinf(beyond) ? 0 : draft.at(column, row) - draft.ground->at(column, row);
+        }
+    });
+    const auto most =
+        static_cast<float>(0.9 * steepest_change * std::min(draft.ground->grid().cell_x, draft.ground->grid().cell_y));
+    std::vector<std::array<int, 2>> found;
+    for_each_sample(tile, [&](int column, int row) {
+        const auto change = [&](int east, int south) { return changes[area.slot(column + east, row + south)]; };
+        const float limit = change(0, 0) + most;
+        if (change(1, 0) > limit || change(-1, 0) > limit || change(0, 1) > limit || change(0, -1) > limit) {
+            found.push_back({column, row});
+        }
+    });
+    return found;
 }
 
 } // namespace
@@ -71,8 +115,9 @@ void deepen_beds(Draft& draft, std::span<const Centreline> rivers) {
             return;
         }
         const double surface = surface_after(river, place, 0.5, cell);
+        const Vec2 left = river.left(place);
         const auto keep_under = [&](double across, double depths) {
-            const Vec2 point = station.at + river.left(place) * (across * station.width);
+            const Vec2 point = station.at + left * (across * station.width);
             const double excess = draft.at_local(point) - (surface - depths * station.depth);
             if (excess > 0) {
                 move_ground(draft, point, -excess, [](float beyond) { return beyond < 0; }, edits);
@@ -92,26 +137,30 @@ void seal_banks(Draft& draft, std::span<const Centreline> rivers, std::optional<
     const auto on_land = [](float beyond) { return beyond >= 0 && !std::isinf(beyond); };
     const auto plan = [&](const Centreline& river, Place place, std::vector<Edit>& edits) {
         const Station station = river.station(place);
-        const double dropping = surface_after(river, place, -2 * probes_per_cell, cell) - surface_after(river, place, 2 * probes_per_cell, cell);
+        const auto dropping = [&] {
+            return surface_after(river, place, -2 * probes_per_cell, cell) -
+                   surface_after(river, place, 2 * probes_per_cell, cell);
+        };
         // Beside a waterfall the ground falls away too, and no bank could hold the water at its lip.
-        if (!needs_banks(station, sea_level) || (station.kind == Kind::fall && dropping >= waterfall_height)) {
+        if (!needs_banks(station, sea_level) || (station.kind == Kind::fall && dropping() >= waterfall_height)) {
             return;
         }
         const double needed = surface_after(river, place, -1, cell) + 0.03;
         // Square to the line is ambiguous on a bend, and down a slope the two readings meet different ground.
         const auto& points = river.line().points();
         const Vec2 of_segment = left_of(unit(points[place.segment + 1] - points[place.segment]));
-        for (const Vec2 outward : {river.left(place), river.left(place) * -1, of_segment, of_segment * -1}) {
+        const Vec2 left = river.left(place);
+        for (const Vec2 outward : {left, left * -1, of_segment, of_segment * -1}) {
             std::optional<Vec2> crest;
             double highest = -std::numeric_limits<double>::infinity();
             for (const double share : {0.75, 1.0, 0.5, 0.25}) {
                 const Vec2 point = station.at + outward * (station.width / 2 + share * bank_reach(cell));
                 const double height = draft.at_local(point);
-                const auto samples = samples_round(draft.ground->grid().index(point));
                 if (!(height < needed)) {
                     crest.reset();
                     break;
                 }
+                const auto samples = samples_round(draft.ground->grid().index(point));
                 if (height > highest && std::ranges::all_of(samples, [&](const WeightedSample& sample) {
                         return on_land(draft.beyond_edge.at(sample.column, sample.row));
                     })) {
@@ -177,13 +226,7 @@ void settle_cliffs(Draft& draft) {
     };
     const std::vector<Window> tiles = draft.heights.tiles();
     std::vector<std::vector<std::array<int, 2>>> too_low(tiles.size());
-    parallel_for(tiles.size(), [&](std::size_t i) {
-        for_each_sample(tiles[i], [&](int column, int row) {
-            if (least_height(column, row) > draft.at(column, row)) {
-                too_low[i].push_back({column, row});
-            }
-        });
-    });
+    parallel_for(tiles.size(), [&](std::size_t i) { too_low[i] = steepened(draft, tiles[i], banks_end); });
     for (auto& pending : too_low) {
         for (std::size_t i = 0; i < pending.size(); ++i) {
             const auto [column, row] = pending[i];

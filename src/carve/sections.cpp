@@ -195,8 +195,7 @@ std::vector<Section> sections_of(const Centreline& river, const Heightmap& groun
                     .step = metres / static_cast<double>(after - before)};
             if (is_natural(settings)) {
                 // Down a slope, the water falls noticeably within one cell of its bank.
-                half.freeboard +=
-                    0.3 * cell * std::min(1.0, (footings[before].level - footings[after].level) / metres);
+                half.freeboard += 0.3 * cell * std::min(1.0, (footings[before].level - footings[after].level) / metres);
                 make_natural(half, points[i], outward, ground, world.seed);
             }
             converge_on_arch(half, from_tunnel[i], cell);

@@ -43,8 +43,7 @@ class NearRiver {
              river.line().segments_within(block.centre, length(Vec2{farthest, span}) + block.radius)) {
             for (const std::size_t station : {i, i + 1}) {
                 if (stations_.empty() || stations_.back().index < station) {
-                    const auto& points = river.line().points();
-                    stations_.push_back({station, points[station], heading_at(points, station)});
+                    stations_.push_back({station, river.line().points()[station], river.heading(station)});
                 }
             }
         }
@@ -69,8 +68,8 @@ class NearRiver {
             return mix(stations[place.segment].surface, stations[place.segment + 1].surface, place.t) +
                    ledges_->rise(river_->line(), place, leftward * offset / half.half_width, ramp);
         };
-        const double lower = stepped({-1.3 * cell, -0.1 * cell});
-        half.level = beyond < 0 ? lower : std::max(half.level, stepped({0, 1.2 * cell}));
+        const Ledges::Ramp early{-1.3 * cell, -0.1 * cell};
+        half.level = beyond < 0 ? stepped(early) : std::max(half.level, stepped({0, 1.2 * cell}));
         if (beyond < 0) {
             return Proposal{bed_height(half, offset, old_height, settings, cell), beyond, room};
         }
@@ -90,7 +89,7 @@ class NearRiver {
         double height = std::max(least, bank_height(half, beyond, room, old_height, settings, cell));
         if (std::max(stations[place.segment].kind, stations[place.segment + 1].kind) == Kind::fall) {
             // The banks above a cliff must not be heaped up from its foot.
-            const double pool = std::min(lower, stations[place.segment + 1].surface);
+            const double pool = std::min(stepped(early), stations[place.segment + 1].surface);
             height = std::min(height, std::max(old_height, pool + half.freeboard + 2 * waterfall_height));
         }
         return Proposal{height, beyond, room};
@@ -130,13 +129,16 @@ class NearRiver {
         double total = 0;
         for (const NearStation& station : stations_) {
             const Vec2 gap = point - station.at;
-            const double nearness = 1 - (dot(gap, gap) - offset * offset) / (span * span);
-            if (nearness <= 0) {
+            const double beyond_nearest = dot(gap, gap) - offset * offset;
+            if (beyond_nearest >= span * span) {
                 continue;
             }
+            const double nearness = 1 - beyond_nearest / (span * span);
             const Section& section = sections_[station.index];
             const double weight = nearness * nearness * nearness * section[0].step;
-            const double left = left_share(cross(station.heading, gap) / length(gap));
+            const double aside = cross(station.heading, gap);
+            const bool abeam = square(aside) > dot(gap, gap) / 4;
+            const double left = left_share(abeam ? std::copysign(1, aside) : aside / length(gap));
             if (left > 0) {
                 sum.add(section[0], weight * left);
             }
@@ -193,8 +195,8 @@ double shaping_reach(double corridor, double step, double cell) {
     return length(Vec2{corridor, averaged_steps * step + averaged_share * corridor}) + step + 2 * cell;
 }
 
-Draft shape_corridors(std::span<const Centreline> rivers, const Heightmap& ground, WorldFacts world, CarveMemory* memory,
-                      const Context& context) {
+Draft shape_corridors(std::span<const Centreline> rivers, const Heightmap& ground, WorldFacts world,
+                      CarveMemory* memory, const Context& context) {
     std::vector<std::vector<Section>> sections(rivers.size());
     parallel_for(rivers.size(), [&](std::size_t i) { sections[i] = sections_of(rivers[i], ground, world); });
     const std::vector<Ledges> ledges = ledges_of(rivers, world.seed);

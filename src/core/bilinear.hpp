@@ -17,12 +17,14 @@ struct WeightedSample {
 /// The four samples round a fractional (column, row). On a whole index the neighbour has no say, so it
 /// repeats the sample itself, and the map's last row and column can be read.
 inline std::array<WeightedSample, 4> samples_round(Vec2 index) {
-    constexpr double farthest = 1e9;
-    const Vec2 corner{std::floor(std::clamp(index.x, -farthest, farthest)),
-                      std::floor(std::clamp(index.y, -farthest, farthest))};
-    const Vec2 t = index - corner;
-    const int column = static_cast<int>(corner.x);
-    const int row = static_cast<int>(corner.y);
+    static constexpr double farthest = 1e9;
+    const auto rounded_down = [](double value) {
+        const int whole = static_cast<int>(value > -farthest ? std::min(value, farthest) : -farthest);
+        return whole > value ? whole - 1 : whole;
+    };
+    const int column = rounded_down(index.x);
+    const int row = rounded_down(index.y);
+    const Vec2 t{index.x - column, index.y - row};
     const int next_column = t.x > 0 ? column + 1 : column;
     const int next_row = t.y > 0 ? row + 1 : row;
     return {{{column, row, (1 - t.x) * (1 - t.y)},

@@ -20,7 +20,9 @@ std::vector<Vec2> points_of(const River& river, Vec2 origin) {
 std::vector<double> distances_along(const River& river) { return distances_along(points_of(river, {})); }
 
 Centreline::Centreline(const River& river, Vec2 origin) : river_(&river), line_(points_of(river, origin)) {
+    headings_.reserve(river.stations.size());
     for (const Station& station : river.stations) {
+        headings_.push_back(heading_at(line_.points(), headings_.size()));
         widest_ = std::max(widest_, station.width);
         widest_corridor_ = std::max(widest_corridor_, station.corridor);
     }
@@ -41,8 +43,7 @@ Station Centreline::station(Place place) const {
 }
 
 Vec2 Centreline::left(Place place) const {
-    const auto& points = line_.points();
-    return left_of(unit(mix(heading_at(points, place.segment), heading_at(points, place.segment + 1), place.t)));
+    return left_of(unit(mix(headings_[place.segment], headings_[place.segment + 1], place.t)));
 }
 
 std::vector<Place> Centreline::every(double metres) const {
@@ -79,9 +80,16 @@ std::vector<std::size_t> Centreline::covering(Vec2 point, double margin) const {
 }
 
 double Centreline::room(Vec2 point, std::span<const std::size_t> segments) const {
-    double most = 0;
+    // The middle one is usually near the best, which rules most others out.
+    double most = segments.empty() ? 0 : std::max(0.0, room(point, segments[segments.size() / 2]));
     for (const std::size_t segment : segments) {
-        most = std::max(most, room(point, segment));
+        // No place on a segment is nearer than its first point, less its length.
+        const Vec2 gap = point - line_.points()[segment];
+        const double farthest = std::max(river_->stations[segment].corridor, river_->stations[segment + 1].corridor) -
+                                most + line_.along()[segment + 1] - line_.along()[segment] + 1e-3;
+        if (farthest > 0 && dot(gap, gap) < farthest * farthest) {
+            most = std::max(most, room(point, segment));
+        }
     }
     return most;
 }

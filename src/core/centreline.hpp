@@ -42,6 +42,7 @@ class Centreline {
 
     /// Its `at` is a local point. Between two kinds, the less ordinary one holds.
     [[nodiscard]] Station station(Place place) const;
+    [[nodiscard]] Vec2 heading(std::size_t station) const { return headings_[station]; }
     /// The unit vector to the left bank.
     [[nodiscard]] Vec2 left(Place place) const;
     /// Every station, and places between them at most `metres` apart.
@@ -62,6 +63,7 @@ class Centreline {
 
     const River* river_;
     Polyline line_;
+    std::vector<Vec2> headings_;
     double widest_ = 0;
     double widest_corridor_ = 0;
 };

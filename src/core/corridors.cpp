@@ -59,7 +59,8 @@ void for_each_corridor_block(std::span<const Centreline> rivers, const Grid& gri
 }
 
 void for_each_corridor_block(std::span<const Centreline> rivers, std::span<const CorridorTile> tiles, const Grid& grid,
-                             Window window, const Context& context, const std::function<void(const CorridorBlock&)>& visit) {
+                             Window window, const Context& context,
+                             const std::function<void(const CorridorBlock&)>& visit) {
     parallel_for(tiles.size(), context, "carving", [&](std::size_t i) {
         const Window tile = tiles[i].window;
         for_each_sample({0, 0, tile_size / block_size, tile_size / block_size}, [&](int across, int down) {

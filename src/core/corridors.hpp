@@ -36,10 +36,12 @@ struct CorridorTile {
     Window window;
     std::vector<std::size_t> rivers;
 };
-[[nodiscard]] std::vector<CorridorTile> corridor_tiles(std::span<const Centreline> rivers, const Grid& grid, Window window);
+[[nodiscard]] std::vector<CorridorTile> corridor_tiles(std::span<const Centreline> rivers, const Grid& grid,
+                                                       Window window);
 
 /// `for_each_corridor_block`, in some of those tiles.
 void for_each_corridor_block(std::span<const Centreline> rivers, std::span<const CorridorTile> tiles, const Grid& grid,
-                             Window window, const Context& context, const std::function<void(const CorridorBlock&)>& visit);
+                             Window window, const Context& context,
+                             const std::function<void(const CorridorBlock&)>& visit);
 
 } // namespace headwater

@@ -21,7 +21,8 @@ Heightmap Heightmap::copy(Window part) const {
     parallel_for(static_cast<std::size_t>(part.rows), [&](std::size_t row) {
         const Window line{part.column, part.row + static_cast<int>(row), part.columns, 1};
         if (line.clipped(window_) == line) {
-            std::ranges::copy(samples().subspan(window_.slot(line.column, line.row), line.size()), &result(line.column, line.row));
+            std::ranges::copy(samples().subspan(window_.slot(line.column, line.row), line.size()),
+                              &result(line.column, line.row));
         } else {
             for_each_sample(line, [&](int c, int r) { result(c, r) = at(c, r); });
         }
@@ -30,7 +31,20 @@ Heightmap Heightmap::copy(Window part) const {
 }
 
 double Heightmap::at_local(Vec2 local) const {
-    return bilinear(grid_.index(local), [this](int column, int row) { return at(column, row); });
+    const Vec2 index = grid_.index(local);
+    // Nearly all points lie strictly inside a cell, and this is the solver's innermost loop.
+    if (index.x > window_.column && index.x < window_.end_column() - 1 && index.y > window_.row &&
+        index.y < window_.end_row() - 1 && index.x > 0 && index.y > 0) {
+        const int column = static_cast<int>(index.x);
+        const int row = static_cast<int>(index.y);
+        if (const Vec2 t{index.x - column, index.y - row}; t.x > 0 && t.y > 0) {
+            const std::size_t north = window_.slot(column, row);
+            const std::size_t south = north + static_cast<std::size_t>(window_.columns);
+            return (1 - t.x) * (1 - t.y) * samples_[north] + t.x * (1 - t.y) * samples_[north + 1] +
+                   (1 - t.x) * t.y * samples_[south] + t.x * t.y * samples_[south + 1];
+        }
+    }
+    return bilinear(index, [this](int column, int row) { return at(column, row); });
 }
 
 void exchange(Heightmap& map, SparseHeights& changes) {

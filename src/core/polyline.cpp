@@ -100,9 +100,16 @@ Polyline::Nearest Polyline::nearest(Vec2 p) const {
 
 std::vector<std::size_t> Polyline::segments_within(Vec2 p, double radius) const {
     std::vector<std::size_t> segments;
+    segments.reserve(8 * segments_per_leaf);
     search(p, radius * radius, [&](Place place, double /*squared*/) { segments.push_back(place.segment); });
     std::ranges::sort(segments);
     return segments;
+}
+
+bool Polyline::comes_within(Vec2 p, double radius) const {
+    double squared_radius = radius * radius;
+    search(p, squared_radius, [&](Place /*place*/, double /*squared*/) { squared_radius = -1; });
+    return squared_radius < 0;
 }
 
 std::optional<Polyline::Crossing> Polyline::crossing(std::size_t segment, const Polyline& other,

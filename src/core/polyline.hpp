@@ -65,6 +65,7 @@ class Polyline {
     [[nodiscard]] Nearest nearest(Vec2 p) const;
     /// The segments that come within `radius` of `p`, in order.
     [[nodiscard]] std::vector<std::size_t> segments_within(Vec2 p, double radius) const;
+    [[nodiscard]] bool comes_within(Vec2 p, double radius) const;
     /// The first segment from `start` on that a later one crosses, and the last of those that cross it.
     [[nodiscard]] std::optional<Crossing> first_loop(std::size_t start = 0) const;
 

@@ -69,8 +69,10 @@ class Lines {
                 line.push_back({way[next].at});
             }
         }
-        cut_loops(line);
-        return resampled_by_width(line, brief, 0.5);
+        return recalled("carry on", brief, line, 0, [&] {
+            cut_loops(line);
+            return resampled_by_width(line, brief, 0.5);
+        });
     }
 
   private:

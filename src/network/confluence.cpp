@@ -5,6 +5,7 @@
 #include <limits>
 #include <numeric>
 
+#include "network/memory.hpp"
 #include "network/shared_levels.hpp"
 #include "solve/bends.hpp"
 #include "solve/course.hpp"
@@ -272,7 +273,7 @@ std::optional<Meeting> meet_others(Brief brief, Line line, const RiverSystem& sy
         nodes.back().hold = Node::Hold::pinned;
         meeting.brief.flares = waters.body(meeting.into).sea;
     }
-    nodes = eased(nodes, meeting.brief);
+    nodes = recalled("ease", meeting.brief, nodes, 0, [&] { return eased(nodes, meeting.brief); });
     if (meeting.trunk) {
         stop_at_crossing(nodes, system.lines[*meeting.trunk].line());
     }

@@ -40,6 +40,7 @@ void SolveMemory::begin(const SolveSettings& settings) {
     }
     if (settings != settings_) {
         depressions.reset();
+        rough.reset();
     }
     settings_ = settings;
 }
@@ -51,10 +52,19 @@ void SolveMemory::end() {
     }
 }
 
-Line recalled_line(const Brief& brief, double step, const Context& context) {
-    const auto work = [&] { return brief.drawn ? line_for_sketch(brief, context) : line_for_stream(brief, step, context); };
+Line recalled(const std::string& job, const Brief& brief, const Line& given, double step,
+              const std::function<Line()>& work) {
     SolveMemory* memory = brief.land->memory;
-    return memory != nullptr && memory->answers_ ? memory->answers_->lines.recall(brief.sketch.name, {brief, {}, step}, work) : work();
+    if (memory == nullptr || !memory->answers_) {
+        return work();
+    }
+    return memory->answers_->lines.recall(job + " " + brief.sketch.name, {brief, given, step}, work);
+}
+
+Line recalled_line(const Brief& brief, double step, const Context& context) {
+    return recalled("find", brief, {}, step, [&] {
+        return brief.drawn ? line_for_sketch(brief, context) : line_for_stream(brief, step, context);
+    });
 }
 
 River recalled_river(const Line& stations, const Brief& brief, const Context& context) {
@@ -64,7 +74,9 @@ River recalled_river(const Line& stations, const Brief& brief, const Context& co
     }
     auto [river, notices] = memory->answers_->rivers.recall(brief.sketch.name, {brief, stations, 0}, [&] {
         std::vector<std::string> told;
-        River made = river_along(stations, brief, {.on_notice = [&](const std::string& text) { told.push_back(text); }, .cancel = context.cancel});
+        River made = river_along(
+            stations, brief,
+            {.on_notice = [&](const std::string& text) { told.push_back(text); }, .cancel = context.cancel});
         return std::pair(std::move(made), std::move(told));
     });
     std::ranges::for_each(notices, [&](const std::string& text) { context.notice(text); });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,7 +23,8 @@ class SolveMemory {
 
     std::optional<std::uint64_t> ground_hash;
     std::optional<Heightmap> overview;
-    std::optional<std::vector<Depression>> depressions; ///< Before any river drains them.
+    std::optional<std::vector<Depression>> depressions;           ///< Before any river drains them.
+    std::optional<std::pair<std::vector<Body>, Heightmap>> rough; ///< What water is routed over, with this still water.
 
   private:
     /// All that the work on one river reads, besides the ground and the settings.
@@ -41,14 +43,18 @@ class SolveMemory {
         Memo<Question, std::pair<River, std::vector<std::string>>> rivers;
     };
 
-    friend Line recalled_line(const Brief& brief, double step, const Context& context);
+    friend Line recalled(const std::string& job, const Brief& brief, const Line& given, double step,
+                         const std::function<Line()>& work);
     friend River recalled_river(const Line& stations, const Brief& brief, const Context& context);
 
     SolveSettings settings_;
     std::optional<Answers> answers_;
 };
 
-/// `line_for_sketch` if the brief was drawn, and otherwise `line_for_stream`, from the land's memory if it has one.
+/// The line that `work` makes of these alone, from the land's memory if it has one.
+[[nodiscard]] Line recalled(const std::string& job, const Brief& brief, const Line& given, double step,
+                            const std::function<Line()>& work);
+/// Likewise `line_for_sketch` if the brief was drawn, and otherwise `line_for_stream`.
 [[nodiscard]] Line recalled_line(const Brief& brief, double step, const Context& context);
 /// Likewise `river_along`.
 [[nodiscard]] River recalled_river(const Line& stations, const Brief& brief, const Context& context);

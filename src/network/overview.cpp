@@ -124,7 +124,8 @@ Vec2 Overview::point(Cell cell) const {
 }
 
 Waters::Id Overview::water_at(Cell cell) const {
-    if (land_->waters.bodies().size() == 1 || !land_->waters.touches({cell.column * stride_, cell.row * stride_, stride_, stride_})) {
+    if (land_->waters.bodies().size() == 1 ||
+        !land_->waters.touches({cell.column * stride_, cell.row * stride_, stride_, stride_})) {
         return Waters::dry;
     }
     const Cell sample = lowest_sample(cell);

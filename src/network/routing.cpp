@@ -6,6 +6,7 @@
 
 #include "core/parallel.hpp"
 #include "core/random.hpp"
+#include "network/memory.hpp"
 #include "solve/brief.hpp"
 
 namespace headwater {
@@ -30,8 +31,8 @@ bool sheds_off_map(const Heightmap& heights, int column, int row, double drop) {
 
 /// On even ground, steepest descent gives parallel lines along the grid that never meet. Real ground is never
 /// even, so water is routed over a copy with some unevenness.
-Heightmap roughened(const Land& land, const Overview& overview, const std::vector<Cell>& drains) {
-    const Heightmap even = overview.with_sinks(drains);
+Heightmap roughened(const Land& land, const Overview& overview) {
+    const Heightmap even = overview.with_sinks({});
     Heightmap rough(even.grid());
     const std::uint64_t seed = stir(land.settings.seed, 5);
     const double stream_size = 1000 * std::sqrt(land.settings.network.value_or(NetworkSettings{}).min_catchment);
@@ -97,7 +98,15 @@ void lead_inflow(Drainage& drainage, const Heightmap& rough, const Spring& sprin
 }
 
 Drainage routed(const Land& land, const Overview& overview, const std::vector<Cell>& drains, const Context& context) {
-    const Heightmap rough = roughened(land, overview, drains);
+    SolveMemory* memory = land.memory;
+    if (memory != nullptr && !(memory->rough && memory->rough->first == land.waters.bodies())) {
+        memory->rough.emplace(land.waters.bodies(), roughened(land, overview));
+    }
+    Heightmap rough = memory != nullptr && memory->rough ? memory->rough->second.copy() : roughened(land, overview);
+    for (const Cell cell : drains) {
+        float& height = rough(cell.column, cell.row);
+        height = std::isnan(height) ? height : sink;
+    }
     Drainage drainage = drain(rough, context);
     for (const Spring& spring : land.settings.springs) {
         lead_inflow(drainage, rough, spring, land, overview, context);

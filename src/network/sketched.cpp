@@ -147,7 +147,8 @@ std::vector<Drawn> solve_sketches(Land& land, const Overview& overview, std::spa
         lead_to_water(sketch, land, drawn, system);
         std::optional<FlowPlan> flow;
         if (sketch.width_from_flow && land.settings.network) {
-            flows = flows ? std::move(*flows) : accumulate(drain(overview.with_sinks({}), quiet), overview.runoff(), quiet);
+            flows =
+                flows ? std::move(*flows) : accumulate(drain(overview.with_sinks({}), quiet), overview.runoff(), quiet);
             flow = likely_flow(sketch, land, overview, *flows);
         }
         auto lakes = fill_crossed(land, overview, depressions, Polyline(sketch.points));

@@ -54,6 +54,20 @@ Choices choices_for(const Line& line, const Course& course, const Brief& brief, 
     return {std::move(points), std::move(prices)};
 }
 
+/// The ways from each choice at one node to each at the next.
+struct Steps {
+    Steps(const std::array<Vec2, choices>& from, const std::array<Vec2, choices>& to) {
+        for (std::size_t state = 0; state < choices * choices; ++state) {
+            const Vec2 step = to[state % choices] - from[state / choices];
+            metres[state] = std::max(length(step), 1e-9);
+            headings[state] = step / metres[state];
+        }
+    }
+
+    std::array<double, choices * choices> metres{};
+    std::array<Vec2, choices * choices> headings{};
+};
+
 /// Pushes each node of a tight bend inwards and its neighbours outwards. Returns the worst excess, as a share.
 double open_bends(Line& line, std::span<const double> widths, const Brief& brief) {
     double worst = 0;
@@ -132,7 +146,9 @@ Line fit_bends(const Line& line, const Brief& brief, double step) {
     for (std::size_t state = 0; state < choices * choices; ++state) {
         costs[state / choices][state % choices] = prices[0][state / choices] + prices[1][state % choices];
     }
+    Steps onward(points[0], points[1]);
     for (std::size_t i = 1; i + 1 < count; ++i) {
+        const Steps arriving = std::exchange(onward, {points[i], points[i + 1]});
         const double metres = (course.along[i + 1] - course.along[i - 1]) / 2;
         const double limit = least_radius(course.widths[i], brief);
         Costs next{};
@@ -141,9 +157,13 @@ Line fit_bends(const Line& line, const Brief& brief, double step) {
             const std::size_t c = state % choices;
             next[b][c] = unreachable;
             for (std::size_t a = 0; a < choices; ++a) {
-                const double bend = std::abs(curvature(points[i - 1][a], points[i][b], points[i + 1][c]));
-                const double price = per_tight_bend * square(bend * course.widths[i]) +
-                                     per_too_tight_bend * square(std::max(0.0, bend * limit - 0.9));
+                const Vec2 turn = onward.headings[state] - arriving.headings[a * choices + b];
+                const double squared_bend =
+                    4 * dot(turn, turn) / square(onward.metres[state] + arriving.metres[a * choices + b]);
+                double price = per_tight_bend * squared_bend * square(course.widths[i]);
+                if (squared_bend * square(limit) > square(0.9)) {
+                    price += per_too_tight_bend * square(std::sqrt(squared_bend) * limit - 0.9);
+                }
                 const double cost = costs[a][b] + metres * course.depths[i] * price + prices[i + 1][c];
                 if (cost < next[b][c]) {
                     next[b][c] = cost;

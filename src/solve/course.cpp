@@ -5,6 +5,7 @@
 #include <map>
 
 #include "core/maths.hpp"
+#include "core/parallel.hpp"
 #include "core/series.hpp"
 #include "solve/progress.hpp"
 
@@ -30,23 +31,26 @@ std::size_t node_at(const Polyline& line, Vec2 point) {
 
 /// Sets the flows that the plan gives each node.
 void follow_plan(Course& course, const FlowPlan& plan) {
+    std::vector<double> places(course.size());
+    parallel_for(course.size(),
+                 [&](std::size_t i) { places[i] = plan.path.along(plan.path.nearest(course.points[i]).place); });
     double along = 0;
     for (std::size_t i = 0; i < course.size(); ++i) {
-        along = std::max(along, plan.path.along(plan.path.nearest(course.points[i]).place));
+        along = std::max(along, places[i]);
         course.flows[i] = interpolate(plan.own, plan.path.along(), along);
         course.total_flows[i] = interpolate(plan.total, plan.path.along(), along);
     }
 }
 
 /// The widths before pins and broads.
-std::vector<double> plain_widths(const Course& course, const Brief& brief, const Polyline& line, std::span<const double> progress) {
+std::vector<double> plain_widths(const Course& course, const Brief& brief, const Polyline& line,
+                                 std::span<const double> progress) {
     const Sketch& sketch = brief.sketch;
     const std::size_t split = brief.split ? node_at(line, brief.split->at) : course.size();
     std::vector<double> widths;
     for (std::size_t i = 0; i < course.size(); ++i) {
-        double width = sketch.width_from_flow && brief.flow
-                           ? width_for(course.total_flows[i])
-                           : mix(sketch.width.source, sketch.width.mouth, progress[i]);
+        double width = sketch.width_from_flow && brief.flow ? width_for(course.total_flows[i])
+                                                            : mix(sketch.width.source, sketch.width.mouth, progress[i]);
         // A stated width gives way below a tributary that dwarfs it, instead of throttling that river.
         const double needed = brief.flow ? width_for(course.total_flows[i]) : 0;
         width = mix(width, needed, smoothstep(2, 3, needed / std::max(width, brief.floor_width())));
@@ -121,7 +125,8 @@ Course::Course(const Line& line, const Brief& brief)
         if (brief.flares) {
             const double length = std::min(flare_length * flow_widths.back(), along.back());
             const double seaward = std::max(0.0, 1 - (along.back() - along[i]) / length);
-            const double over_sea = brief.land->ground().at_local(points[i]) - brief.land->settings.sea_level.value_or(0);
+            const double over_sea =
+                brief.land->ground().at_local(points[i]) - brief.land->settings.sea_level.value_or(0);
             const double low = smoothstep(flare_height, flare_height / 2, std::fmax(over_sea, 0));
             widths[i] *= mix(1, brief.land->settings.mouth_flare, square(seaward) * low);
         }

@@ -107,10 +107,12 @@ class Programme {
         const Vec2 left = course_.left(i);
         const auto point = [&](int offset) { return course_.points[i] + left * (offset * step); };
         const double bank = clearance_between(course_.widths[i], course_.widths[i], brief.cell) / 2;
+        const double room = brief.sketch.corridor + step;
+        const double surely_inside = room - brief.guide.nearest(course_.points[i]).distance;
         const auto free = [&](int offset) {
             const double probe = std::abs(offset) * step + bank;
-            return line.nearest(course_.points[i] + left * std::copysign(probe, offset)).distance > 0.8 * probe &&
-                   brief.guide.nearest(point(offset)).distance < brief.sketch.corridor + step;
+            return !line.comes_within(course_.points[i] + left * std::copysign(probe, offset), 0.8 * probe) &&
+                   (std::abs(offset) * step < surely_inside || brief.guide.comes_within(point(offset), room));
         };
         const auto farthest = [&](int side) {
             int count = 0;
@@ -120,6 +122,8 @@ class Programme {
             return side * count;
         };
         Section section{.first = farthest(-1)};
+        section.points.reserve(2 * static_cast<std::size_t>(steps) + 1);
+        section.sites.reserve(section.points.capacity());
         for (int offset = section.first, last = farthest(1); offset <= last; ++offset) {
             section.points.push_back(point(offset));
             section.sites.push_back(site_at(brief, course_.points[i], left, offset * step, course_.widths[i]));
@@ -178,6 +182,10 @@ class Programme {
         Section& section = sections_[i];
         // Water may arrive from any level that is not lower, so a step is a running minimum over levels.
         std::vector<Costs> arriving(before.costs.size());
+        std::array<std::size_t, level_count> not_lower{};
+        for (std::size_t k = 0; k < level_count; ++k) {
+            not_lower[k] = before.levels.first_above(section.levels.bottom(k));
+        }
         float least = unreachable;
         for (std::size_t j = 0; j < arriving.size(); ++j) {
             std::array<float, level_count + 1> from_above{};
@@ -186,10 +194,11 @@ class Programme {
                 from_above[k] = std::min(from_above[k + 1], before.costs[j][k]);
             }
             for (std::size_t k = 0; k < level_count; ++k) {
-                arriving[j][k] = from_above[before.levels.first_above(section.levels.bottom(k))];
+                arriving[j][k] = from_above[not_lower[k]];
             }
             least = std::min(least, from_above[0]);
         }
+        section.costs.reserve(section.points.size());
         for (int to = section.first; to <= section.last(); ++to) {
             const Costs prices = prices_at(i, to);
             Costs& costs = section.costs.emplace_back();

@@ -98,7 +98,8 @@ std::vector<double> lips_along(const Centreline& river, Run reach, const SolveSe
         const std::uint64_t key = key_of(settings.seed, stations[anchors[span]].at);
         std::vector<double> ends(static_cast<std::size_t>(std::max(1L, std::lround(to - from))));
         for (std::size_t i = 0; i < ends.size(); ++i) {
-            ends[i] = (i > 0 ? ends[i - 1] : 0) + power(irregularity, random_at(key, 0, static_cast<std::int64_t>(i)) / 2);
+            ends[i] =
+                (i > 0 ? ends[i - 1] : 0) + power(irregularity, random_at(key, 0, static_cast<std::int64_t>(i)) / 2);
         }
         lips.push_back(along[anchors[span]]);
         for (std::size_t i = 0; i + 1 < ends.size(); ++i) {

@@ -61,7 +61,8 @@ class Stepper {
         for (; next_ < along().size() && along()[next_] < foot - least_ledge; ++next_) {
             const double place = along()[next_];
             Station station = station_at(*smooth_, place);
-            station.surface = std::min(station.surface, mix(top.surface, pool_level(foot), (place - lip) / (foot - lip)));
+            station.surface =
+                std::min(station.surface, mix(top.surface, pool_level(foot), (place - lip) / (foot - lip)));
             if (place > lip + least_ledge && foot - lip > thrown) {
                 add(place, station);
             }

@@ -16,8 +16,8 @@ constexpr int most_floor_steps = 32;
 
 int stride_for(const Brief& brief) {
     // Fine enough to find a channel of the river's width; coarser only where the corridor would be vast.
-    const double metres =
-        std::max({std::min(brief.narrowest() / 2, 5.0), brief.sketch.corridor / 100, brief.widest() / 12});
+    const double metres = std::max({std::min(std::sqrt(brief.narrowest() * brief.widest()) / 2, 5.0),
+                                    brief.sketch.corridor / 100, brief.widest() / 12});
     return std::max(1, static_cast<int>(metres / brief.cell));
 }
 

@@ -58,7 +58,7 @@ struct LegEnd {
     bool off_map = false;
 };
 
-/// An A* search between two stops.
+/// Dijkstra's search between two stops.
 class Leg {
   public:
     Leg(const Brief& brief, const Survey& survey, LegEnd from, LegEnd to)
@@ -79,9 +79,9 @@ class Leg {
             if (steps % 4096 == 0) {
                 context.check_cancel();
             }
-            const auto [estimate, row, column] = frontier_.top();
+            const auto [cost, row, column] = frontier_.top();
             frontier_.pop();
-            if (const Cost cost = visits_.at(column, row).cost; estimate == cost + least_left(column, row)) {
+            if (cost == visits_.at(column, row).cost) {
                 unsettled -= is_goal.at(column, row);
                 expand(column, row, cost);
             }
@@ -149,15 +149,8 @@ class Leg {
         if (cost < visit.cost) {
             visit.cost = cost;
             visit.move = static_cast<std::int8_t>(move);
-            frontier_.emplace(cost + least_left(column, row), row, column);
-        } else if (cost == visit.cost) {
-            visit.move = std::min(visit.move, static_cast<std::int8_t>(move));
+            frontier_.emplace(cost, row, column);
         }
-    }
-
-    /// Every step costs at least the guide that it passes.
-    [[nodiscard]] Cost least_left(int column, int row) const {
-        return whole(0.95 * std::abs(to_.along - survey_->points().at(column, row).along));
     }
 
     float price(int column, int row) {
@@ -186,8 +179,11 @@ class Leg {
         const double price_here = price(column, row);
         for (std::size_t move = 0; move < moves.size(); ++move) {
             const auto [across, up] = moves.at(move);
+            if (visits_.at(column + across, row + up).cost <= cost) {
+                continue;
+            }
             const SurveyPoint& there = survey_->points().at(column + across, row + up);
-            if (there.offset > limit || visits_.at(column + across, row + up).cost <= cost) {
+            if (there.offset > limit) {
                 continue;
             }
             const double metres = length(survey_->local(across, up));

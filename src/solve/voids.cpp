@@ -33,6 +33,7 @@ Voids::Voids(const Heightmap& ground)
             kinds_[blocks_.slot(across, static_cast<int>(down))] = missing == 0 ? Block::solid : some;
         }
     });
+    solid_ = std::ranges::count(kinds_, Block::solid) == std::ssize(kinds_);
 }
 
 std::optional<Vec2> Voids::nearest(Vec2 point, double within) const {
@@ -76,6 +77,9 @@ std::optional<Vec2> Voids::nearest(Vec2 point, double within) const {
 double Voids::intrusion(Vec2 point, double width) const {
     const double cell = ground_->grid().cell();
     const double clearance = width + 2 * cell;
+    if (solid_ && ground_->grid().local_bounds().grown(-clearance).contains(point)) {
+        return 0;
+    }
     const auto found = nearest(point, clearance);
     return found ? std::min(1.0, (clearance - distance(point, *found)) / (clearance - cell)) : 0;
 }

@@ -24,6 +24,7 @@ class Voids {
     const Heightmap* ground_;
     Window blocks_;
     std::vector<Block> kinds_;
+    bool solid_ = false; ///< Every block is.
 };
 
 } // namespace headwater

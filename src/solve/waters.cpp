@@ -81,11 +81,17 @@ std::vector<Waters::Id> Waters::lakes() const {
 }
 
 Waters::Id Waters::at(Vec2 point) const {
+    if (bodies_.size() == 1) {
+        return dry;
+    }
     const Vec2 index = bed_->grid().index(bed_->grid().local_bounds().grown(bed_->grid().cell()).clamp(point));
     return at(static_cast<int>(std::lround(index.x)), static_cast<int>(std::lround(index.y)));
 }
 
 std::optional<Vec2> Waters::nearest(Vec2 point, double within) const {
+    if (bodies_.size() == 1) {
+        return std::nullopt;
+    }
     const Grid& grid = bed_->grid();
     const Window near = grid.samples_in(Box::around(point, within));
     std::optional<Vec2> best;

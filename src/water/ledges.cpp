@@ -35,10 +35,11 @@ void shape_lip(Ledge& ledge, const Centreline& river, double room, std::uint64_t
         const double ragged = (across * (chance(2, 0) + across * chance(2, 1)) + 1.5 * chance(3, i)) / 2.5;
         // Whole stretches of a lip give way to slides, so that it is no line from bank to bank.
         const double sliding = smoothstep(-0.3, 0.5, noise(ledge.key, {1.5 * i, 0}, 3));
-        ledge.knots.push_back({.across = across,
-                               .shift = sway * scaled_noise(stir(seed, 8), point, 0.8 * lip.width) +
-                                        ragged * std::min(raggedness * room, most),
-                               .slide = sliding * (1 - square(ledge.blend)) * std::min(longest_slide * ledge.pool, most)});
+        ledge.knots.push_back(
+            {.across = across,
+             .shift = sway * scaled_noise(stir(seed, 8), point, 0.8 * lip.width) +
+                      ragged * std::min(raggedness * room, most),
+             .slide = sliding * (1 - square(ledge.blend)) * std::min(longest_slide * ledge.pool, most)});
     }
     ledge.tongue = ledge.knots[1 + static_cast<std::size_t>(ledge.random(4, 0) * (last - 1))].across;
     const double on_line = ledge.shift_at(0);
@@ -60,7 +61,8 @@ double leeway(const Centreline& river, std::size_t from, bool downstream, double
     const auto& stations = river.river().stations;
     const auto& along = river.line().along();
     std::size_t last = from;
-    for (std::size_t i = from; i < stations.size() && std::abs(stations[i].surface - level) < 0.9 * waterfall_height; downstream ? ++i : --i) {
+    for (std::size_t i = from; i < stations.size() && std::abs(stations[i].surface - level) < 0.9 * waterfall_height;
+         downstream ? ++i : --i) {
         last = i;
         if (std::abs(along[i] - along[from]) > stations[from].width) {
             break;

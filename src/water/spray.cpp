@@ -115,8 +115,8 @@ std::optional<Patch> patch_of(const Scene& scene, std::size_t river, const Ledge
     }
     const double offset = across * 0.98 * (half_width - radius);
     const Vec2 point = frame.station.at + left_of(frame.heading) * offset;
-    const double level =
-        frame.station.surface + scene.ledges[river].rise(line.line(), line.line().place_at(along), 2 * offset / frame.station.width, {0, 1e-3});
+    const double level = frame.station.surface + scene.ledges[river].rise(line.line(), line.line().place_at(along),
+                                                                          2 * offset / frame.station.width, {0, 1e-3});
     // Foam lies flat only where the pool has room for it. The rest is still in the air.
     const bool flat =
         stepped && carried > 0.3 * chance(3) + 0.1 && past_landing > radius && room - past_landing > 1.5 * radius;

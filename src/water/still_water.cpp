@@ -15,6 +15,7 @@ StillWater::StillWater(const Heightmap& ground, const Solution& solution, std::s
     const auto claim = [&](int column, int row, std::size_t body, double level) {
         if (ground.at(column, row) < level && bodies_.at(column, row) == dry) {
             bodies_(column, row) = static_cast<Body>(body);
+            any_ = true;
         }
     };
     for (const Lake& lake : solution.lakes) {
@@ -41,7 +42,14 @@ StillWater::StillWater(const Heightmap& ground, const Solution& solution, std::s
     }
 }
 
+bool StillWater::may_be_near(Vec2 point, double metres) const {
+    return any_ && bodies_.touches(ground_->grid().samples_in(Box::around(point, metres + ground_->grid().cell())));
+}
+
 StillWater::Body StillWater::beside(Vec2 point) const {
+    if (!any_) {
+        return dry;
+    }
     Body body = dry;
     double nearest = -1;
     for (const auto [column, row, weight] : samples_round(ground_->grid().index(point))) {

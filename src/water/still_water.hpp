@@ -22,6 +22,8 @@ class StillWater {
     /// Windows that hold every wet sample.
     [[nodiscard]] std::vector<Window> tiles() const { return bodies_.tiles(); }
     [[nodiscard]] Body at(int column, int row) const { return bodies_.at(column, row); }
+    /// False only if there is surely none within `metres` of a point.
+    [[nodiscard]] bool may_be_near(Vec2 point, double metres) const;
     /// The water at any sample of the cell round a point, though the point itself may be dry.
     [[nodiscard]] Body beside(Vec2 point) const;
     /// The water that stands over a point.
@@ -36,6 +38,7 @@ class StillWater {
     std::span<const Centreline> rivers_;
     std::vector<double> levels_; ///< Of the lakes, then the sea. The bodies after these are the rivers.
     SparseGrid<Body> bodies_;
+    bool any_ = false;
 };
 
 } // namespace headwater

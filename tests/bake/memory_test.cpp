@@ -25,7 +25,8 @@ void edit(RandomWorld& world, std::uint64_t key) {
         world.settings.network->min_catchment *= 1.3;
     } else if (world.sketches.empty()) {
         const Vec2 middle = world.ground.grid().origin() + world.ground.grid().local_bounds().high / 2;
-        world.settings.springs.push_back({.at = middle + Vec2{random_at(key, 0, 0), random_at(key, 0, 1)} * (50 * cell)});
+        world.settings.springs.push_back(
+            {.at = middle + Vec2{random_at(key, 0, 0), random_at(key, 0, 1)} * (50 * cell)});
     } else if (key % 5 == 0) {
         world.sketches[0].carve.blend_slope += 1;
     } else {

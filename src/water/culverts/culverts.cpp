@@ -91,7 +91,8 @@ Culvert culvert_at(const Scene& scene, std::size_t river, double along, bool inl
     const auto lowest = [&](Vec2 from, Vec2 to) { return lowest_along(scene, portal, from, to); };
     // The barrel runs on until the hill covers it, or at least the water. Each wing runs on until the bank covers it.
     // Where that never happens, they stay short.
-    const double reach = std::max(shortest_barrel, std::min(2 * shortest_barrel + 3 * scene.cell, 0.45 * tunnel_length));
+    const double reach =
+        std::max(shortest_barrel, std::min(2 * shortest_barrel + 3 * scene.cell, 0.45 * tunnel_length));
     const auto barrel_under = [&](double height) {
         return first_where(shortest_barrel, reach, [&](double y) { return lowest({-half, y}, {half, y}) >= height; });
     };
@@ -104,7 +105,8 @@ Culvert culvert_at(const Scene& scene, std::size_t river, double along, bool inl
             return lowest({out, 0}, {out, wall_thickness}) >= culvert.deck - wall_thickness;
         };
         const double least = half + 2 * wall_thickness;
-        culvert.wings.at(side) = first_where(least, least + shortest_barrel + scene.cell, buried).value_or(least + 2 * wall_thickness);
+        culvert.wings.at(side) =
+            first_where(least, least + shortest_barrel + scene.cell, buried).value_or(least + 2 * wall_thickness);
     }
     const double outer = half + wall_thickness;
     const double back = culvert.length + wall_thickness;
@@ -126,7 +128,8 @@ std::vector<Culvert> culverts_of(const Scene& scene, std::size_t river) {
     for (const Run tunnel : reaches_of(scene.rivers[river].river(), Kind::underground)) {
         for (const bool inlet : {true, false}) {
             if (const auto face = face_of(scene, river, tunnel, inlet)) {
-                culverts.push_back(culvert_at(scene, river, clear_of_hill(scene, river, *face, inlet), inlet, along[tunnel.last] - along[tunnel.first]));
+                culverts.push_back(culvert_at(scene, river, clear_of_hill(scene, river, *face, inlet), inlet,
+                                              along[tunnel.last] - along[tunnel.first]));
             }
         }
     }

@@ -54,7 +54,10 @@ Snapped snapped(std::span<const Peg> pegs) {
 bool crosses_still_water(const Scene& scene, Vec2 from, Vec2 to) {
     constexpr int most_probes = 100;
     const double probes = std::ceil(4 * distance(from, to) / scene.cell);
-    for (int i = 0; i < probes && probes <= most_probes; ++i) {
+    if (probes > most_probes || !scene.still.may_be_near(mix(from, to, 0.5), distance(from, to) / 2)) {
+        return false;
+    }
+    for (int i = 0; i < probes; ++i) {
         if (scene.still.over(mix(from, to, (i + 0.5) / probes)) != StillWater::dry) {
             return true;
         }
@@ -77,6 +80,15 @@ bool is_water(const Scene& scene, std::span<const Peg> pegs, Triangle corners) {
         !any_side([&](Vec2 from, Vec2 to) { return crosses_still_water(scene, from, to); })) {
         return false;
     }
+    // Between two of a river's own rows there is no gap.
+    const auto in_rows = [&](std::uint32_t i) {
+        const Peg& first = pegs[corners[0]];
+        return pegs[i].owner == first.owner && first.owner != Peg::still &&
+               distance(pegs[i].course, first.course) <= 8 * scene.cell;
+    };
+    if (std::ranges::all_of(corners, in_rows)) {
+        return true;
+    }
     const double bank = bank_reach(scene.cell);
     const auto near_water = [&](Vec2 point) {
         bool found = scene.still.beside(point) != StillWater::dry || !scene.channels.near(point, 1.5 * bank).empty();
@@ -84,7 +96,8 @@ bool is_water(const Scene& scene, std::span<const Peg> pegs, Triangle corners) {
                         [&](int column, int row) { found = found || scene.still.at(column, row) != StillWater::dry; });
         return found;
     };
-    return !any_side([&](Vec2 from, Vec2 to) { return distance(from, to) > 2 * bank && !near_water(mix(from, to, 0.5)); });
+    return !any_side(
+        [&](Vec2 from, Vec2 to) { return distance(from, to) > 2 * bank && !near_water(mix(from, to, 0.5)); });
 }
 
 } // namespace
