@@ -32,7 +32,7 @@ double curvature(Vec2 a, Vec2 b, Vec2 c) {
 std::vector<double> distances_along(std::span<const Vec2> points) {
     std::vector<double> along(points.size());
     for (std::size_t i = 1; i < points.size(); ++i) {
-        along[i] = along[i - 1] + std::ceil(distance(points[i - 1], points[i]) * 0x1p26) * 0x1p-26;
+        along[i] = along[i - 1] + std::ceil(distance(points[i - 1], points[i]) * 0x1p32) * 0x1p-32;
     }
     return along;
 }

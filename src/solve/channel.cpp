@@ -149,7 +149,7 @@ std::vector<Station> stations_of(const Course& course, const Brief& brief, std::
 }
 
 void tidy_levels(std::span<Station> stations) {
-    constexpr double grain = 0x1p-20;
+    constexpr double grain = 0x1p-30;
     for (std::size_t i = 1; i + 1 < stations.size(); ++i) {
         double& level = stations[i].surface;
         const bool falling = stations[i - 1].surface - level > 2 * grain && level - stations[i + 1].surface > 2 * grain;

@@ -17,7 +17,7 @@ void shape_channel(Course& course, const Brief& brief);
 [[nodiscard]] std::vector<Station> stations_of(const Course& course, const Brief& brief,
                                                std::span<const double> levels);
 
-/// Rounds falling levels to a micrometre or so. That takes out the last bits, in which they depend on the whole
+/// Rounds falling levels to a nanometre or so. That takes out the last bits, in which they depend on the whole
 /// river's length.
 void tidy_levels(std::span<Station> stations);
 

@@ -32,8 +32,9 @@ class Tunnels {
             }
         }
         for (std::size_t i = 0; i < stations_.size(); ++i) {
+            thinnest_[i] = stations_[i].kind == Kind::lake ? 0 : thinnest_[i];
             under_.push_back(ground.at_local(stations_[i].at) - stations_[i].surface > threshold &&
-                             thinnest_[i] > thinnest_roof && stations_[i].kind != Kind::lake);
+                             thinnest_[i] > thinnest_roof);
         }
         close_or_widen_gaps();
         for (const Run run : runs()) {

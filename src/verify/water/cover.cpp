@@ -121,7 +121,9 @@ class Cover {
         const Vec2 point = spot.at.plan();
         Levels levels = own_levels(spot);
         const bool plain = spot.river != nullptr && is_plain(spot);
-        if (plain && std::abs(height - spot.at.z) > waterfall_height) {
+        // A crooked lip may put a whole ledge between the line and the spot, and a steep junction more.
+        constexpr double highest_step = 1.1 * waterfall_height;
+        if (plain && std::abs(height - spot.at.z) > highest_step && channels_.near(point, reach_).size() == 1) {
             return false;
         }
         if (levels.allow(height)) {

@@ -147,8 +147,30 @@ class Pegger {
             const std::size_t i = side * (row.size() - 1);
             const Pegs::Id rim =
                 ids[i] ? add_rim(pegs_, *scene_, row[i], outward_of(heading, side), level) : std::nullopt;
-            pegs_.tie(std::exchange(last_.at(side).rim, rim), rim);
+            if (const Pegs::Id before = std::exchange(last_.at(side).rim, rim); before && rim) {
+                join_rims(*before, *rim);
+            }
         }
+    }
+
+    /// A narrow tributary may come in between two rows. A peg in its water then parts the rim.
+    void join_rims(std::uint32_t from, std::uint32_t to) {
+        const Vec2 start = pegs_.all[from].at.plan();
+        const Vec2 end = pegs_.all[to].at.plan();
+        const double metres = distance(start, end);
+        if (metres > 1.5 * scene_->cell) {
+            for (const InChannel& near : scene_->channels.near(mix(start, end, 0.5), metres / 2)) {
+                const Vec2 point = mix(start, end, nearest_share(start, end, near.station.at));
+                if (near.river == river_) {
+                    continue;
+                }
+                if (const InChannel in = scene_->channels.locate(point, near.river); in.beyond < 0) {
+                    pegs_.add({.at = lifted(point, in.station.surface), .owner = static_cast<std::uint32_t>(in.river), .course = {in.offset, in.along}});
+                    return;
+                }
+            }
+        }
+        pegs_.tie(from, to);
     }
 
     const Scene* scene_;

@@ -112,7 +112,7 @@ export class Stage {
     this.daylight.uniforms.time.value = seconds;
     this.daylight.update(target, camera.position.distanceTo(target), this.haze);
     this.chooseTiles();
-    this.water.setStyle(this.style);
+    this.water.setStyle(this.style, this.terrain.material);
     this.renderer.shadowMap.needsUpdate = recast;
     if (this.style.look === "shaded" && this.water.object.visible)
       this.backdrop.render(this.renderer, this.scene, camera);

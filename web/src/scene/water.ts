@@ -1,4 +1,4 @@
-import { Box3, Group, type Material, Mesh, type MeshStandardMaterial, Texture } from "three";
+import { Box3, Float32BufferAttribute, Group, type Material, Mesh, type MeshStandardMaterial, Texture } from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { layers } from "./backdrop";
 import type { Style } from "./view";
@@ -80,7 +80,8 @@ export class Water {
     return this.parts.reduce((most, { lod }) => Math.max(most, lod), 0);
   }
 
-  setStyle({ look, wireframe, lod }: Style): void {
+  /** `ground` is the terrain's material, for the paving that stands in for it. */
+  setStyle({ look, wireframe, lod }: Style, ground: Material): void {
     const { surfaces, curtain, spray } = this.materials;
     for (const part of this.parts) {
       const { mesh, role, plain } = part;
@@ -88,7 +89,8 @@ export class Water {
       mesh.visible = shown && part.lod === (role === "water" ? lod : 0);
       if (look === "plain" || look === "dry") mesh.material = plain;
       else mesh.material = { built: plain, water: surfaces[look], curtain, spray }[role];
-      if (role !== "spray") {
+      if (plain.name === "paving" && look !== "plain") mesh.material = ground;
+      else if (role !== "spray") {
         // In pixels' worth of depth. A face gives way to its wires, and shallows far away win over their bed.
         const offset = wireframe ? 1 : -0.25;
         const polygonOffset = wireframe || role === "water";
@@ -103,6 +105,11 @@ export class Water {
     if (plain.name === "blocker") return;
     const role = roles.find((name) => name === plain.name) ?? "built";
     if (this.pictures) plain.map = this.pictures[plain.name] ?? null;
+    if (plain.name === "paving") {
+      // What the terrain's material reads: dry land, with no cut, at full detail.
+      const land = Array.from({ length: mesh.geometry.getAttribute("position").count }, () => [0, 16, 0, 1]);
+      mesh.geometry.setAttribute("land", new Float32BufferAttribute(land.flat(), 4));
+    }
     if (role === "spray") this.materials.atlas.value = plain.map;
     if (plain.map) plain.map.anisotropy = 4;
     mesh.layers.set(role === "built" ? layers.solid : layers.water);

@@ -85,6 +85,7 @@ export interface Values {
   river?: {
     name?: string;
     sketch: Point[];
+    valley?: Point[];
     width?: number | [number, number];
     corridor?: number;
     meander?: number;

@@ -80,6 +80,11 @@ function riverForm(index: number, overview: Overview): Field[] {
       write: writer([...path, "meander"]),
     }),
     optionField("Style", ["natural", "embanked"], style, writer([...path, "carve", "style"])),
+    actionField(
+      "Shape the land round it",
+      () => writer([...path, "valley"])(undefined),
+      () => river()?.valley !== undefined,
+    ),
     actionField("Delete point", () => deleteSelection(), hasPoint),
     actionField("Delete river", () => deleteSelection(whole)),
   ];

@@ -19,7 +19,7 @@ async function loadPictures(): Promise<Pictures> {
   );
   for (const texture of [brick, spray]) Object.assign(texture, { colorSpace: SRGBColorSpace, flipY: false });
   brick.wrapS = brick.wrapT = RepeatWrapping;
-  return { masonry: brick, paving: brick, spray };
+  return { masonry: brick, spray };
 }
 
 /** The world on a canvas, drawn as the store asks. */
