@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/parallel.hpp"
 #include "core/random.hpp"
 #include "core/series.hpp"
 #include "headwater/water.hpp"
@@ -93,6 +94,16 @@ std::vector<Footing> footings_of(const Centreline& river, const Heightmap& groun
     return footings;
 }
 
+std::vector<double> least_depths(const Centreline& river) {
+    std::vector<double> depths;
+    std::vector<double> widths;
+    for (const Station& station : river.river().stations) {
+        depths.push_back(station.depth);
+        widths.push_back(station.width);
+    }
+    return lowest_nearby(depths, river.line().along(), scaled(widths, 1.5));
+}
+
 /// `outward` is the unit vector from the line to this side.
 void make_natural(HalfSection& half, Vec2 at, Vec2 outward, const Heightmap& ground, std::uint64_t seed) {
     const Vec2 edge = at + outward * half.half_width;
@@ -173,9 +184,12 @@ std::vector<Section> sections_of(const Centreline& river, const Heightmap& groun
     const std::vector<double> bends = bends_of(river);
     const std::vector<double> from_tunnel = metres_from_tunnels(stations, along);
     const std::vector<Footing> footings = footings_of(river, ground);
+    const std::vector<double> shallowest = least_depths(river);
     std::vector<Section> sections(stations.size());
-    for (std::size_t i = 0; i < stations.size(); ++i) {
-        const Station& station = stations[i];
+    parallel_for(stations.size(), [&](std::size_t i) {
+        // The scour under each ledge is no reason for wider banks.
+        Station station = stations[i];
+        station.depth = station.kind == Kind::rapids || station.kind == Kind::fall ? shallowest[i] : station.depth;
         const std::size_t before = i > 0 ? i - 1 : i;
         const std::size_t after = std::min(i + 1, stations.size() - 1);
         const double metres = along[after] - along[before];
@@ -185,7 +199,7 @@ std::vector<Section> sections_of(const Centreline& river, const Heightmap& groun
             HalfSection& half = sections[i].at(side);
             half = {.level = footings[i].level,
                     .half_width = station.width / 2,
-                    .depth = station.depth,
+                    .depth = stations[i].depth,
                     .outer = is_natural(settings) ? -leftward * bends[i] : 0,
                     .rise = 1 / settings.bank_slope,
                     .freeboard = freeboard_of(station, settings),
@@ -203,7 +217,7 @@ std::vector<Section> sections_of(const Centreline& river, const Heightmap& groun
             half.cut *= half.daylight;
             half.fill *= footings[i].on_brink ? 0 : half.embanked;
         }
-    }
+    });
     return sections;
 }
 

@@ -8,6 +8,7 @@
 #include <map>
 
 #include "core/maths.hpp"
+#include "core/parallel.hpp"
 #include "core/series.hpp"
 #include "solve/falling_fit.hpp"
 #include "solve/site.hpp"
@@ -174,17 +175,17 @@ void charge_for_ground(FallingFit& fit, const Course& course, std::size_t i, con
 
 Surface fit_surface(const Course& course, const Brief& brief, const std::vector<bool>& may_spread) {
     const Heightmap& ground = brief.land->ground();
-    std::vector<CrossSection> sections;
-    std::vector<double> dyke_levels; // Water above these needs an embankment.
-    for (std::size_t i = 0; i < course.size(); ++i) {
+    std::vector<CrossSection> sections(course.size());
+    std::vector<double> dyke_levels(course.size()); // Water above these needs an embankment.
+    parallel_for(course.size(), [&](std::size_t i) {
         const CrossSection section = cross_section(ground, course.points[i], course.left(i), course.widths[i]);
-        sections.push_back(section);
+        sections[i] = section;
         double level = std::max({section.edge, section.bank, section.middle - bench_cut * open_cut(brief)});
         if (i < may_spread.size() && may_spread[i] && !std::isnan(level)) {
             level = std::max(level, holding_level(ground, course.points[i], course.left(i), course.widths[i]));
         }
-        dyke_levels.push_back(level);
-    }
+        dyke_levels[i] = level;
+    });
     // A short gap in a bank is filled; it must not drag the river down for a long way after it.
     const std::vector<double> bridged = without_dips(dyke_levels, course.along, scaled(course.widths, 2));
     const auto on_ground = runs_where(course.size(), [&](std::size_t i) { return !std::isnan(sections[i].middle); });

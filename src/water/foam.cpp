@@ -29,7 +29,7 @@ Whiteness::Whiteness(const Scene& scene, std::size_t river, double along) {
         const Ledge& ledge = above.back();
         const double left = smoothstep(wake_of(ledge), 0, along - ledge.landing);
         strength = std::max(strength, left * mix(0.8, 1, ledge.blend));
-        solid = std::max(solid, left * square(ledge.blend));
+        solid = std::max(solid, left * square(square(ledge.blend)));
     }
 }
 

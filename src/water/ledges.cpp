@@ -13,7 +13,7 @@ namespace {
 constexpr double least_drop = 0.05;
 // Shares of the pools beside a ledge: how far its lip is ragged, and how far its face may slide into the next.
 constexpr double raggedness = 0.3;
-constexpr double longest_slide = 0.7;
+constexpr double longest_slide = 0.85;
 /// The share of the width by which neighbouring lips sway together, and the most that either of those may be.
 constexpr double share_of_width = 0.25;
 /// In metres. The sway moves no level by more than this.
@@ -34,12 +34,12 @@ void shape_lip(Ledge& ledge, const Centreline& river, double room, std::uint64_t
         const Vec2 point = lip.at + river.left(place) * (across * lip.width / 2);
         const double ragged = (across * (chance(2, 0) + across * chance(2, 1)) + 1.5 * chance(3, i)) / 2.5;
         // Whole stretches of a lip give way to slides, so that it is no line from bank to bank.
-        const double sliding = smoothstep(-0.3, 0.5, noise(ledge.key, {1.5 * i, 0}, 3));
+        const double sliding = smoothstep(-0.35, 0.15, noise(ledge.key, {1.5 * i, 0}, 3));
         ledge.knots.push_back(
             {.across = across,
              .shift = sway * scaled_noise(stir(seed, 8), point, 0.8 * lip.width) +
                       ragged * std::min(raggedness * room, most),
-             .slide = sliding * (1 - square(ledge.blend)) * std::min(longest_slide * ledge.pool, most)});
+             .slide = sliding * (1 - square(square(ledge.blend))) * std::min(longest_slide * ledge.pool, most)});
     }
     ledge.tongue = ledge.knots[1 + static_cast<std::size_t>(ledge.random(4, 0) * (last - 1))].across;
     const double on_line = ledge.shift_at(0);
@@ -48,11 +48,13 @@ void shape_lip(Ledge& ledge, const Centreline& river, double room, std::uint64_t
     }
 }
 
-/// Keeps a lip downstream of the foot of the ledge above.
-void keep_apart(Ledge& ledge, const Ledge& above) {
+/// Keeps a lip downstream of the ledge above, and ends that one's slides before it.
+void keep_apart(Ledge& ledge, Ledge& above) {
     for (Ledge::Knot& knot : ledge.knots) {
-        const Ledge::Knot before = above.knot_at(knot.across);
-        knot.shift = ledge.sheer ? std::max(knot.shift, before.shift + before.slide - 0.85 * above.pool) : 0;
+        knot.shift = ledge.sheer ? std::max(knot.shift, above.shift_at(knot.across) - 0.8 * above.pool) : 0;
+    }
+    for (Ledge::Knot& knot : above.knots) {
+        knot.slide = std::clamp(ledge.shift_at(knot.across) + 0.85 * above.pool - knot.shift, 0.0, knot.slide);
     }
 }
 
@@ -79,6 +81,19 @@ void keep_level(Ledge& ledge, const Centreline& river) {
     for (Ledge::Knot& knot : ledge.knots) {
         knot.shift = std::clamp(knot.shift, -back, ahead);
         knot.slide = std::min(knot.slide, ahead - knot.shift);
+    }
+}
+
+/// Towards the banks of a wide river, neighbouring lips sweep up or down stream together.
+void sweep_to_banks(Ledge& ledge, const Centreline& river, std::uint64_t seed) {
+    const Place place = river.line().place_at(ledge.lip);
+    const Station lip = river.station(place);
+    const double from_ends = std::min(ledge.lip, river.line().length() - ledge.foot);
+    const double most = smoothstep(8, 20, lip.width) * std::min(share_of_width * lip.width, from_ends / 4);
+    for (Ledge::Knot& knot : ledge.knots) {
+        const Vec2 bank = lip.at + river.left(place) * std::copysign(lip.width / 2, knot.across);
+        const double outward = std::max(0.0, std::abs(knot.across) - 0.55) / 0.45;
+        knot.shift += ledge.sheer ? most * square(outward) * scaled_noise(stir(seed, 9), bank, lip.width) : 0;
     }
 }
 
@@ -137,11 +152,12 @@ Ledges::Ledges(const Centreline& river, std::uint64_t seed) {
         ledge.pool = (i + 1 < faces.size() ? along[faces[i + 1].first] : along.back()) - ledge.foot;
         ledge.landing = std::clamp(ledge.lip + thrown, ledge.foot, ledge.foot + ledge.pool / 2);
         shape_lip(ledge, river, std::min(ledge.pool, i > 0 ? ledges_.back().pool : ledge.lip), seed);
-        if (i > 0) {
-            keep_apart(ledge, ledges_.back());
-        }
         if (ledge.blend < 1) {
             keep_level(ledge, river);
+        }
+        sweep_to_banks(ledge, river, seed);
+        if (i > 0) {
+            keep_apart(ledge, ledges_.back());
         }
         for (const Ledge::Knot knot : ledge.knots) {
             reach_ = std::max(reach_, ledge.sheer ? ledge.foot - ledge.lip + std::abs(knot.shift) + knot.slide : 0);

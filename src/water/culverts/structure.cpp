@@ -36,6 +36,14 @@ struct Arch {
     }
 };
 
+/// The front of the wall, from a line of (x, height) up to the coping. It is one skin, just proud of the blocks behind
+/// it, whose joints would show as hairlines.
+void add_facing(Culvert& culvert, const Portal& portal, Vec2 from, Vec2 to) {
+    constexpr double y = -0.01;
+    const double top = culvert.deck + parapet_height - coping_height;
+    add_face(culvert.masonry, portal, std::array<Vec3, 4>{{{from.x, y, from.y}, {to.x, y, to.y}, {to.x, y, top}, {from.x, y, top}}});
+}
+
 /// The vault, the ring of upright bricks round its mouth, and the wall above it.
 void add_arch(Culvert& culvert, const Portal& portal, const Arch& arch) {
     const double back = culvert.length;
@@ -59,8 +67,7 @@ void add_arch(Culvert& culvert, const Portal& portal, const Arch& arch) {
         band({corner(0, ring_depth, -overhang), corner(1, ring_depth, -overhang), corner(1, ring_depth, 0),
               corner(0, ring_depth, 0)},
              overhang);
-        add_face(culvert.masonry, portal,
-                 std::array{from, to, lifted(to.plan(), culvert.deck), lifted(from.plan(), culvert.deck)});
+        add_facing(culvert, portal, {from.x, from.z}, {to.x, to.z});
         round = next;
     }
 }
@@ -90,11 +97,13 @@ void build_structure(Culvert& culvert, const Portal& portal, const Arches& arche
         add_arch(culvert, portal, arch);
         add_bars(culvert, portal, arch);
         wall({i > 0 ? start - arches.pier : -outer, 0, footing}, {start, back, deck});
+        add_facing(culvert, portal, {i > 0 ? start - arches.pier : -left, footing}, {start, footing});
         const double end = start + arches.span;
         add_face(culvert.masonry, portal,
                  std::array<Vec3, 4>{{{start, 0, deck}, {end, 0, deck}, {end, back, deck}, {start, back, deck}}});
         wall({start, 0, footing}, {end, back, culvert.floor});
     }
+    add_facing(culvert, portal, {half, footing}, {right, footing});
     wall({half, 0, footing}, {outer, back, deck});
     wall({-outer, back, footing}, {outer, back + wall_thickness, deck});
     wall({-left, 0, footing}, {-outer, wall_thickness, deck});

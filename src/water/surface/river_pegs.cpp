@@ -55,7 +55,7 @@ class Pegger {
             peg.foam =
                 below.at(peg.at.plan(), scene_->solution->seed) * (across == ledge.tongue ? square(ledge.blend) : 1);
             // A slide breaks less than a drop.
-            peg.foam *= 1 - 0.8 * smoothstep(0.15 * ledge.pool, 0.45 * ledge.pool, slide);
+            peg.foam *= 1 - 0.9 * smoothstep(0.1 * ledge.pool, 0.35 * ledge.pool, slide);
             foot.push_back(peg);
         }
         const Vec2 heading = Frame(*line_, ledge.lip).heading;
