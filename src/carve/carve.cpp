@@ -26,8 +26,9 @@ SparseHeights carve(const Heightmap& ground, const Solution& solution, CarveMemo
     const std::vector<Window> tiles = draft.heights.tiles();
     parallel_for(tiles.size(), [&](std::size_t i) {
         for_each_sample(tiles[i], [&](int column, int row) {
-            if (std::abs(draft.heights.at(column, row) - ground.at(column, row)) > least_change) {
-                changes(column, row) = draft.heights.at(column, row);
+            const float height = draft.heights.at(column, row);
+            if (!std::isnan(height) && std::abs(height - ground.at(column, row)) > least_change) {
+                changes(column, row) = height;
             }
         });
     });

@@ -47,6 +47,52 @@ std::optional<Brief> brief_of(const Stream& stream, const Land& land, const Over
     return brief;
 }
 
+Line line_along(const Line& path, const Brief& brief, double step, const Context& context) {
+    return recalled("find", brief, path, step, [&] { return line_for_stream(path, brief, step, context); });
+}
+
+Line nodes_of(std::span<const Vec2> points) {
+    Line line(points.size());
+    std::ranges::transform(points, line.begin(), [](Vec2 point) { return Node{point}; });
+    return line;
+}
+
+/// A long tributary of a sketched river, without its last stretch. Its line is found apart from that stretch, so
+/// that it stays as it is when the sketch moves.
+std::optional<Stream> upper_part(Stream stream, std::size_t sketches) {
+    constexpr std::size_t cells_a_stretch = 32;
+    const auto& points = stream.flow.path.points();
+    if (stream.trunk.value_or(sketches) >= sketches || points.size() < 5 * cells_a_stretch) {
+        return std::nullopt;
+    }
+    const std::size_t count = (points.size() / cells_a_stretch - 1) * cells_a_stretch;
+    stream.flow.path = Polyline({points.begin(), points.begin() + static_cast<std::ptrdiff_t>(count)});
+    stream.flow.own.resize(count);
+    stream.flow.total.resize(count);
+    return stream;
+}
+
+Line line_of(const Brief& brief, const std::optional<Brief>& upper, double step, const Context& context) {
+    if (!upper) {
+        return line_along(nodes_of(brief.guide.points()), brief, step, context);
+    }
+    Line line = line_along(nodes_of(upper->guide.points()), *upper, step, context);
+    // Its loose end is found again with the rest.
+    constexpr std::size_t loose_nodes = 24;
+    line.resize(line.size() - std::min(loose_nodes, line.size() / 2));
+    Line rest(line.end() - 2, line.end());
+    line.resize(line.size() - 2);
+    rest[0].hold = rest[1].hold = Node::Hold::pinned;
+    const auto nearest = brief.guide.nearest(rest[1].at);
+    const Place next = brief.guide.place_at(brief.guide.along(nearest.place) + 2 * nearest.distance + step);
+    std::ranges::copy(nodes_of(std::span(brief.guide.points()).subspan(next.segment + 1)), std::back_inserter(rest));
+    rest = line_along(rest, brief, step, context);
+    for (const Node& node : rest) {
+        line.push_back({node.at, node.pinned() ? Node::Hold::anchor : node.hold});
+    }
+    return line;
+}
+
 /// The streams' lines, each carried on by its trunk's, so that it finds water even if that trunk was cut short.
 class Lines {
   public:
@@ -159,12 +205,13 @@ RiverSystem solve_network(Land& land, const Overview& overview, std::vector<Draw
     std::vector<std::optional<Brief>> briefs(streams.size());
     std::vector<Line> lines(streams.size());
     parallel_for(streams.size(), context, "finding lines", [&](std::size_t i) {
-        for (const Vec2 point : streams[i].flow.path.points()) {
-            lines[i].push_back({point});
-        }
+        lines[i] = nodes_of(streams[i].flow.path.points());
         try {
             briefs[i] = i < drawn.size() ? std::nullopt : brief_of(streams[i], land, overview, sketched);
-            lines[i] = briefs[i] ? recalled_line(*briefs[i], overview.step(), quiet) : lines[i];
+            if (const auto& brief = briefs[i]) {
+                const auto upper = upper_part(streams[i], drawn.size());
+                lines[i] = line_of(*brief, upper ? brief_of(*upper, land, overview, sketched) : std::nullopt, overview.step(), quiet);
+            }
         } catch (const InputError&) { // Nobody asked for this stream, so one with no room is left out.
             briefs[i].reset();
         }

@@ -61,12 +61,6 @@ Line recalled(const std::string& job, const Brief& brief, const Line& given, dou
     return memory->answers_->lines.recall(job + " " + brief.sketch.name, {brief, given, step}, work);
 }
 
-Line recalled_line(const Brief& brief, double step, const Context& context) {
-    return recalled("find", brief, {}, step, [&] {
-        return brief.drawn ? line_for_sketch(brief, context) : line_for_stream(brief, step, context);
-    });
-}
-
 River recalled_river(const Line& stations, const Brief& brief, const Context& context) {
     SolveMemory* memory = brief.land->memory;
     if (memory == nullptr || !memory->answers_) {

@@ -54,8 +54,6 @@ class SolveMemory {
 /// The line that `work` makes of these alone, from the land's memory if it has one.
 [[nodiscard]] Line recalled(const std::string& job, const Brief& brief, const Line& given, double step,
                             const std::function<Line()>& work);
-/// Likewise `line_for_sketch` if the brief was drawn, and otherwise `line_for_stream`.
-[[nodiscard]] Line recalled_line(const Brief& brief, double step, const Context& context);
 /// Likewise `river_along`.
 [[nodiscard]] River recalled_river(const Line& stations, const Brief& brief, const Context& context);
 

@@ -92,6 +92,10 @@ FlowPlan likely_flow(const Sketch& sketch, const Land& land, const Overview& ove
     return {Polyline(points), std::vector(total.size(), sketch.discharge.value_or(0)), total};
 }
 
+Line line_of(const Brief& brief, const Context& context) {
+    return recalled("find", brief, {}, 0, [&] { return line_for_sketch(brief, context); });
+}
+
 std::vector<Depression> undrained_depressions(const Land& land, const Overview& overview, const Context& context) {
     if (land.memory != nullptr && land.memory->depressions) {
         return *land.memory->depressions;
@@ -154,11 +158,11 @@ std::vector<Drawn> solve_sketches(Land& land, const Overview& overview, std::spa
         auto lakes = fill_crossed(land, overview, depressions, Polyline(sketch.points));
         drain_where_cut(land.waters, lakes, system);
         Drawn river{.sketch = i, .brief = brief_for(sketch, land, flow)};
-        river.line = recalled_line(river.brief, 0, context);
+        river.line = line_of(river.brief, context);
         const Course course(river.line, river.brief);
         if (settle_crossed(land, river.line, lakes, std::max({course.flows.back(), course.total_flows.back(), 1e-6}))) {
             river.brief = brief_for(sketch, land, flow);
-            river.line = recalled_line(river.brief, 0, context);
+            river.line = line_of(river.brief, context);
         }
         add_river(system, meeting_for(river, system), context);
         drawn.push_back(std::move(river));

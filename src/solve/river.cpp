@@ -115,11 +115,7 @@ Line line_for_sketch(const Brief& brief, const Context& context) {
     return refined(respaced(line, 1, brief), brief, context);
 }
 
-Line line_for_stream(const Brief& brief, double step, const Context& context) {
-    Line path;
-    for (const Vec2 point : brief.guide.points()) {
-        path.push_back({point});
-    }
+Line line_for_stream(const Line& path, const Brief& brief, double step, const Context& context) {
     // Enough to lose the grid's stairs.
     constexpr int smoothing = 4;
     return refined(eased(respaced(anchored(path, brief, step), smoothing, brief), brief), brief, context);

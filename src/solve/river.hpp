@@ -10,8 +10,8 @@ namespace headwater {
 /// The line for a rough sketch: the valley's floor, then line and level together across the corridor.
 [[nodiscard]] Line line_for_sketch(const Brief& brief, const Context& context);
 
-/// The line for a guide that is already a path of the water, from samples `step` metres apart.
-[[nodiscard]] Line line_for_stream(const Brief& brief, double step, const Context& context);
+/// The line for what is already a path of the water, from samples `step` metres apart.
+[[nodiscard]] Line line_for_stream(const Line& path, const Brief& brief, double step, const Context& context);
 
 /// One node for each station.
 [[nodiscard]] Line as_stations(const Line& line, const Brief& brief);

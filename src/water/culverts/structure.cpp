@@ -39,7 +39,7 @@ struct Arch {
 /// The front of the wall, from a line of (x, height) up to the coping. It is one skin, just proud of the blocks behind
 /// it, whose joints would show as hairlines.
 void add_facing(Culvert& culvert, const Portal& portal, Vec2 from, Vec2 to) {
-    constexpr double y = -0.01;
+    constexpr double y = -0.03;
     const double top = culvert.deck + parapet_height - coping_height;
     add_face(culvert.masonry, portal, std::array<Vec3, 4>{{{from.x, y, from.y}, {to.x, y, to.y}, {to.x, y, top}, {from.x, y, top}}});
 }
