@@ -50,13 +50,13 @@ class NearRiver {
     }
 
     [[nodiscard]] std::optional<Proposal> propose(Vec2 point, double old_height) const {
-        const double room = river_->room(point, covering_);
+        const Place place = nearest(point);
+        const double room = river_->room(point, covering_, place.segment);
         if (room <= 0) {
             return std::nullopt;
         }
         const CarveSettings& settings = river_->river().carve;
         const double cell = ground_->grid().cell();
-        const Place place = nearest(point);
         const Vec2 foot = river_->line().point(place);
         const double offset = distance(foot, point);
         const double leftward = dot(unit(point - foot), river_->left(place));

@@ -79,9 +79,8 @@ std::vector<std::size_t> Centreline::covering(Vec2 point, double margin) const {
     return segments;
 }
 
-double Centreline::room(Vec2 point, std::span<const std::size_t> segments) const {
-    // The middle one is usually near the best, which rules most others out.
-    double most = segments.empty() ? 0 : std::max(0.0, room(point, segments[segments.size() / 2]));
+double Centreline::room(Vec2 point, std::span<const std::size_t> segments, std::size_t likeliest) const {
+    double most = std::max(0.0, room(point, likeliest));
     for (const std::size_t segment : segments) {
         // No place on a segment is nearer than its first point, less its length.
         const Vec2 gap = point - line_.points()[segment];

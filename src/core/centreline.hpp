@@ -55,8 +55,9 @@ class Centreline {
     [[nodiscard]] std::size_t junction_station(Vec2 point) const;
     /// The segments whose design corridor comes within `margin` of a local point.
     [[nodiscard]] std::vector<std::size_t> covering(Vec2 point, double margin) const;
-    /// How far inside the corridor of these segments a local point lies; 0 outside it.
-    [[nodiscard]] double room(Vec2 point, std::span<const std::size_t> segments) const;
+    /// How far inside the corridor of these segments a local point lies; 0 outside it. Naming the `likeliest` to hold
+    /// it only saves time.
+    [[nodiscard]] double room(Vec2 point, std::span<const std::size_t> segments, std::size_t likeliest = 0) const;
 
   private:
     [[nodiscard]] double room(Vec2 point, std::size_t segment) const;

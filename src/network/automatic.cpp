@@ -210,7 +210,8 @@ RiverSystem solve_network(Land& land, const Overview& overview, std::vector<Draw
             briefs[i] = i < drawn.size() ? std::nullopt : brief_of(streams[i], land, overview, sketched);
             if (const auto& brief = briefs[i]) {
                 const auto upper = upper_part(streams[i], drawn.size());
-                lines[i] = line_of(*brief, upper ? brief_of(*upper, land, overview, sketched) : std::nullopt, overview.step(), quiet);
+                lines[i] = line_of(*brief, upper ? brief_of(*upper, land, overview, sketched) : std::nullopt,
+                                   overview.step(), quiet);
             }
         } catch (const InputError&) { // Nobody asked for this stream, so one with no room is left out.
             briefs[i].reset();

@@ -5,6 +5,7 @@
 #include <limits>
 #include <numeric>
 
+#include "core/parallel.hpp"
 #include "network/memory.hpp"
 #include "network/shared_levels.hpp"
 #include "solve/bends.hpp"
@@ -84,13 +85,15 @@ class Walk {
                 near.push_back(i);
             }
         }
-        for (std::size_t i = 0; i < course_.size(); ++i) {
-            touched_.push_back(water_touched(meeting.brief, course_.points[i], course_.widths[i]));
+        touched_.resize(course_.size());
+        crowded_.resize(course_.size());
+        parallel_for(course_.size(), [&](std::size_t i) {
+            touched_[i] = water_touched(meeting.brief, course_.points[i], course_.widths[i]);
             // Round a lake's shore, rivers that are all at its level may come as close as they like.
-            crowded_.push_back(waters_->at(course_.points[i]) != Waters::dry
-                                   ? std::nullopt
-                                   : crowding(course_.points[i], course_.widths[i], meeting.brief.cell, system, near));
-        }
+            crowded_[i] = waters_->at(course_.points[i]) != Waters::dry
+                              ? std::nullopt
+                              : crowding(course_.points[i], course_.widths[i], meeting.brief.cell, system, near);
+        });
     }
 
     /// The nodes to keep. It notes in the meeting what their two ends meet.

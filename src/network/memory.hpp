@@ -22,6 +22,7 @@ class SolveMemory {
     void end();
 
     std::optional<std::uint64_t> ground_hash;
+    std::optional<Voids> voids;
     std::optional<Heightmap> overview;
     std::optional<std::vector<Depression>> depressions;           ///< Before any river drains them.
     std::optional<std::pair<std::vector<Body>, Heightmap>> rough; ///< What water is routed over, with this still water.

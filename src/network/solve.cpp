@@ -112,10 +112,10 @@ Solution solve(const Heightmap& ground, std::span<const Sketch> sketches, const 
 
 Solution solve(const Heightmap& ground, std::span<const Sketch> sketches, const SolveSettings& settings,
                SolveMemory* memory, const Context& context) {
-    Land land(ground, settings);
-    land.memory = memory;
+    Land land{settings, memory != nullptr && memory->voids ? *memory->voids : Voids(ground), Waters(ground), memory};
     if (memory != nullptr) {
         memory->begin(settings);
+        memory->voids = land.voids;
     }
     if (settings.sea_level) {
         land.waters.add_sea(*settings.sea_level);

@@ -110,18 +110,21 @@ Course::Course(const Line& line, const Brief& brief)
     }
     const std::vector<double> progress = progress_along(points);
     widths = flow_widths = plain_widths(*this, brief, polyline, progress);
-    double implied = 0;
-    for (std::size_t i = 0; i < size(); ++i) {
-        const double share = progress[i];
-        depths.push_back(sketch.depth ? mix(sketch.depth->source, sketch.depth->mouth, share)
-                                      : natural_depth(widths[i]));
+    depths.resize(size());
+    std::vector<double> implied(size());
+    parallel_for(size(), [&](std::size_t i) {
+        depths[i] =
+            sketch.depth ? mix(sketch.depth->source, sketch.depth->mouth, progress[i]) : natural_depth(widths[i]);
         if (!sketch.width_from_flow && !sketch.discharge) {
-            const double stated = std::max(brief.floor_width(), mix(sketch.width.source, sketch.width.mouth, share));
-            // A river that is drawn narrowing loses no water; it speeds up.
-            implied = std::max(implied, natural_speed(stated) *
-                                            wet_area(stated, sketch.depth ? depths[i] : natural_depth(stated)));
-            flows[i] += implied;
+            const double stated =
+                std::max(brief.floor_width(), mix(sketch.width.source, sketch.width.mouth, progress[i]));
+            implied[i] = natural_speed(stated) * wet_area(stated, sketch.depth ? depths[i] : natural_depth(stated));
         }
+    });
+    for (std::size_t i = 0; i < size(); ++i) {
+        // A river that is drawn narrowing loses no water; it speeds up.
+        implied[i] = std::max(implied[i], implied[i > 0 ? i - 1 : 0]);
+        flows[i] += implied[i];
         if (brief.flares) {
             const double length = std::min(flare_length * flow_widths.back(), along.back());
             const double seaward = std::max(0.0, 1 - (along.back() - along[i]) / length);

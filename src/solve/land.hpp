@@ -10,9 +10,6 @@ class SolveMemory;
 
 /// The world that rivers are solved in.
 struct Land {
-    Land(const Heightmap& uncarved, SolveSettings rules)
-        : settings(std::move(rules)), voids(uncarved), waters(uncarved) {}
-
     SolveSettings settings;
     Voids voids;
     Waters waters;

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "core/centreline.hpp"
+#include "core/parallel.hpp"
 #include "core/series.hpp"
 
 namespace headwater {
@@ -24,9 +25,15 @@ class Tunnels {
     Tunnels(const Centreline& river, const Heightmap& ground, double threshold)
         : stations_(river.river().stations), along_(river.line().along()),
           thinnest_(stations_.size(), std::numeric_limits<double>::infinity()) {
-        for (const Place place : river.every(ground.grid().cell() / 2)) {
-            const Station station = river.station(place);
-            const double cover = ground.at_local(station.at) - station.surface;
+        const std::vector<Place> places = river.every(ground.grid().cell() / 2);
+        std::vector<double> covers(places.size());
+        parallel_for(places.size(), [&](std::size_t i) {
+            const Station station = river.station(places[i]);
+            covers[i] = ground.at_local(station.at) - station.surface;
+        });
+        for (std::size_t probe = 0; probe < places.size(); ++probe) {
+            const Place place = places[probe];
+            const double cover = covers[probe];
             for (const std::size_t i : {place.segment, place.segment + 1}) {
                 thinnest_[i] = std::min(thinnest_[i], std::isnan(cover) ? 0 : cover);
             }

@@ -126,7 +126,8 @@ Check check_bends(const Inspection& inspection) {
         const Station station = river.station(place);
         const double along = line.along(place);
         // Ledges add stations along straight segments, and a shorter span would see only the corners between those.
-        const double span = std::max(0.65 * station.width, line.along()[place.segment + 1] - line.along()[place.segment]);
+        const double span =
+            std::max(0.65 * station.width, line.along()[place.segment + 1] - line.along()[place.segment]);
         if (station.kind > Kind::rapids || along < span || along + span > line.length()) {
             return std::nullopt;
         }

@@ -74,8 +74,12 @@ bool near_kind(const Centreline& river, Place place, Kind kind, double metres) {
 
 std::vector<Check> validate(const Solution& solution, const Heightmap& ground) {
     const std::vector<Centreline> rivers = centrelines_of(solution);
-    const Inspection inspection{
-        .rivers = rivers, .sea_level = solution.sea_level, .solution = &solution, .grid = &ground.grid(), .baked = &ground, .ground = &ground};
+    const Inspection inspection{.rivers = rivers,
+                                .sea_level = solution.sea_level,
+                                .solution = &solution,
+                                .grid = &ground.grid(),
+                                .baked = &ground,
+                                .ground = &ground};
     return {check_stations(inspection), check_downhill(inspection)};
 }
 

@@ -22,7 +22,8 @@ double shown_speed(const Station& station) {
     if (station.kind == Kind::broad || station.kind == Kind::lake) {
         return station.velocity;
     }
-    return std::max(station.velocity, station.kind == Kind::rapids || station.kind == Kind::fall ? slowest_rapids : slowest_stream);
+    return std::max(station.velocity,
+                    station.kind == Kind::rapids || station.kind == Kind::fall ? slowest_rapids : slowest_stream);
 }
 
 double mean_width(std::span<const Centreline> rivers) {
@@ -99,7 +100,8 @@ Vec2 Channels::flow(Vec2 point) const {
         const double from_end = std::min(in.along, river.line().length() - in.along);
         const double weight = square(profile) * (0.01 + smoothstep(0, 1.5 * in.station.width, from_end));
         const auto& stations = river.river().stations;
-        const double speed = mix(shown_speed(stations[in.place.segment]), shown_speed(stations[in.place.segment + 1]), in.place.t);
+        const double speed =
+            mix(shown_speed(stations[in.place.segment]), shown_speed(stations[in.place.segment + 1]), in.place.t);
         sum -= left_of(river.left(in.place)) * (speed * weight);
         total += weight;
         strongest = std::max(strongest, profile);

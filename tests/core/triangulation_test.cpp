@@ -42,7 +42,8 @@ bool in_circle(const Corners& corners, LatticePoint point) {
     std::int64_t sum = 0;
     for (std::size_t i = 0; i < 3; ++i) {
         const LatticePoint from{corners.at(i).x - point.x, corners.at(i).y - point.y};
-        sum += (from.x * from.x + from.y * from.y) * twice_area(point, corners.at((i + 1) % 3), corners.at((i + 2) % 3));
+        sum +=
+            (from.x * from.x + from.y * from.y) * twice_area(point, corners.at((i + 1) % 3), corners.at((i + 2) % 3));
     }
     return sum > 0;
 }

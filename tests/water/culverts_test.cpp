@@ -12,7 +12,8 @@ namespace {
 /// The stream runs east under a ridge, so x is depth into the hill and y is across.
 class Culverts : public testing::TestWithParam<double> {
   protected:
-    Baked baked{valley([](Vec2 p) { return 9 * smoothstep(35, 15, std::abs(p.x - 140)); }), {straight_sketch(GetParam())}};
+    Baked baked{valley([](Vec2 p) { return 9 * smoothstep(35, 15, std::abs(p.x - 140)); }),
+                {straight_sketch(GetParam())}};
     Water water = baked.water();
 
     void SetUp() override { ASSERT_EQ(water.culverts.size(), 2U); }
@@ -74,7 +75,8 @@ TEST_P(Culverts, TheHoleClearsTheBarrelAndIsCoveredAgain) {
             const Vec2 index = grid.index(point);
             const double ground = baked.world.ground.at(point);
             const std::array cell{static_cast<int>(index.x), static_cast<int>(index.y)};
-            EXPECT_TRUE(ground < culvert.at.z + 0.1 || ground > culvert.soffit || std::ranges::count(culvert.hole, cell) == 1);
+            EXPECT_TRUE(ground < culvert.at.z + 0.1 || ground > culvert.soffit ||
+                        std::ranges::count(culvert.hole, cell) == 1);
         }
         for (const auto [column, row] : culvert.hole) {
             const Vec2 point = grid.local(column + 0.3, row + 0.6);

@@ -69,7 +69,8 @@ TEST(Ledges, ASmallOneKeepsAGlassyPourAndMakesNoBandOfFoam) {
         double clearest = 1;
         for (const Vertex& vertex : water.surface.vertices) {
             if (std::abs(vertex.at.y - 128) < 2.9) {
-                on_face += vertex.at.z < top - 0.01 && vertex.at.z > top - ledge.drop + 0.01 && vertex.foam == 0 ? 1 : 0;
+                on_face +=
+                    vertex.at.z < top - 0.01 && vertex.at.z > top - ledge.drop + 0.01 && vertex.foam == 0 ? 1 : 0;
                 clearest = std::abs(vertex.at.z - top + ledge.drop) < 1e-3 ? std::min(clearest, vertex.foam) : clearest;
             }
         }
@@ -79,8 +80,9 @@ TEST(Ledges, ASmallOneKeepsAGlassyPourAndMakesNoBandOfFoam) {
 }
 
 TEST(Ledges, TheBedStaysUnderTheMeshWhereTheyAreFinerThanACell) {
-    const Baked baked(terrain_of(Grid::plain(86, 86, 3), [](Vec2 p) { return valley_height(p) - 10 * smoothstep(100, 160, p.x); }),
-                      {straight_sketch(8)});
+    const Baked baked(
+        terrain_of(Grid::plain(86, 86, 3), [](Vec2 p) { return valley_height(p) - 10 * smoothstep(100, 160, p.x); }),
+        {straight_sketch(8)});
     ASSERT_LT(std::ranges::min(ledges_in(baked), {}, &Ledge::pool).pool, 3);
     const Water water = baked.water();
     for (int step = 0; step < 600; ++step) {
@@ -117,7 +119,8 @@ TEST(Ledges, ACliffGivesALipABallisticCurtainAndAPlungePool) {
 TEST(Ledges, TheTerracesOfAnEightBitRampAreNoWaterfalls) {
     const double step = 512.0 / 255;
     const auto ramp = [&] {
-        return terrain_of(Grid::plain(1001, 41, 2), [&](Vec2 p) { return std::round((100 - 0.01 * p.x) / step) * step; });
+        return terrain_of(Grid::plain(1001, 41, 2),
+                          [&](Vec2 p) { return std::round((100 - 0.01 * p.x) / step) * step; });
     };
     const Sketch sketch = sketch_of({{10, 40}, {2000, 40}}, 5);
     const Baked baked(ramp(), {sketch}, {.height_step = step});

@@ -29,7 +29,8 @@ TEST(Spray, NoneFallsOnLowGroundBesideANarrowChannel) {
 
 TEST(Spray, ItsCountFollowsTheEnergy) {
     const auto count = [](double drop) {
-        return static_cast<double>(Baked(stepped_valley(drop, 1), {straight_sketch(6)}).water(unlimited).patches.size());
+        return static_cast<double>(
+            Baked(stepped_valley(drop, 1), {straight_sketch(6)}).water(unlimited).patches.size());
     };
     EXPECT_NEAR(count(16) / count(8), 2, 0.3);
     EXPECT_EQ(count(0), 0);

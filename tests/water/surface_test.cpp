@@ -52,7 +52,8 @@ TEST(Surface, ARayMeetsWaterOnceWhereARiverEntersAndLeavesALake) {
     const auto& stations = baked.stations();
     const double level = baked.world.solution.lakes[0].level;
     expect_one_layer(baked, water, std::ranges::find(stations, Kind::lake, &Station::kind)->at, level);
-    expect_one_layer(baked, water, std::ranges::find(stations.rbegin(), stations.rend(), Kind::lake, &Station::kind)->at, level);
+    expect_one_layer(baked, water,
+                     std::ranges::find(stations.rbegin(), stations.rend(), Kind::lake, &Station::kind)->at, level);
 }
 
 TEST(Surface, VerticesCarryTheCourseFlowAndDepthOfAStraightRiver) {

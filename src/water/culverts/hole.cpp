@@ -55,7 +55,8 @@ void open_ground(Culvert& culvert, const Portal& portal, const Heightmap& ground
                                            {{0, 0, 1}, (culvert.soffit + culvert.deck) / 2}}};
     // The foot of a bank may stay in the barrel.
     const double clear = 0.35 * culvert.span;
-    const std::array<HalfSpace, 3> passage{{{{1, 0, 0}, clear}, {{-1, 0, 0}, clear}, {{0, 0, -1}, -culvert.at.z - 0.1}}};
+    const std::array<HalfSpace, 3> passage{
+        {{{1, 0, 0}, clear}, {{-1, 0, 0}, clear}, {{0, 0, -1}, -culvert.at.z - 0.1}}};
     const Grid& grid = ground.grid();
     Box bounds;
     for (const Vec2 corner : {Vec2{-half, 0}, Vec2{half, 0}, Vec2{-half, back}, Vec2{half, back}}) {

@@ -41,7 +41,8 @@ struct Arch {
 void add_facing(Culvert& culvert, const Portal& portal, Vec2 from, Vec2 to) {
     constexpr double y = -0.03;
     const double top = culvert.deck + parapet_height - coping_height;
-    add_face(culvert.masonry, portal, std::array<Vec3, 4>{{{from.x, y, from.y}, {to.x, y, to.y}, {to.x, y, top}, {from.x, y, top}}});
+    add_face(culvert.masonry, portal,
+             std::array<Vec3, 4>{{{from.x, y, from.y}, {to.x, y, to.y}, {to.x, y, top}, {from.x, y, top}}});
 }
 
 /// The vault, the ring of upright bricks round its mouth, and the wall above it.

@@ -165,7 +165,9 @@ class Pegger {
                     continue;
                 }
                 if (const InChannel in = scene_->channels.locate(point, near.river); in.beyond < 0) {
-                    pegs_.add({.at = lifted(point, in.station.surface), .owner = static_cast<std::uint32_t>(in.river), .course = {in.offset, in.along}});
+                    pegs_.add({.at = lifted(point, in.station.surface),
+                               .owner = static_cast<std::uint32_t>(in.river),
+                               .course = {in.offset, in.along}});
                     return;
                 }
             }

@@ -67,7 +67,8 @@ std::vector<Candidate> candidates_of(const Scene& scene, std::size_t river) {
                 candidates.back().foam = Whiteness(scene, river, along[i] - 1e-3).strength;
             }
         } else if (i == 0 || i + 1 == along.size() ||
-                   std::ranges::none_of(scene.ledges[river].round(along[i]), [&](const Ledge& ledge) { return crowds(ledge, along[i]); })) {
+                   std::ranges::none_of(scene.ledges[river].round(along[i]),
+                                        [&](const Ledge& ledge) { return crowds(ledge, along[i]); })) {
             candidates.push_back(candidate_at(scene, river, {along[i]}, along[i]));
         }
     }

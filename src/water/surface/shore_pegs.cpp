@@ -71,7 +71,9 @@ void peg_rim(Pegs& pegs, const Scene& scene, std::span<const Peg> chain) {
     Pegs::Id last = pegs.add(chain.front());
     for (std::size_t from = 0; from + 1 < chain.size();) {
         // Near a river, a chord could cross that river's rim.
-        const auto crowded = [&](std::size_t i) { return !scene.channels.near(chain[i].at.plan(), bank_reach(scene.cell)).empty(); };
+        const auto crowded = [&](std::size_t i) {
+            return !scene.channels.near(chain[i].at.plan(), bank_reach(scene.cell)).empty();
+        };
         std::size_t to = from + 1;
         while (to < std::min(from + longest_chord, chain.size() - 1) && !crowded(to)) {
             ++to;
@@ -90,9 +92,11 @@ void peg_rim(Pegs& pegs, const Scene& scene, std::span<const Peg> chain) {
 Pegs peg_shore(const Scene& scene, std::vector<Crossing> shore) {
     const Grid& grid = scene.ground->grid();
     const auto point_of = [&](Crossing crossing) {
-        const double level = scene.still.level(scene.still.at(crossing.column, crossing.row), wet_sample(grid, crossing));
+        const double level =
+            scene.still.level(scene.still.at(crossing.column, crossing.row), wet_sample(grid, crossing));
         // It stays a little afloat, or the rim might pass on its wrong side.
-        return grid.local_bounds().clamp(mix(wet_sample(grid, crossing), shore_at(crossing, *scene.ground, level, 0), 0.9));
+        return grid.local_bounds().clamp(
+            mix(wet_sample(grid, crossing), shore_at(crossing, *scene.ground, level, 0), 0.9));
     };
     shore.push_back(shore.front());
     Ring ring(shore.size());
@@ -107,7 +111,8 @@ Pegs peg_shore(const Scene& scene, std::vector<Crossing> shore) {
     }
     for (const Run run : runs_where(ring.size(), [&](std::size_t i) { return !in_river(scene, ring[i]); })) {
         const std::size_t count = run.last - run.first + 1;
-        for (const Vec2 point : simplified(std::span(ring).subspan(run.first, count), shore_tolerance * scene.cell, longest_chord)) {
+        for (const Vec2 point :
+             simplified(std::span(ring).subspan(run.first, count), shore_tolerance * scene.cell, longest_chord)) {
             if (const StillWater::Body body = scene.still.beside(point); body != StillWater::dry) {
                 pegs.add(peg_on(scene, body, point));
             }

@@ -1,3 +1,5 @@
+#include <oneapi/tbb/parallel_sort.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -36,7 +38,7 @@ Snapped snapped(std::span<const Peg> pegs) {
         order.emplace_back(LatticePoint{std::llround(pegs[i].at.x / unit), std::llround(pegs[i].at.y / unit)},
                            pegs[i].rim, i);
     }
-    std::ranges::sort(order);
+    tbb::parallel_sort(order);
     Snapped result{.renumbered = std::vector<std::uint32_t>(pegs.size())};
     for (const auto& [point, rim, i] : order) {
         if (result.points.empty() || result.points.back() != point) {
@@ -130,7 +132,7 @@ Sheet stretch(const Scene& scene, const Pegs& pegs) {
         sheet.triangles.push_back(corners);
     }
     // Pegs are in order of position, so this order owes nothing to water far away.
-    std::ranges::sort(sheet.triangles);
+    tbb::parallel_sort(sheet.triangles);
     return sheet;
 }
 

@@ -63,7 +63,9 @@ export function tileGeometry(land: Land, square: Square, patch: Patch, { shore, 
     normals.setXYZ(vertex, normal.x, normal.y, normal.z);
     // Down a slope, ground well away from a stream is level with some part of it, and still dry.
     const dryness = Math.min(reach, distance - 1.5 * stride * ground.cell) * Math.hypot(normal.x, normal.z) * 2;
-    const overWater = shore.hasWater ? Math.max(height - shore.level[slot] || 0, dryness > 0 ? dryness : -reach) : reach;
+    const overWater = shore.hasWater
+      ? Math.max(height - shore.level[slot] || 0, dryness > 0 ? dryness : -reach)
+      : reach;
     const cut = patch.before[sample] - patch.heights[sample] || 0;
     lands.setXYZW(vertex, Math.max(0, 1 - distance / reach), overWater, cut, stride);
     known[vertex] = Number.isNaN(height) ? 0 : 1;
