@@ -157,7 +157,7 @@ test("points, pins, settings, lakes, springs and the network are edited with the
   assert.equal(river[0].pin[0].width, 20);
   assert.equal(network.min_catchment, 0.052);
   assert.equal(await page.getByRole("status").textContent(), "Up to date");
-  const [x, y] = user.pixelOf([hollow[0] - 5, hollow[1] - 18]);
+  const [x, y] = user.pixelOf([hollow[0] - 5, hollow[1] - 26]);
   assert.ok((await user.colours({ x, y, width: 3, height: 3 })).every(isWater));
 
   await user.click(hollow);
@@ -168,6 +168,48 @@ test("points, pins, settings, lakes, springs and the network are edited with the
   await user.press("Delete lake");
   assert.equal((await values()).lake?.length ?? 0, 0);
   assert.equal(await page.getByRole("alert").count(), 0);
+});
+
+test("keys end or cancel a drag, and the selection follows its river", async (t) => {
+  const { page, file, text, values, ...user } = await openStudio(t, brook());
+  await user.showMap();
+  const [, north] = user.pixelOf([256, 512]);
+  const toolbar = await page.locator(".looks").boundingBox();
+  assert.ok(north > toolbar.y + toolbar.height, "The map is clear of the toolbar.");
+  await user.click([100, 200]);
+  const { sketch } = (await values()).river[0];
+  const dragWith = async (key, from) => {
+    await page.mouse.move(...user.pixelOf(from));
+    await page.mouse.down();
+    await page.mouse.move(...user.pixelOf([from[0], 230]));
+    await user.settled();
+    await page.keyboard.press(key);
+    await page.mouse.move(...user.pixelOf([from[0], 260]));
+    await page.mouse.up();
+    return (await values()).river[0].sketch;
+  };
+  assert.deepEqual(await dragWith("Control+z", [150, 200]), sketch);
+  assert.deepEqual(await dragWith("Escape", [150, 200]), sketch);
+  assert.deepEqual(await dragWith("Escape", sketch[1]), sketch);
+  assert.deepEqual(await dragWith("Delete", sketch[1]), [sketch[0], sketch[2]]);
+  await page.keyboard.press("Control+s");
+  await user.settled();
+
+  await page.getByLabel("Name").fill("half typed");
+  const above = '[[river]]\nname = "above"\nsketch = [[150, 400], [200, 200]]\n';
+  writeFileSync(file, text.replace(brook(), above + brook()));
+  await page.getByRole("button", { name: /^above/ }).waitFor();
+  assert.equal(await page.getByLabel("Name").inputValue(), "brook");
+  await user.press("Delete river");
+  assert.deepEqual(
+    (await values()).river.map(({ name }) => name),
+    ["above"],
+  );
+
+  await page.keyboard.press("Control+s");
+  await user.settled();
+  writeFileSync(file, `${text}[[`);
+  await page.getByText("its rivers cannot be listed").waitFor();
 });
 
 test("an outside edit reloads, a conflict loses nothing, names stay text, and a stop is told", async (t) => {

@@ -50,6 +50,9 @@ async function start(): Promise<void> {
   side.append(...sidebar(viewport, editable));
   charts.append(profileChart(viewport), sectionChart());
   bottom.append(...hintLine(editable));
+  // The controls now have their sizes.
+  viewport.measure();
+  viewport.rig.frameMap(true);
   followWorld(viewport, first.grid);
   followOverlay(viewport);
   followMarks(marks, viewport);

@@ -14,6 +14,11 @@ export interface Drag {
 
 const degreesPerPixel = 0.3;
 
+let cancelHeld: (() => boolean) | undefined;
+
+/** Puts back the handle that is being dragged. False if there is none. */
+export const cancelDrag = (): boolean => cancelHeld?.() ?? false;
+
 export function orbitDrag({ rig }: Viewport, start: Pixel): Drag {
   let last = start;
   rig.settle();
@@ -48,12 +53,18 @@ export function handleDrag({ lens, overview }: Viewport, start: Pixel, handle: H
   const [x, y] = lens.pixelOf(lens.draped(at)) ?? start;
   if (handle.unborn) editor.edit([insert(path, at)], gesture);
   store.selection.value = selection;
+  cancelHeld = () => {
+    if (!goesOn()) return false;
+    editor.cancel(gesture);
+    return true;
+  };
   return {
     move(pixel) {
       const to = lens.pickOnMap([pixel[0] + x - start[0], pixel[1] + y - start[1]]);
       if (to && goesOn()) editor.edit([set(path, to)], gesture);
     },
     end(moved) {
+      cancelHeld = undefined;
       if (moved && goesOn() && selection.kind === "lake") refitLake(selection.index, overview, gesture);
     },
   };

@@ -3,6 +3,7 @@ import type { Values } from "../link/protocol";
 import { watch } from "../signal";
 import { type Selection, store } from "../store";
 import { lengthOf, longestFirst } from "../world/stations";
+import { selectionAfter } from "./identity";
 
 export const values = (): Values => store.recipe.value?.values ?? {};
 
@@ -45,16 +46,15 @@ export function pointsOf(selection: Selection): Point[] {
 
 export const isSame = (a?: Selection, b?: Selection) => JSON.stringify(a) === JSON.stringify(b);
 
-/** Drops a selection that is gone, and keeps the charts on the selected river, or on some river. */
+/** Keeps the selection on its thing as the recipe changes, and the charts on the selected river, or on some river. */
 export function followSelection(): void {
+  let known = values();
   watch([store.recipe, store.world], () => {
     const selection = store.selection.value;
-    if (!selection) return;
-    const count = pointsOf(selection).length;
-    if (count === 0) store.selection.value = undefined;
-    else if (selection.kind === "river" && (selection.point ?? 0) >= count) {
-      store.selection.value = { kind: "river", index: selection.index };
-    }
+    const next = selection && selectionAfter(selection, known, values());
+    known = values();
+    if (!next || pointsOf(next).length === 0) store.selection.value = undefined;
+    else if (!isSame(next, selection)) store.selection.value = next;
   });
   watch([store.selection, store.world], () => {
     const rivers = store.world.value?.rivers;

@@ -2,6 +2,7 @@ import { editor } from "../link/editor";
 import { type Overlay, store } from "../store";
 import type { Viewport } from "../view/viewport";
 import { backOut, chooseTool, deleteSelection, finishRiver, undo } from "./commands";
+import { cancelDrag } from "./drags";
 import { pointsOf } from "./selection";
 
 export interface Shortcut {
@@ -39,7 +40,7 @@ export function shortcutsOf({ rig }: Viewport): Shortcut[] {
     { keys: ["Ctrl+Z"], does: "Undo", edits: true, run: undo },
     { keys: ["Ctrl+Shift+Z", "Ctrl+Y"], does: "Redo", edits: true, run: () => editor.send("redo") },
     { keys: ["Ctrl+S"], does: "Save", edits: true, run: () => editor.send("save") },
-    { keys: ["Escape"], does: "Cancel, or select nothing", run: backOut },
+    { keys: ["Escape"], does: "Cancel, or select nothing", run: () => cancelDrag() || backOut() },
     { keys: ["M"], does: "Map or 3D", run: toggle(store.map) },
     { keys: ["B"], does: "Before or after", run: toggle(store.before) },
     { keys: ["1", "2", "3", "4"], does: "Plain, cut and fill, corridors, catchment", run: overlay },

@@ -11,6 +11,8 @@ interface Call {
   name: string;
   body: { operations?: Operation[]; gesture?: string; keep?: string };
   madeAt: number;
+  /** For an undo: it is sent only if this gesture made the last step. */
+  cancels?: string;
 }
 
 const isRepeatable = (operations: Operation[] = []) => operations.every(({ op }) => op === "set");
@@ -18,11 +20,13 @@ const pathsOf = (operations: Operation[] = []) => JSON.stringify(operations.map(
 
 /** Sends changes to the recipe one at a time, and shows them before the server has answered. */
 class Editor {
-  /** Counts the times that the recipe changed otherwise than by this page's edits, which ends any drag. */
+  /** Counts the times that the recipe changed or was saved otherwise than by a gesture of this page, which ends any drag. */
   readonly interruptions = new Signal(0);
   private confirmed?: Recipe;
   private queue: Call[] = [];
   private inFlight?: Call;
+  /** The gesture that made the last change to the recipe. */
+  private lastGesture?: string;
   private readonly work = oneAtATime(() => this.catchUp(), fetchFailed);
 
   follow(): void {
@@ -39,7 +43,19 @@ class Editor {
   }
 
   send(name: "edit" | "undo" | "redo" | "save" | "resolve", body: Call["body"] = {}): void {
-    this.queue.push({ name, body, madeAt: performance.now() });
+    if (!body.gesture) this.interruptions.value++;
+    this.enqueue({ name, body, madeAt: performance.now() });
+  }
+
+  /** Takes back all of a gesture, however much of it the server has had. */
+  cancel(gesture: string): void {
+    this.queue = this.queue.filter(({ body }) => body.gesture !== gesture);
+    this.interruptions.value++;
+    this.enqueue({ name: "undo", body: {}, madeAt: performance.now(), cancels: gesture });
+  }
+
+  private enqueue(call: Call): void {
+    this.queue.push(call);
     this.show();
     this.work();
   }
@@ -74,9 +90,7 @@ class Editor {
     const call = this.queue.shift() as Call;
     this.inFlight = call;
     try {
-      const base = call.name === "edit" ? this.confirmed?.revision : undefined;
-      this.confirmed = await post<Recipe>(call.name, { ...call.body, base });
-      if (this.confirmed.kept) tell(`Saved. The other version is kept as ${this.confirmed.kept}.`);
+      if (!call.cancels || call.cancels === this.lastGesture) await this.deliver(call);
     } catch (error) {
       complain((error as Error).message);
       this.interrupt();
@@ -85,9 +99,22 @@ class Editor {
     this.show();
   }
 
-  /** Waiting edits name things by their places in a recipe that is no longer there. */
+  private async deliver({ name, body }: Call): Promise<void> {
+    const revision = this.confirmed?.revision;
+    this.confirmed = await post<Recipe>(name, { ...body, base: name === "edit" ? revision : undefined });
+    if (this.confirmed.revision !== revision) this.lastGesture = body.gesture;
+    const { kept } = this.confirmed;
+    if (!kept) return;
+    tell(
+      body.keep === "theirs"
+        ? `Loaded. Your unsaved edits are kept as ${kept}.`
+        : `Saved. The other version is kept as ${kept}.`,
+    );
+  }
+
+  /** Waiting edits name things by their places in a recipe that is no longer there. A Save still holds. */
   private interrupt(): void {
-    this.queue = [];
+    this.queue = this.queue.filter(({ name }) => name === "save");
     this.interruptions.value++;
   }
 

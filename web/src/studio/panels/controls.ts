@@ -7,6 +7,9 @@ import { button, choice, el, icon, iconButton } from "./dom";
 import { helpDialog } from "./help-dialog";
 import { legend, scaleBar } from "./legend";
 
+/** Pixels between the controls and the whole map. */
+const clearance = 10;
+
 const tools: [tool: Tool, label: string, title: string][] = [
   ["select", "Select", "Select and move (V)"],
   ["river", "River", "Draw a river (R)"],
@@ -101,5 +104,10 @@ export function controls(viewport: Viewport, shortcuts: Shortcut[], editable: bo
     ]),
   );
   const keys = el("div", "keys", legend(viewport), scaleBar(viewport));
-  return [...(editable ? [toolbox()] : []), looks, keys, viewButtons(viewport, shortcuts)];
+  const [left, corner] = [editable ? [toolbox()] : [], viewButtons(viewport, shortcuts)];
+  viewport.rig.margins = () => [
+    Math.max(...[...left, corner].map(({ offsetWidth }) => offsetWidth)) + looks.offsetTop + clearance,
+    looks.offsetTop + looks.offsetHeight + clearance,
+  ];
+  return [...left, looks, keys, corner];
 }

@@ -123,8 +123,8 @@ export function noteField(read: () => string): Field {
   return { element, refresh };
 }
 
-export function actionField(label: string, run: () => void, shown = () => true): Field {
-  const element = button(label, run, { className: "danger" });
+export function actionField(label: string, run: () => void, shown = () => true, className = "danger"): Field {
+  const element = button(label, run, { className });
   const refresh = () => {
     element.hidden = !shown();
   };

@@ -84,6 +84,7 @@ function riverForm(index: number, overview: Overview): Field[] {
       "Shape the land round it",
       () => writer([...path, "valley"])(undefined),
       () => river()?.valley !== undefined,
+      "wide",
     ),
     actionField("Delete point", () => deleteSelection(), hasPoint),
     actionField("Delete river", () => deleteSelection(whole)),

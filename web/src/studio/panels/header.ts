@@ -1,4 +1,5 @@
 import { undo } from "../edit/commands";
+import { counted } from "../format";
 import { editor } from "../link/editor";
 import { watch } from "../signal";
 import { isSettled, store } from "../store";
@@ -33,6 +34,20 @@ function editButtons(): HTMLElement[] {
   return [back, forth, save, bake, dialog];
 }
 
+/** The list of checks is often below the fold. */
+function failedChecks(): HTMLElement {
+  const show = () => document.getElementById("checks")?.scrollIntoView();
+  const badge = button("", show, { className: "badge bad", title: "Show the faults" });
+  watch([store.report, store.status], () => {
+    const status = store.status.value;
+    const count = store.report.value?.checks.filter(({ faults }) => faults.length > 0).length ?? 0;
+    badge.hidden = count === 0;
+    badge.textContent = counted(count, "failed check");
+    badge.classList.toggle("stale", status?.checks !== status?.world || Boolean(status?.error));
+  });
+  return badge;
+}
+
 export function header(editable: boolean): HTMLElement[] {
   const name = el("span", "file");
   const unsaved = el("span", "badge unsaved", "Unsaved");
@@ -49,5 +64,13 @@ export function header(editable: boolean): HTMLElement[] {
     bar.hidden = kind !== "busy";
     bar.value = status?.working?.done ?? 1;
   });
-  return [el("h1", {}, icon("logo"), "Headwater"), name, unsaved, state, bar, ...(editable ? editButtons() : [])];
+  return [
+    el("h1", {}, icon("logo"), "Headwater"),
+    name,
+    unsaved,
+    state,
+    failedChecks(),
+    bar,
+    ...(editable ? editButtons() : []),
+  ];
 }

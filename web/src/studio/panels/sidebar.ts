@@ -39,7 +39,7 @@ function recipeRows(): Row[] {
   ];
 }
 
-function rowList({ rig }: Viewport, rows: () => Row[], empty: string): HTMLElement {
+function rowList({ rig }: Viewport, rows: () => Row[], empty: () => string): HTMLElement {
   const list = el("div", "rows");
   const refill = refiller(list);
   const entry = ({ selection, name, detail }: Row) => {
@@ -53,7 +53,7 @@ function rowList({ rig }: Viewport, rows: () => Row[], empty: string): HTMLEleme
   };
   watch([store.recipe, store.world, store.selection], () => {
     const all = rows();
-    refill(all, () => (all.length > 0 ? all.map(entry) : [el("p", "note", empty)]));
+    refill([all, empty()], () => (all.length > 0 ? all.map(entry) : [el("p", "note", empty())]));
     for (const [at, { selection }] of all.entries()) {
       list.children[at].ariaCurrent = String(isSame(selection, wholeOf(store.selection.value)));
     }
@@ -70,7 +70,7 @@ function streamList(viewport: Viewport, editable: boolean): HTMLElement {
     streams()
       .slice(0, streamsListed)
       .map(({ name }) => rowOf({ kind: "stream", name }, name));
-  const list = rowList(viewport, rows, "This world has no rivers.");
+  const list = rowList(viewport, rows, () => "This world has no rivers.");
   if (!editable) return list;
   const summary = el("summary");
   const details = el("details", {}, summary, list);
@@ -103,7 +103,11 @@ function inspector({ overview }: Viewport): HTMLElement {
     fields = selection ? formOf(selection, overview) : [];
     section.hidden = !selection;
     title.textContent = `Selected ${selection?.kind === "stream" ? "river" : selection?.kind}`;
+    // A half-typed field commits as it is removed, and its index may now be another thing's.
+    const discard = (event: Event) => event.stopPropagation();
+    for (const type of ["change", "blur"]) body.addEventListener(type, discard, true);
     fill(body, ...fields.map(({ element }) => element));
+    for (const type of ["change", "blur"]) body.removeEventListener(type, discard, true);
     for (const field of fields) field.refresh();
   });
   return section;
@@ -141,7 +145,7 @@ function checks(viewport: Viewport): HTMLElement {
     else if (count > 0) fill(verdict, el("span", "badge bad", counted(count, "fault")));
     else fill(verdict, el("span", "badge good", `all ${report.checks.length} pass`));
   });
-  return el("section", {}, el("h2", {}, "Checks", verdict), list);
+  return el("section", { id: "checks" }, el("h2", {}, "Checks", verdict), list);
 }
 
 function notices(): HTMLElement {
@@ -157,7 +161,10 @@ function notices(): HTMLElement {
 }
 
 export function sidebar(viewport: Viewport, editable: boolean): HTMLElement[] {
-  const empty = "Nothing is drawn yet. Choose River on the left, and click along a valley.";
+  const empty = () =>
+    store.recipe.value?.values === null
+      ? "The recipe has an error, so its rivers cannot be listed. Mend the file, or undo."
+      : "Nothing is drawn yet. Choose River on the left, and click along a valley.";
   const things = editable ? rowList(viewport, recipeRows, empty) : streamList(viewport, false);
   const title = el("h2", {}, editable ? "Rivers, lakes and springs" : "Rivers");
   const rest = [...(editable ? [network(viewport)] : []), checks(viewport), notices()];

@@ -6,6 +6,7 @@ import type { Lens, Pixel } from "./lens";
 const { clamp, degToRad, lerp } = MathUtils;
 /** The map's field of view in degrees: narrow, so that it has next to no perspective. */
 const mapLens = 8;
+const usualPitch = 48;
 const flightMilliseconds = 600;
 
 interface Pose {
@@ -18,7 +19,9 @@ interface Pose {
 
 /** Moves the camera: round a target on the ground, or straight over it for the map. */
 export class Rig {
-  private pose: Pose = { target: new Vector3(), distance: 1, bearing: 0, pitch: 48 };
+  /** Pixels that controls cover at the sides, and at the top and bottom. */
+  margins: () => Pixel = () => [0, 0];
+  private pose: Pose = { target: new Vector3(), distance: 1, bearing: 0, pitch: usualPitch };
   private flight?: { from: Pose; to: Pose; startedAt: number };
   private overhead = false;
 
@@ -111,9 +114,31 @@ export class Rig {
     );
   }
 
+  /** Flies to where the map's edges are clear of the controls, both in 3D and from overhead. */
   frameMap(atOnce = false): void {
     const { ground } = this.stage;
-    this.frame([ground.toMap(ground.bounds.min), ground.toMap(ground.bounds.max)], { bearing: 0, pitch: 48 }, atOnce);
+    const [low, high] = [ground.toMap(ground.bounds.min), ground.toMap(ground.bounds.max)];
+    const placeAt = (u: number, v: number) => this.lens.draped([lerp(low[0], high[0], u), lerp(low[1], high[1], v)]);
+    const target = placeAt(0.5, 0.5);
+    const shares = Array.from({ length: 17 }, (_, step) => step / 16);
+    const edges = shares.flatMap((share) => [0, 1].flatMap((end) => [placeAt(share, end), placeAt(end, share)]));
+    const needs = edges.flatMap((point) => {
+      const offset = point.sub(target);
+      return [this.distanceToSee(offset, usualPitch, usualLens), this.distanceToSee(offset, 90, mapLens)];
+    });
+    this.flyTo({ target, distance: Math.max(...needs), bearing: 0, pitch: usualPitch }, atOnce);
+  }
+
+  /** The least distance of a pose facing north at which a point, given from the target, is inside the margins. */
+  private distanceToSee(offset: Vector3, pitch: number, fov: number): number {
+    const { x, y, z } = offset.clone().applyAxisAngle(new Vector3(1, 0, 0), degToRad(pitch));
+    const { size } = this.lens;
+    const [across, up] = this.margins().map((margin, axis) => {
+      const half = size.getComponent(axis) / 2;
+      return Math.max(half / 2, half - margin);
+    });
+    const halfHeight = (size.y / 2) * Math.max(Math.abs(x) / across, Math.abs(y) / up);
+    return (halfHeight + z * Math.tan(degToRad(fov / 2))) / Math.tan(degToRad(usualLens / 2));
   }
 
   /** Carries on a flight. Call it for each frame. */

@@ -63,7 +63,6 @@ export class Viewport {
     [viewport.stage.water.pictures] = await Promise.all([loadPictures(), viewport.ground.fetchRoot()]);
     viewport.measure();
     new ResizeObserver(() => viewport.measure()).observe(canvas);
-    viewport.rig.frameMap(true);
     watch([store.map, store.before, store.fast, store.world, store.overlay, store.tool], () => viewport.restyle());
     viewport.stage.renderer.setAnimationLoop((milliseconds) => viewport.tick(milliseconds / 1000));
     if (viewport.pacer.slow && !store.fast.value) {
@@ -87,7 +86,7 @@ export class Viewport {
     this.canvas.ariaBusy = "true";
   }
 
-  private measure(): void {
+  measure(): void {
     this.lens.size.set(Math.max(1, this.canvas.clientWidth), Math.max(1, this.canvas.clientHeight));
     this.stage.camera.aspect = this.lens.size.x / this.lens.size.y;
     this.lines.viewHeight.value = this.lens.size.y;
