@@ -20,6 +20,7 @@ struct LiveState {
     std::vector<Sketch> sketches; ///< In map points, in the recipe's order.
     SolveSettings settings;       ///< In map points.
     std::vector<std::string> notices;
+    std::vector<std::filesystem::path> files; ///< All that it was made from, the recipe first.
 };
 
 /// Where a state's ground may differ from that of the one before it.

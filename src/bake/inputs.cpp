@@ -128,11 +128,6 @@ OpenGround::Source source_of(const Recipe& recipe) {
     return source;
 }
 
-std::filesystem::file_time_type written(const std::filesystem::path& file) {
-    std::error_code missing;
-    return std::filesystem::last_write_time(file, missing);
-}
-
 std::shared_ptr<const OpenGround> open_ground(OpenGround::Source source, Context context) {
     auto ground = std::make_shared<OpenGround>();
     context.on_notice = [&](const std::string& text) { ground->notices.push_back(text); };
@@ -156,7 +151,7 @@ std::shared_ptr<const OpenGround> open_ground(OpenGround::Source source, Context
         std::ranges::copy(rainfall.files, std::back_inserter(files));
     }
     for (const auto& file : files) {
-        ground->files[file] = written(file);
+        ground->files[file] = stamp_of(file);
     }
     ground->source = std::move(source);
     return ground;
@@ -164,10 +159,15 @@ std::shared_ptr<const OpenGround> open_ground(OpenGround::Source source, Context
 
 } // namespace
 
+FileStamp stamp_of(const std::filesystem::path& file) {
+    std::error_code missing;
+    return {std::filesystem::last_write_time(file, missing), std::filesystem::file_size(file, missing)};
+}
+
 Inputs open_inputs(const Recipe& recipe, const Context& context, std::shared_ptr<const OpenGround> earlier) {
     OpenGround::Source source = source_of(recipe);
     const bool same = earlier && earlier->source == source && std::ranges::all_of(earlier->files, [](const auto& file) {
-                          return written(file.first) == file.second;
+                          return stamp_of(file.first) == file.second;
                       });
     Inputs inputs{.ground = same ? std::move(earlier) : open_ground(std::move(source), context),
                   .settings = recipe.solve,

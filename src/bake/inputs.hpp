@@ -11,6 +11,11 @@
 
 namespace headwater {
 
+/// When a file was written, and its size.
+using FileStamp = std::pair<std::filesystem::file_time_type, std::uintmax_t>;
+/// All missing files have the same one.
+[[nodiscard]] FileStamp stamp_of(const std::filesystem::path& file);
+
 /// A recipe's uncarved ground and its rainfall, opened, with all that they were made from.
 struct OpenGround {
     struct Source {
@@ -27,7 +32,7 @@ struct OpenGround {
     const Terrain* terrain = nullptr; ///< `heights`, if they are a file.
     std::optional<double> source_cell;
     std::shared_ptr<const Heightmap> rainfall;
-    std::map<std::filesystem::path, std::filesystem::file_time_type> files; ///< With when each was written.
+    std::map<std::filesystem::path, FileStamp> files;
     std::vector<std::string> notices;
 };
 

@@ -53,30 +53,32 @@ struct LiveBake::Parts {
     std::shared_mutex mutex;
     std::unique_ptr<LiveState> state;
     std::shared_ptr<const OpenGround> opened; ///< What `state` was made from.
-    std::optional<Workshop> workshop;
+    std::unique_ptr<Workshop> workshop;
 };
 
 LiveBake::LiveBake() : parts_(std::make_unique<Parts>()) {}
 LiveBake::~LiveBake() = default;
 
-LiveChange LiveBake::update(const Recipe& recipe, const Context& caller) {
+LiveChange LiveBake::update(const Recipe& recipe, const Context& context) {
     std::vector<std::string> notices;
-    Context context = caller;
-    context.on_notice = [&](const std::string& text) {
+    Context noting = context;
+    noting.on_notice = [&](const std::string& text) {
         notices.push_back(text);
-        caller.notice(text);
+        context.notice(text);
     };
-    Inputs inputs = open_inputs(recipe, context, parts_->workshop ? parts_->workshop->opened : nullptr);
-    Workshop& workshop = parts_->workshop && parts_->workshop->opened == inputs.ground
-                             ? *parts_->workshop
-                             : parts_->workshop.emplace(inputs.ground, context);
+    Inputs inputs = open_inputs(recipe, noting, parts_->workshop ? parts_->workshop->opened : nullptr);
+    if (!parts_->workshop || parts_->workshop->opened != inputs.ground) {
+        parts_->workshop.reset(); // Before the next map is read.
+        parts_->workshop = std::make_unique<Workshop>(inputs.ground, noting);
+    }
+    Workshop& workshop = *parts_->workshop;
     Solution solution;
     try {
-        solution = solve(workshop.ground, inputs.sketches, inputs.settings, &workshop.solving, context);
+        solution = solve(workshop.ground, inputs.sketches, inputs.settings, &workshop.solving, noting);
     } catch (const InputError& error) {
         throw InputError(fmt::format("{}: {}", recipe.file.string(), error.what()));
     }
-    SparseHeights changes = carve(workshop.ground, solution, &workshop.carving, context);
+    SparseHeights changes = carve(workshop.ground, solution, &workshop.carving, noting);
     const bool same_ground = parts_->opened == inputs.ground;
     LiveChange change{.all_ground = !same_ground};
     if (same_ground) {
@@ -89,7 +91,7 @@ LiveChange LiveBake::update(const Recipe& recipe, const Context& caller) {
     exchange(workshop.ground, changes);
     Water water;
     try {
-        water = build_water(workshop.ground, solution, recipe.water, context);
+        water = build_water(workshop.ground, solution, recipe.water, noting);
         context.check_cancel();
     } catch (...) {
         exchange(workshop.ground, changes);
@@ -101,7 +103,8 @@ LiveChange LiveBake::update(const Recipe& recipe, const Context& caller) {
                                               recipe.water,
                                               std::move(inputs.sketches),
                                               std::move(inputs.settings),
-                                              std::move(notices)});
+                                              std::move(notices),
+                                              std::move(inputs.files)});
     {
         const std::unique_lock lock(parts_->mutex);
         std::swap(parts_->state, state);

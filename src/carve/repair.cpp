@@ -82,6 +82,20 @@ double surface_after(const Centreline& river, Place place, double probes, double
                std::clamp((metres - along[i]) / (along[i + 1] - along[i]), 0.0, 1.0));
 }
 
+/// Beside a waterfall the ground falls away too, and no bank could hold the water at its lip.
+bool on_brink(const Centreline& river, Place place, double cell) {
+    return surface_after(river, place, -2 * probes_per_cell, cell) -
+               surface_after(river, place, 2 * probes_per_cell, cell) >=
+           waterfall_height;
+}
+
+/// Where a cell straddles a cliff, its upper side must not make up for its lower.
+void cap(std::span<Edit> edits, double height) {
+    for (Edit& edit : edits) {
+        edit.height = std::min(edit.height, static_cast<float>(height));
+    }
+}
+
 /// The samples of a tile whose change differs from a neighbour's by enough to make a cliff.
 std::vector<std::array<int, 2>> steepened(const Draft& draft, Window tile, double banks_end) {
     const Window area = tile.grown(1);
@@ -137,12 +151,7 @@ void seal_banks(Draft& draft, std::span<const Centreline> rivers, std::optional<
     const auto on_land = [](float beyond) { return beyond >= 0 && !std::isinf(beyond); };
     const auto plan = [&](const Centreline& river, Place place, std::vector<Edit>& edits) {
         const Station station = river.station(place);
-        const auto dropping = [&] {
-            return surface_after(river, place, -2 * probes_per_cell, cell) -
-                   surface_after(river, place, 2 * probes_per_cell, cell);
-        };
-        // Beside a waterfall the ground falls away too, and no bank could hold the water at its lip.
-        if (!needs_banks(station, sea_level) || (station.kind == Kind::fall && dropping() >= waterfall_height)) {
+        if (!needs_banks(station, sea_level) || (station.kind == Kind::fall && on_brink(river, place, cell))) {
             return;
         }
         const double needed = surface_after(river, place, -1, cell) + 0.03;
@@ -171,10 +180,7 @@ void seal_banks(Draft& draft, std::span<const Centreline> rivers, std::optional<
             if (crest) {
                 const std::size_t first = edits.size();
                 move_ground(draft, *crest, needed - highest, on_land, edits);
-                // Where a cell straddles a cliff, its upper side must not make up for its lower.
-                for (Edit& edit : std::span(edits).subspan(first)) {
-                    edit.height = std::min(edit.height, static_cast<float>(needed + waterfall_height));
-                }
+                cap(std::span(edits).subspan(first), needed + waterfall_height);
             }
         }
     };

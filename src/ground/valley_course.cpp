@@ -145,6 +145,36 @@ void open_mouth(ValleyCourse& course, const Polyline& line, const Box& map) {
     }
 }
 
+/// Carries a valley that stops inland on to the map's edge, or it would be a closed basin that drowns its river.
+/// It takes the shortest way ahead that keeps clear of every valley.
+void lead_out(ValleyCourse& course, const Polyline& line, std::span<const Polyline> all, const Box& map,
+              double ruggedness) {
+    constexpr double clearance = 300;
+    constexpr double gentle = 0.004;
+    ValleyPoint point = course.points.back();
+    const Vec2 heading = unit(point.at - point_at(line, line.length() - joining_distance));
+    std::optional<std::pair<double, Vec2>> best;
+    for (const double turn : {0.0, 0.6, -0.6, 1.7, -1.7}) {
+        const Vec2 way = unit(heading + left_of(heading) * turn);
+        double metres = 0;
+        const auto blocked = [&](const Polyline& other) {
+            return other.comes_within(point.at + way * metres, std::min(clearance, metres / 2));
+        };
+        while (map.contains(point.at + way * metres) && (metres == 0 || std::ranges::none_of(all, blocked))) {
+            metres += 4 * valley_point_spacing;
+        }
+        if (!map.contains(point.at + way * metres) && (!best || metres < 0.8 * best->first)) {
+            best = {metres, way};
+        }
+    }
+    for (int i = 0; best && i * valley_point_spacing < best->first + run_out; ++i) {
+        point.at += best->second * valley_point_spacing;
+        point.length = valley_point_spacing;
+        point.level -= gentle * ruggedness * valley_point_spacing;
+        course.points.push_back(point);
+    }
+}
+
 } // namespace
 
 std::vector<ValleyCourse> plan_valleys(std::span<const Sketch> sketches, const Box& map, std::uint64_t seed,
@@ -172,7 +202,11 @@ std::vector<ValleyCourse> plan_valleys(std::span<const Sketch> sketches, const B
         for (ValleyPoint& point : courses[river].points) {
             point.level += mouth_level;
         }
+        const std::size_t drawn = courses[river].points.size();
         open_mouth(courses[river], lines[river], map);
+        if (!junctions[river] && courses[river].points.size() == drawn) {
+            lead_out(courses[river], lines[river], lines, map, ruggedness_of(relief));
+        }
     }
     return courses;
 }

@@ -72,7 +72,7 @@ std::optional<Valleys::Floor> Valleys::floor_at(Vec2 point) const {
     // root gives a distance that is smooth everywhere.
     const double away = power(total * 8 / (3 * std::numbers::pi), -0.2);
     const double bays = 1 + 0.45 * noise(stir(seed_, 1), point, 240) + 0.2 * noise(stir(seed_, 2), point, 80);
-    const double edge = length({half_width / total * bays, rounding});
+    const double edge = length(Vec2{half_width / total * bays, rounding});
     const double cross_slope = mix(narrows_cross_slope, plain_cross_slope, smoothstep(0, 0.8, openness / total));
     const double swell = 0.5 * (1 + noise(stir(seed_, 4), point, 55)) * smoothstep(2 * rounding, 5 * rounding, away);
     return Floor{level / total + ruggedness_ * (cross_slope * (std::min(away, reach) - rounding) + swell), away - edge};

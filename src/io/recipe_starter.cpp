@@ -34,7 +34,8 @@ struct Probe {
     Vec2 at;
     double height = 0;
     const Probe* downstream = nullptr;
-    const Probe* outlet = nullptr;
+    bool reached = false;
+    double worth = 0; ///< Of its way down, as a river: its length inland, less a price for climbing.
 };
 
 /// Keeps only the decimals that tell points `step` apart.
@@ -64,43 +65,57 @@ std::vector<Probe> probe_ground(const Terrain& terrain, const Box& extent, const
     return probes;
 }
 
-/// Floods the probes that adjoin `outlet`, lowest first, so that each one's way back keeps to the valleys.
-void flood_from(Probe& outlet, std::span<Probe> probes) {
+template <typename Visit> void for_each_neighbour(const Probe& probe, std::span<Probe> probes, const Visit& visit) {
+    for_each_sample(Window{probe.column, probe.row, 1, 1}.grown(1).clipped(lattice),
+                    [&](int column, int row) { visit(probes[lattice.slot(column, row)]); });
+}
+
+bool on_edge(const Probe& probe) { return !lattice.grown(-1).contains(probe.column, probe.row); }
+
+/// Floods the probes that adjoin the outlets, lowest first, so that each one's way back keeps to the valleys.
+void flood_from(std::span<Probe* const> outlets, std::span<Probe> probes) {
+    constexpr double per_metre_climbed = 40;
     using Entry = std::pair<double, Probe*>;
     std::priority_queue<Entry, std::vector<Entry>, std::greater<>> shore;
-    outlet.outlet = &outlet;
-    shore.emplace(outlet.height, &outlet);
+    for (Probe* outlet : outlets) {
+        outlet->reached = true;
+        shore.emplace(outlet->height, outlet);
+    }
     while (!shore.empty()) {
         const Probe* lowest = shore.top().second;
         shore.pop();
-        for_each_sample(Window{lowest->column, lowest->row, 1, 1}.grown(1).clipped(lattice), [&](int column, int row) {
-            Probe& next = probes[lattice.slot(column, row)];
-            if (next.outlet == nullptr && !std::isnan(next.height)) {
-                next.outlet = &outlet;
+        for_each_neighbour(*lowest, probes, [&](Probe& next) {
+            if (!next.reached && !std::isnan(next.height)) {
+                next.reached = true;
                 next.downstream = lowest;
+                next.worth = lowest->worth + distance(next.at, lowest->at) * (on_edge(next) ? 0.1 : 1) -
+                             per_metre_climbed * std::max(0.0, lowest->height - next.height);
                 shore.emplace(next.height, &next);
             }
         });
     }
 }
 
-/// The way down the valleys from the probe that lies farthest from its outlet. Empty if no two have heights.
+/// The longest way down a valley that crosses no ridge. Empty if no two probes have heights.
 std::vector<const Probe*> longest_valley(std::span<Probe> probes) {
     std::vector<Probe*> rising;
+    std::vector<Probe*> outlets;
     for (Probe& probe : probes) {
+        bool lowest = on_edge(probe);
+        for_each_neighbour(probe, probes,
+                           [&](const Probe& other) { lowest = lowest && !(other.height < probe.height); });
         if (!std::isnan(probe.height)) {
-            rising.push_back(&probe);
+            (lowest ? outlets : rising).push_back(&probe);
         }
     }
+    flood_from(outlets, probes);
     std::ranges::stable_sort(rising, {}, &Probe::height);
     const Probe* source = nullptr;
-    double farthest = 0;
     for (Probe* probe : rising) {
-        if (probe->outlet == nullptr) {
-            flood_from(*probe, probes);
+        if (!probe->reached) {
+            flood_from({&probe, 1}, probes);
         }
-        if (const double reach = distance(probe->at, probe->outlet->at); reach > farthest) {
-            farthest = reach;
+        if (probe->downstream != nullptr && (source == nullptr || probe->worth > source->worth)) {
             source = probe;
         }
     }

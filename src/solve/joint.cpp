@@ -45,7 +45,7 @@ struct Levels {
 };
 
 /// The places that one node may move to.
-struct Section {
+struct Fan {
     int first = 0; ///< The offset of `points[0]`, in steps to the left.
     std::vector<Vec2> points;
     std::vector<Site> sites;
@@ -73,7 +73,7 @@ class Programme {
         for (std::size_t i = 1; i < sections_.size(); ++i) {
             advance(i);
         }
-        const Section& end = sections_.back();
+        const Fan& end = sections_.back();
         State state{end.first, 0};
         for (int offset = end.first; offset <= end.last(); ++offset) {
             for (std::size_t k = 0; k < level_count; ++k) {
@@ -102,8 +102,8 @@ class Programme {
     };
 
     /// A section stops short of other parts of the line, so that no two cross.
-    [[nodiscard]] Section section_at(std::size_t i, int steps, double step, const Polyline& line,
-                                     const Brief& brief) const {
+    [[nodiscard]] Fan section_at(std::size_t i, int steps, double step, const Polyline& line,
+                                 const Brief& brief) const {
         const Vec2 left = course_.left(i);
         const auto point = [&](int offset) { return course_.points[i] + left * (offset * step); };
         const double bank = clearance_between(course_.widths[i], course_.widths[i], brief.cell) / 2;
@@ -121,7 +121,7 @@ class Programme {
             }
             return side * count;
         };
-        Section section{.first = farthest(-1)};
+        Fan section{.first = farthest(-1)};
         section.points.reserve(2 * static_cast<std::size_t>(steps) + 1);
         section.sites.reserve(section.points.capacity());
         for (int offset = section.first, last = farthest(1); offset <= last; ++offset) {
@@ -167,7 +167,7 @@ class Programme {
     }
 
     [[nodiscard]] Costs prices_at(std::size_t i, int offset) const {
-        const Section& section = sections_[i];
+        const Fan& section = sections_[i];
         const Site site = section.sites[section.slot(offset)];
         Costs prices{};
         for (std::size_t k = 0; k < level_count; ++k) {
@@ -178,8 +178,8 @@ class Programme {
     }
 
     void advance(std::size_t i) {
-        const Section& before = sections_[i - 1];
-        Section& section = sections_[i];
+        const Fan& before = sections_[i - 1];
+        Fan& section = sections_[i];
         // Water may arrive from any level that is not lower, so a step is a running minimum over levels.
         std::vector<Costs> arriving(before.costs.size());
         std::array<std::size_t, level_count> not_lower{};
@@ -215,7 +215,7 @@ class Programme {
     }
 
     [[nodiscard]] State predecessor(std::size_t i, State state) const {
-        const Section& before = sections_[i - 1];
+        const Fan& before = sections_[i - 1];
         const float price = prices_at(i, state.offset)[state.level];
         State best;
         float least = unreachable;
@@ -236,7 +236,7 @@ class Programme {
 
     Course course_;
     Surface surface_;
-    std::vector<Section> sections_;
+    std::vector<Fan> sections_;
 };
 
 } // namespace

@@ -140,6 +140,9 @@ void OpenRecipe::look_at_file() {
     if (on_disk && on_disk == last_look_) {
         meet(*on_disk, /*may_reload=*/true);
     }
+    if (std::error_code unknown; !on_disk && !last_look_ && !fs::exists(file_, unknown)) {
+        saved_.clear(); // It was deleted, so this is the only copy.
+    }
     last_look_ = std::move(on_disk);
 }
 
@@ -174,11 +177,14 @@ fs::path OpenRecipe::keep_mine() {
     return kept;
 }
 
-void OpenRecipe::keep_theirs() {
-    saved_ = outside_now();
+std::optional<fs::path> OpenRecipe::keep_theirs() {
+    std::string theirs = outside_now();
+    std::optional<fs::path> kept = keep_unsaved();
+    saved_ = std::move(theirs);
     begin_step();
     outside_.reset();
     load(saved_);
+    return kept;
 }
 
 std::optional<fs::path> OpenRecipe::keep_unsaved() const {

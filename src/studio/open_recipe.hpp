@@ -40,7 +40,10 @@ class OpenRecipe {
     void save();
     /// These end a conflict. The first saves, and returns the file that it has kept the outside text in.
     std::filesystem::path keep_mine();
-    void keep_theirs();
+    /// Returns the new file that holds the unsaved edits, if there were any.
+    std::optional<std::filesystem::path> keep_theirs();
+    /// Makes a new revision of the same text, after a file that it names has changed.
+    void read_again() { load(text_); }
     /// Copies unsaved edits to a new file beside the recipe, or failing that among the temporary files.
     [[nodiscard]] std::optional<std::filesystem::path> keep_unsaved() const;
 

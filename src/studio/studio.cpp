@@ -1,8 +1,11 @@
 #include "studio/studio.hpp"
 
 #include <chrono>
+#include <map>
+#include <span>
 #include <utility>
 
+#include "bake/inputs.hpp"
 #include "core/parallel.hpp"
 #include "io/water/glb_file.hpp"
 #include "studio/live_checks.hpp"
@@ -120,7 +123,9 @@ JsonValue Studio::carry_out(const std::string& command, const JsonValue& body) {
     } else if (body.value("keep", "") == "mine") {
         answer["kept"] = recipe_.keep_mine().filename().string();
     } else if (body.value("keep", "") == "theirs") {
-        recipe_.keep_theirs();
+        if (const auto kept = recipe_.keep_theirs()) {
+            answer["kept"] = kept->filename().string();
+        }
     } else {
         throw InputError(R"(Say which to keep: "mine" or "theirs".)");
     }
@@ -250,9 +255,22 @@ void Studio::keep_checking() {
 }
 
 void Studio::keep_watching() {
+    std::map<std::filesystem::path, FileStamp> stamps;
+    bool rewritten = false;
     std::unique_lock lock(mutex_);
     while (!wake_.wait_for(lock, pause_between_looks, [this] { return closing_; })) {
         recipe_.look_at_file();
+        bool changing = false;
+        live_.read([&](const LiveState& state) {
+            for (const auto& file : std::span(state.files).subspan(1)) {
+                const FileStamp now = stamp_of(file);
+                changing = std::exchange(stamps.try_emplace(file, now).first->second, now) != now || changing;
+            }
+        });
+        // A file that the recipe names is read again once its writer has paused.
+        if (std::exchange(rewritten, changing) && !changing) {
+            recipe_.read_again();
+        }
         follow_recipe();
     }
 }

@@ -55,7 +55,7 @@ Channels::Channels(std::span<const Centreline> rivers, double reach)
         }
     }
     std::ranges::sort(visits_);
-    visits_.erase(std::unique(visits_.begin(), visits_.end()), visits_.end());
+    visits_.erase(std::ranges::unique(visits_).begin(), visits_.end());
 }
 
 Channels::Square Channels::square_of(Vec2 point) const {

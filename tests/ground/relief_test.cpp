@@ -7,6 +7,8 @@
 #include "core/parallel.hpp"
 #include "support/refusal.hpp"
 
+#include "headwater/drainage.hpp"
+
 namespace headwater::test {
 namespace {
 
@@ -89,6 +91,15 @@ TEST(Relief, ATributaryMeetsItsTrunkAtItsLevel) {
     const double junction = generate(settings, 1, {trunk}).at(Vec2{1500, 1400});
     EXPECT_NEAR(map.at(Vec2{1500, 1400}), junction, 1);
     EXPECT_GT(map.at(Vec2{800, 1500}), junction);
+}
+
+TEST(Relief, AValleyThatStopsInlandRunsOnToTheEdge) {
+    const Heightmap map =
+        generate({.size = {1500, 1500}, .cell_size = 6}, 3, {{.points = {{700, 200}, {800, 700}, {700, 1100}}}});
+    const Vec2 mouth = map.grid().index({700, 1100});
+    const auto column = static_cast<int>(mouth.x);
+    const auto row = static_cast<int>(mouth.y);
+    EXPECT_LT(spill_levels(drain(map), map).at(column, row) - map.at(column, row), 1);
 }
 
 TEST(Relief, AValleyWindsInsideItsCorridor) {

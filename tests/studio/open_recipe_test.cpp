@@ -117,12 +117,32 @@ TEST_F(OpenRecipes, KeepingTheirsLeavesMineToUndo) {
     set_seed(1);
     change_outside(seeded(5));
     EXPECT_EQ(recipe.text(), seeded(1));
-    recipe.keep_theirs();
+    EXPECT_EQ(test::bytes_of(recipe.keep_theirs().value_or("")), seeded(1));
     EXPECT_EQ(recipe.text(), seeded(5));
     EXPECT_FALSE(recipe.unsaved() || recipe.outside());
     recipe.undo();
     EXPECT_EQ(recipe.text(), seeded(1));
     EXPECT_TRUE(recipe.unsaved());
+}
+
+TEST_F(OpenRecipes, ADeletedFileLeavesItUnsaved) {
+    fs::remove(scratch / "world.toml");
+    recipe.look_at_file();
+    recipe.look_at_file();
+    ASSERT_TRUE(recipe.unsaved());
+    recipe.save();
+    EXPECT_EQ(on_disk(), seeded(0));
+}
+
+TEST_F(OpenRecipes, MovingAPointHoldsGeneratedLandStill) {
+    change_outside(seeded(0) + "[[river]]\nsketch = [[0, 0], [500, 80]]\n");
+    for (const int y : {90, 100}) {
+        recipe.edit(JsonValue::array({{{"op", "set"}, {"path", {"river", 0, "sketch", 1}}, {"value", {500, y}}}}), "");
+    }
+    recipe.save();
+    const RiverRecipe river = read_recipe(scratch / "world.toml").rivers.at(0);
+    EXPECT_EQ(river.sketch.points.back(), (Vec2{500, 100}));
+    EXPECT_EQ(river.valley, (std::vector<Vec2>{{0, 0}, {500, 80}}));
 }
 
 TEST_F(OpenRecipes, AConflictOutlastsUndoAndEndsIfTheFileIsPutBack) {

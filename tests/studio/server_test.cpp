@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstring>
+#include <thread>
 
 #include <fmt/core.h>
 
@@ -194,6 +195,20 @@ TEST_F(Served, SectionsProfilesAndCatchmentTellOfTheGround) {
     const std::vector<float> areas = floats_in(client.get("catchment").body.substr(12));
     ASSERT_EQ(areas.size(), std::size_t{side} * side);
     EXPECT_NEAR(areas[64 * side + 200], 200 * 128, 1000);
+}
+
+TEST_F(Served, ReadsAHeightmapAgainWhenItChanges) {
+    const std::string corner = "heights?column=0&row=0&columns=1&rows=1";
+    client.settled();
+    std::string bytes = test::bytes_of(scratch / "valleys.r32");
+    const float peak = 77;
+    std::memcpy(bytes.data(), &peak, sizeof(peak));
+    for (int tries = 0; tries < 40 && floats_in(client.get(corner).body).at(0) != peak; ++tries) {
+        scratch.write("valleys.r32", bytes);
+        std::this_thread::sleep_for(std::chrono::milliseconds(600));
+        client.settled();
+    }
+    EXPECT_EQ(floats_in(client.get(corner).body).at(0), peak);
 }
 
 TEST_F(Served, SendsAgainOnlyWhatAnEditChanged) {

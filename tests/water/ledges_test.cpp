@@ -116,6 +116,23 @@ TEST(Ledges, ACliffGivesALipABallisticCurtainAndAPlungePool) {
     EXPECT_GT(pool.depth, 2 * below.depth);
 }
 
+TEST(Ledges, ATallFallRaisesNoSpikeAndCutsNoSlot) {
+    for (const double run : {1, 12}) {
+        const Baked baked(stepped_valley(60, run), {straight_sketch(6)});
+        EXPECT_EQ(baked.faults() + baked.faults_in(baked.water()), "");
+        for_each_sample({80, 100, 60, 57}, [&](int column, int row) {
+            float highest = -100;
+            float lowest = 100;
+            for_each_sample(Window{column, row, 1, 1}.grown(3), [&](int c, int r) {
+                highest = std::max(highest, baked.uncarved.at(c, r));
+                lowest = std::min(lowest, baked.uncarved.at(c, r));
+            });
+            ASSERT_LT(baked.world.ground.at(column, row), highest + 4);
+            ASSERT_GT(baked.world.ground.at(column, row), lowest - 10);
+        });
+    }
+}
+
 TEST(Ledges, TheTerracesOfAnEightBitRampAreNoWaterfalls) {
     const double step = 512.0 / 255;
     const auto ramp = [&] {

@@ -79,7 +79,7 @@ Placement place_plain(const TerrainFile& settings, const RasterHeader& header, c
 
 Placement place_flat(const TerrainFile& settings, const RasterHeader& header, GeoTransform source, double unit) {
     std::ranges::transform(source, source.begin(), [&](double number) { return number * unit; });
-    const Vec2 cell{length({source[1], source[4]}), length({source[2], source[5]})};
+    const Vec2 cell{length(Vec2{source[1], source[4]}), length(Vec2{source[2], source[5]})};
     const Box box = box_of(outline(source, {1.0 * header.columns, 1.0 * header.rows}));
     // A plain map starts at the origin; any other with such cells and no system has lost its degrees.
     if (header.crs.empty() && std::min(cell.x, cell.y) < centimetre && !box.contains({0, 0})) {

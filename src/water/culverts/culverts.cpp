@@ -68,7 +68,7 @@ double clear_of_hill(const Scene& scene, std::size_t river, double face, bool in
     const auto clear = [&](double metres) {
         const Frame frame(scene.rivers[river], face + outward * (metres - wall_thickness));
         const double bed = frame.station.surface - frame.station.depth / 4;
-        return !(scene.ground->at_local(frame.at(-0.4)) > bed || scene.ground->at_local(frame.at(0.4)) > bed);
+        return std::fmax(scene.ground->at_local(frame.at(-0.4)), scene.ground->at_local(frame.at(0.4))) <= bed;
     };
     return face + outward * first_where(0, 1.5 * scene.cell, clear).value_or(0);
 }
