@@ -69,9 +69,12 @@ class NearRiver {
                    ledges_->rise(river_->line(), place, leftward * offset / half.half_width, ramp);
         };
         const Ledges::Ramp early{-1.3 * cell, -0.1 * cell};
-        half.level = beyond < 0 ? stepped(early) : std::max(half.level, stepped({0, 1.2 * cell}));
         if (beyond < 0) {
+            half.level = stepped(early);
             return Proposal{bed_height(half, offset, old_height, settings, cell), beyond, room};
+        }
+        if (const double near = smoothstep(2 * bank_reach(cell), bank_reach(cell), beyond); near > 0) {
+            half.level += near * std::max(0.0, stepped({0, 1.2 * cell}) - half.level);
         }
         // The average may lie under the water that is right here, and no cut may let that out.
         const double least = std::min(old_height, half.level);

@@ -126,12 +126,23 @@ std::vector<const Probe*> longest_valley(std::span<Probe> probes) {
     return valley;
 }
 
-std::string sketch_lines(std::span<const Probe* const> valley) {
+std::string sketch_lines(std::span<const Probe* const> valley, const Box& extent) {
     std::string lines;
     for (std::size_t i = 0; i < valley.size(); ++i) {
         if (i % probes_a_sketch_point == 0 || i + 1 == valley.size()) {
             lines += fmt::format("  [{}, {}],\n", valley[i]->typed.x, valley[i]->typed.y);
         }
+    }
+    if (const Probe& last = *valley.back(); on_edge(last)) {
+        const auto outermost = [](int index, double inside, double low, double high) {
+            if (index == 0) {
+                return low;
+            }
+            return index == probes_a_side - 1 ? high : inside;
+        };
+        lines +=
+            fmt::format("  [{:.10g}, {:.10g}],\n", outermost(last.column, last.typed.x, extent.low.x, extent.high.x),
+                        outermost(last.row, last.typed.y, extent.low.y, extent.high.y));
     }
     return lines;
 }
@@ -248,7 +259,7 @@ sketch = [
                        fmt::arg("width", fmt::format("width = [{}, {}]", width(mouth_width / 3, 2), mouth_width)),
                        fmt::arg("corridor", fmt::format("corridor = {}", corridor)), fmt::arg("west", extent.low.x),
                        fmt::arg("east", extent.high.x), fmt::arg("south", extent.low.y),
-                       fmt::arg("north", extent.high.y), fmt::arg("sketch", sketch_lines(valley)));
+                       fmt::arg("north", extent.high.y), fmt::arg("sketch", sketch_lines(valley, extent)));
 }
 
 } // namespace headwater

@@ -155,7 +155,7 @@ TEST(Carve, LeavesNoTerracesDownASteepValley) {
         // Ledges step the bed and the foot of the bank, and nothing beyond.
         for (const int row : ledges ? std::vector{116, 108, 100} : std::vector{128, 122, 116, 108, 100}) {
             for (int column = 110; column < 190; ++column) {
-                ASSERT_NEAR(ground.at(column, row) - ground.at(column + 1, row), 0.21, ledges ? 0.05 : 0.015) << row;
+                ASSERT_NEAR(ground.at(column, row) - ground.at(column + 1, row), 0.21, ledges ? 0.03 : 0.015) << row;
             }
         }
     }

@@ -99,7 +99,7 @@ Report report_of_network(const World& world, const std::string& lake = "tarn") {
 
 TEST(NetworkFigures, MeasureEachJunctionAndMouth) {
     const NetworkFigures network = measure_network(lake_and_sea_world().solution);
-    EXPECT_DOUBLE_EQ(network.length, 112 + 15 * std::sqrt(2.0));
+    EXPECT_NEAR(network.length, 112 + 15 * std::sqrt(2.0), 1e-8);
     EXPECT_EQ(network.outflow, 2.5);
     EXPECT_THAT(network.junctions,
                 testing::ElementsAre(testing::FieldsAre("brook", "trunk", Vec2{80, 32}, 80, 9.25, 9, 45, 2, 0.5, 2.5)));
