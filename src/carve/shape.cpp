@@ -93,7 +93,7 @@ class NearRiver {
         if (std::max(stations[place.segment].kind, stations[place.segment + 1].kind) == Kind::fall) {
             // The banks above a cliff must not be heaped up from its foot.
             const double pool = std::min(stepped(early), stations[place.segment + 1].surface);
-            height = std::min(height, std::max(old_height, pool + half.freeboard + 2 * waterfall_height));
+            height = std::min(height, std::max(old_height, pool + half.freeboard + waterfall_height / 2));
         }
         return Proposal{height, beyond, room};
     }

@@ -62,7 +62,7 @@ export function tileGeometry(land: Land, square: Square, patch: Patch, { shore, 
     normal.set(-east / ground.cellX, 2 * stride, -south / ground.cellY).normalize();
     normals.setXYZ(vertex, normal.x, normal.y, normal.z);
     // Down a slope, ground well away from a stream is level with some part of it, and still dry.
-    const dryness = Math.min(reach, distance - 1.5 * stride * ground.cell) * Math.hypot(normal.x, normal.z) * 2;
+    const dryness = Math.min(reach, distance - 0.5 * stride * ground.cell) * Math.hypot(normal.x, normal.z) * 3;
     const overWater = shore.hasWater
       ? Math.max(height - shore.level[slot] || 0, dryness > 0 ? dryness : -reach)
       : reach;
