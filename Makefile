@@ -1,5 +1,5 @@
 # Each target installs what it lacks on Debian and Ubuntu. See scripts/install-packages.
-.PHONY: build demo web test sanitize lint format clean
+.PHONY: bench build demo web test sanitize lint format clean
 # The targets share a build folder, and Ninja already uses every core.
 .NOTPARALLEL:
 
@@ -30,6 +30,11 @@ test: build web
 	cmake --build --preset release
 	ctest --preset release --parallel $$(getconf _NPROCESSORS_ONLN)
 	cd web && npm test
+
+# The studio's answer to a dragged point, beside a full bake. See docs/performance.md.
+bench: build
+	cmake --build --preset release --target headwater_bench_drag
+	build/bin/headwater_bench_drag examples/valley.toml 1 out/bench
 
 sanitize:
 	@scripts/install-packages build

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/maths.hpp"
+#include "core/parallel.hpp"
 #include "core/random.hpp"
 #include "headwater/water.hpp"
 
@@ -188,11 +189,8 @@ double Ledges::rise(const Polyline& line, Place place, double across, Ramp ramp)
 }
 
 std::vector<Ledges> ledges_of(std::span<const Centreline> rivers, std::uint64_t seed) {
-    std::vector<Ledges> ledges;
-    ledges.reserve(rivers.size());
-    for (const Centreline& river : rivers) {
-        ledges.emplace_back(river, seed);
-    }
+    std::vector<Ledges> ledges(rivers.size());
+    parallel_for(rivers.size(), [&](std::size_t i) { ledges[i] = Ledges(rivers[i], seed); });
     return ledges;
 }
 

@@ -54,6 +54,7 @@ struct Ledge {
 /// The ledges in a river's stations. The carve, the mesh and the spray all read them here, so they agree.
 class Ledges {
   public:
+    Ledges() = default;
     Ledges(const Centreline& river, std::uint64_t seed);
 
     [[nodiscard]] std::span<const Ledge> all() const { return ledges_; }
