@@ -82,4 +82,15 @@ bool CarveMemory::restore(Window tile, const TileKeys& now, Draft& into) const {
     return true;
 }
 
+void CarveMemory::keep(TileKeys now, std::span<const CorridorTile> shaped, const Draft& from) {
+    keys.clear();
+    Draft& kept = draft ? *draft : draft.emplace(*from.ground);
+    for (const CorridorTile& tile : shaped) {
+        kept.heights.copy_tile(from.heights, tile.window.column, tile.window.row);
+        kept.beyond_edge.copy_tile(from.beyond_edge, tile.window.column, tile.window.row);
+    }
+    keys = std::move(now);
+    sections.forget_unasked();
+}
+
 } // namespace headwater

@@ -8,6 +8,7 @@
 
 #include "carve/draft.hpp"
 #include "core/corridors.hpp"
+#include "core/memo.hpp"
 #include "water/ledges.hpp"
 
 namespace headwater {
@@ -22,10 +23,13 @@ using TileKeys = std::map<std::pair<int, int>, std::uint64_t>;
 /// changed are then shaped again.
 struct CarveMemory {
     TileKeys keys;
+    Memo<std::pair<WorldFacts, River>, std::vector<Section>> sections;
     std::optional<Draft> draft;
 
     /// Copies a tile into a new draft, and returns true, if its key is still the same.
     bool restore(Window tile, const TileKeys& now, Draft& into) const;
+    /// Takes over the tiles that were shaped anew.
+    void keep(TileKeys now, std::span<const CorridorTile> shaped, const Draft& from);
 };
 
 /// `carve`, with such a memory.

@@ -131,28 +131,6 @@ void converge_on_arch(HalfSection& half, double metres_off, double cell) {
 
 } // namespace
 
-void HalfSection::add(const HalfSection& other, double weight) {
-    level += weight * other.level;
-    half_width += weight * other.half_width;
-    depth += weight * other.depth;
-    outer += weight * other.outer;
-    rise += weight * other.rise;
-    freeboard += weight * other.freeboard;
-    bank_width += weight * other.bank_width;
-    cut += weight * other.cut;
-    fill += weight * other.fill;
-    daylight += weight * other.daylight;
-    embanked += weight * other.embanked;
-    step += weight * other.step;
-}
-
-HalfSection mix(const HalfSection& a, const HalfSection& b, double t) {
-    HalfSection sum;
-    sum.add(a, 1 - t);
-    sum.add(b, t);
-    return sum;
-}
-
 double HalfSection::lowest_bank(double beyond, BankStyle style) const {
     const double climbed = rise * beyond / freeboard;
     if (style == BankStyle::embanked || climbed < 0.5 || climbed > 1.5) {

@@ -35,7 +35,27 @@ struct HalfSection {
     void meet(double old_height, BankStyle style);
 };
 
-[[nodiscard]] HalfSection mix(const HalfSection& a, const HalfSection& b, double t);
+inline void HalfSection::add(const HalfSection& other, double weight) {
+    level += weight * other.level;
+    half_width += weight * other.half_width;
+    depth += weight * other.depth;
+    outer += weight * other.outer;
+    rise += weight * other.rise;
+    freeboard += weight * other.freeboard;
+    bank_width += weight * other.bank_width;
+    cut += weight * other.cut;
+    fill += weight * other.fill;
+    daylight += weight * other.daylight;
+    embanked += weight * other.embanked;
+    step += weight * other.step;
+}
+
+[[nodiscard]] inline HalfSection mix(const HalfSection& a, const HalfSection& b, double t) {
+    HalfSection sum;
+    sum.add(a, 1 - t);
+    sum.add(b, t);
+    return sum;
+}
 
 /// Left, then right.
 using Section = std::array<HalfSection, 2>;
@@ -44,6 +64,8 @@ using Section = std::array<HalfSection, 2>;
 struct WorldFacts {
     std::uint64_t seed = 0;
     std::optional<double> sea_level;
+
+    friend bool operator==(const WorldFacts&, const WorldFacts&) = default;
 };
 
 /// Whether a bank must hold the water here. Still water finds its own shore, and a tunnel has none.

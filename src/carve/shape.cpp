@@ -201,7 +201,11 @@ double shaping_reach(double corridor, double step, double cell) {
 Draft shape_corridors(std::span<const Centreline> rivers, const Heightmap& ground, WorldFacts world,
                       CarveMemory* memory, const Context& context) {
     std::vector<std::vector<Section>> sections(rivers.size());
-    parallel_for(rivers.size(), [&](std::size_t i) { sections[i] = sections_of(rivers[i], ground, world); });
+    parallel_for(rivers.size(), [&](std::size_t i) {
+        const River& river = rivers[i].river();
+        const auto work = [&] { return sections_of(rivers[i], ground, world); };
+        sections[i] = memory != nullptr ? memory->sections.recall(river.name, {world, river}, work) : work();
+    });
     const std::vector<Ledges> ledges = ledges_of(rivers, world.seed);
     Draft draft(ground);
     std::vector<CorridorTile> tiles = corridor_tiles(rivers, ground.grid(), ground.window());
@@ -224,7 +228,7 @@ Draft shape_corridors(std::span<const Centreline> rivers, const Heightmap& groun
         });
     });
     if (memory != nullptr) {
-        *memory = {std::move(keys), draft};
+        memory->keep(std::move(keys), tiles, draft);
     }
     return draft;
 }

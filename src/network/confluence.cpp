@@ -75,7 +75,7 @@ class Walk {
   public:
     Walk(Meeting& meeting, const RiverSystem& system)
         : meeting_(&meeting), system_(&system), waters_(&meeting.brief.land->waters),
-          course_(meeting.line, meeting.brief) {
+          course_(recalled_course(meeting.line, meeting.brief)) {
         const Box area = Polyline(course_.points).bounds();
         std::vector<std::size_t> near;
         for (std::size_t i = 0; i < system.lines.size(); ++i) {

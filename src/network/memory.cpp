@@ -48,6 +48,7 @@ void SolveMemory::begin(const SolveSettings& settings) {
 void SolveMemory::end() {
     if (answers_) {
         answers_->lines.forget_unasked();
+        answers_->courses.forget_unasked();
         answers_->rivers.forget_unasked();
     }
 }
@@ -59,6 +60,14 @@ Line recalled(const std::string& job, const Brief& brief, const Line& given, dou
         return work();
     }
     return memory->answers_->lines.recall(job + " " + brief.sketch.name, {brief, given, step}, work);
+}
+
+Course recalled_course(const Line& line, const Brief& brief) {
+    SolveMemory* memory = brief.land->memory;
+    const auto work = [&] { return Course(line, brief); };
+    return memory != nullptr && memory->answers_
+               ? memory->answers_->courses.recall(brief.sketch.name, {brief, line, 0}, work)
+               : work();
 }
 
 River recalled_river(const Line& stations, const Brief& brief, const Context& context) {

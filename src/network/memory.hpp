@@ -9,6 +9,7 @@
 #include "core/memo.hpp"
 #include "headwater/solution.hpp"
 #include "network/lakes.hpp"
+#include "solve/course.hpp"
 
 namespace headwater {
 
@@ -41,11 +42,13 @@ class SolveMemory {
     };
     struct Answers {
         Memo<Question, Line> lines;
+        Memo<Question, Course> courses;
         Memo<Question, std::pair<River, std::vector<std::string>>> rivers;
     };
 
     friend Line recalled(const std::string& job, const Brief& brief, const Line& given, double step,
                          const std::function<Line()>& work);
+    friend Course recalled_course(const Line& line, const Brief& brief);
     friend River recalled_river(const Line& stations, const Brief& brief, const Context& context);
 
     SolveSettings settings_;
@@ -55,6 +58,8 @@ class SolveMemory {
 /// The line that `work` makes of these alone, from the land's memory if it has one.
 [[nodiscard]] Line recalled(const std::string& job, const Brief& brief, const Line& given, double step,
                             const std::function<Line()>& work);
+/// Likewise `Course`.
+[[nodiscard]] Course recalled_course(const Line& line, const Brief& brief);
 /// Likewise `river_along`.
 [[nodiscard]] River recalled_river(const Line& stations, const Brief& brief, const Context& context);
 

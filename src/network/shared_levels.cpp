@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "network/memory.hpp"
 #include "solve/channel.hpp"
 
 namespace headwater {
@@ -88,7 +89,7 @@ Waters::Id water_touched(const Brief& brief, Vec2 point, double width) {
 
 void share_levels(Meeting& meeting, const RiverSystem& system) {
     Brief& brief = meeting.brief;
-    const Course course(meeting.line, brief);
+    const Course course = recalled_course(meeting.line, brief);
     std::vector<Waters::Id> touched;
     touched.reserve(course.size());
     for (std::size_t i = 0; i < course.size(); ++i) {

@@ -22,7 +22,7 @@ function summary(selection: Selection): Field {
     const { surface } = river.stations;
     const ends: Record<string, string> = { sea: "into the sea", edge: "off the map", end: "to a dead end" };
     const into = ends[river.into.kind] ?? `into ${river.into.name}`;
-    return `Runs ${metres(lengthOf(river))} ${into}, and falls ${metres(surface[0] - surface[surface.length - 1])}.`;
+    return `${metres(lengthOf(river))} long. It falls ${metres(surface[0] - surface[surface.length - 1])} and runs ${into}.`;
   });
 }
 
