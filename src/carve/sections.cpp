@@ -71,7 +71,6 @@ struct Footing {
 
 /// The level runs from lip to lip, or each ledge would rib the hillside. Under a waterfall, it stays on the ground.
 std::vector<Footing> footings_of(const Centreline& river, const Heightmap& ground) {
-    constexpr double gentlest_rapids = 0.04;
     const auto& stations = river.river().stations;
     const auto& along = river.line().along();
     std::vector<Footing> footings(stations.size());
@@ -81,7 +80,7 @@ std::vector<Footing> footings_of(const Centreline& river, const Heightmap& groun
         const auto [lip, foot] = faces[k];
         const double drop = stations[lip].surface - stations[foot].surface;
         const double next_lip = k + 1 < faces.size() ? along[faces[k + 1].first] : along.back();
-        const double run = std::min(next_lip - along[lip], std::min(drop, waterfall_height) / gentlest_rapids);
+        const double run = std::min(next_lip - along[lip], std::min(drop, waterfall_height) / rapids_slope);
         for (std::size_t i = foot; along[i] - along[lip] < run; ++i) {
             const double headroom = std::fmax(0, ground.at_local(river.line().points()[i]) - stations[i].surface);
             const double lift = drop * (1 - (along[i] - along[lip]) / run);

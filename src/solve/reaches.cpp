@@ -7,15 +7,14 @@
 #include "core/centreline.hpp"
 #include "core/parallel.hpp"
 #include "core/series.hpp"
+#include "headwater/water.hpp"
+#include "water/ledges.hpp"
 
 namespace headwater {
 namespace {
 
 /// The thinnest ground that can be left as a roof.
 constexpr double thinnest_roof = 0.3;
-constexpr double rapids_slope = 0.04;
-constexpr double fall_slope = 0.7;
-constexpr double least_fall = 1.5;
 
 /// The shortest tunnel, and the shortest daylight between two, in metres.
 double shortest_reach(double width) { return std::clamp(3 * width, 20.0, 45.0); }
@@ -126,11 +125,11 @@ void mark_steep(River& river, std::span<const double> along) {
             mark(river, run, Kind::rapids);
         }
     }
-    const auto plunges = [&](std::size_t i) { return drop({i, i + 1}) > fall_slope * metres({i, i + 1}); };
+    const auto plunges = [&](std::size_t i) { return drop({i, i + 1}) > ledge_slope * metres({i, i + 1}); };
     for (const Run run : runs_where(levels.size() - 1, plunges)) {
         const Run fall{run.first, run.last + 1};
         const auto whole = std::span(river.stations).subspan(fall.first, fall.last - fall.first + 1);
-        if (drop(fall) >= least_fall &&
+        if (drop(fall) >= waterfall_height &&
             std::ranges::all_of(whole, [](const Station& s) { return s.kind < Kind::fall; })) {
             mark(river, fall, Kind::fall);
         }

@@ -10,6 +10,8 @@
 namespace headwater {
 
 inline constexpr double gravity = 9.81;
+/// A reach that is steeper than this is rapids.
+inline constexpr double rapids_slope = 0.04;
 /// A stretch between stations that is steeper than this is the face of a ledge.
 inline constexpr double ledge_slope = 0.7;
 

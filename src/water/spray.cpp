@@ -17,7 +17,6 @@ constexpr double patches_per_joule = 0.32;
 constexpr double budget_window = 1000;
 /// A slope that has no ledges sprays as if it had one of this height for each such drop.
 constexpr double tumble = 0.3;
-constexpr double least_slope = 0.04;
 // In metres.
 constexpr double smallest_radius = 0.08;
 constexpr double afloat = 0.02;
@@ -46,7 +45,7 @@ std::vector<Source> sources_of(const Scene& scene, std::size_t river) {
         if (next != ledges.end() && next->stations.first == i) {
             sources.push_back(source_of(*next, stations[i].width, 1));
             i = (next++)->stations.last - 1;
-        } else if (drop > least_slope * metres &&
+        } else if (drop > rapids_slope * metres &&
                    std::max(stations[i].kind, stations[i + 1].kind) < Kind::underground) {
             sources.push_back(source_of({.lip = along[i],
                                          .foot = along[i],

@@ -16,15 +16,16 @@ import sky from "./shaders/sky.glsl";
 import spray from "./shaders/spray.glsl";
 import surface from "./shaders/surface.glsl";
 import waterCommon from "./shaders/water-common.glsl";
-import vertexShader from "./shaders/water-vertex.glsl";
+import varyings from "./shaders/water-varyings.glsl";
+import vertex from "./shaders/water-vertex.glsl";
 
 export function waterMaterials(daylight: Daylight, backdrop: Backdrop) {
   const atlas: { value: Texture | null } = { value: null };
   const material = (main: string, options: ShaderMaterialParameters = {}) =>
     new ShaderMaterial({
       uniforms: { ...UniformsUtils.clone(UniformsLib.lights), ...daylight.uniforms, ...backdrop.uniforms, atlas },
-      vertexShader,
-      fragmentShader: [common, sky, waterCommon, main].join("\n"),
+      vertexShader: [varyings, vertex].join("\n"),
+      fragmentShader: [varyings, common, sky, waterCommon, main].join("\n"),
       lights: true,
       vertexColors: true,
       ...options,

@@ -11,14 +11,6 @@ uniform vec2 backdropSize;
 uniform vec2 nearAndFar;
 uniform mat4 projectionMatrix;
 
-varying vec3 vPlace;
-varying vec3 vUp;
-varying vec2 vUv;
-varying vec2 vFlow;
-varying float vDepth;
-varying float vFoam;
-varying float vOpacity;
-
 vec2 pixel() {
   return gl_FragCoord.xy / backdropSize;
 }

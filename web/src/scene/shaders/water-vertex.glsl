@@ -4,14 +4,6 @@
 attribute vec2 uv1;
 attribute vec2 uv2;
 
-varying vec3 vPlace;
-varying vec3 vUp;
-varying vec2 vUv;
-varying vec2 vFlow;
-varying float vDepth;
-varying float vFoam;
-varying float vOpacity;
-
 // No vertex is moved, so the picture shows the mesh as it is in the file.
 void main() {
   #include <beginnormal_vertex>
