@@ -48,7 +48,8 @@ function(sources_in result)
 endfunction()
 
 # The stages. They know no file and no GDAL, so an engine's editor can link them alone.
-sources_in(core_sources src/core src/drainage src/ground src/solve src/network src/carve src/water src/verify)
+sources_in(core_sources src/core src/drainage src/ground src/solve src/network src/carve src/water src/verify
+           src/places src/flood src/terraform)
 add_library(headwater_core ${core_sources})
 target_include_directories(headwater_core PUBLIC include PRIVATE src)
 target_link_libraries(headwater_core PRIVATE fmt::fmt TBB::tbb PkgConfig::xxhash)

@@ -1,17 +1,15 @@
 #pragma once
 
-#include <optional>
+#include <functional>
 
 #include "commands.hpp"
 
 namespace headwater::cli {
 
-struct Invocation {
-    Exit (*command)(const Request&, const Context&) = nullptr;
-    Request request;
-};
+/// A command with its arguments.
+using Job = std::function<Exit(const Context&)>;
 
-/// Nothing if the line asked for help or the version, which this prints. Throws `InputError` for bad usage.
-[[nodiscard]] std::optional<Invocation> parse_arguments(int count, const char* const* arguments);
+/// Empty once `--help` or `--version` has been answered. Throws `InputError` for bad usage.
+[[nodiscard]] Job parse_arguments(int count, const char* const* arguments);
 
 } // namespace headwater::cli

@@ -13,8 +13,8 @@ Exit run(int count, const char* const* arguments) {
     using namespace std::string_literals;
     try {
         const Context context = console_context();
-        const std::optional<Invocation> invocation = parse_arguments(count, arguments);
-        return invocation ? invocation->command(invocation->request, context) : Exit::done;
+        const Job job = parse_arguments(count, arguments);
+        return job ? job(context) : Exit::done;
     } catch (const Cancelled&) {
         warn("Cancelled. Earlier outputs are as they were.");
         return Exit::cancelled;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <vector>
 
 namespace headwater {
 
@@ -34,6 +35,39 @@ inline Vec2 unit(Vec2 a) {
     const double size = length(a);
     return size > 0 ? a / size : a;
 }
+
+/// x is east, y is north and z is up, in metres.
+struct Vec3 {
+    double x = 0;
+    double y = 0;
+    double z = 0;
+
+    [[nodiscard]] constexpr Vec2 plan() const { return {x, y}; }
+    friend constexpr bool operator==(Vec3, Vec3) = default;
+    friend constexpr Vec3 operator+(Vec3 a, Vec3 b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
+    friend constexpr Vec3 operator-(Vec3 a, Vec3 b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+    friend constexpr Vec3 operator*(Vec3 a, double factor) { return {a.x * factor, a.y * factor, a.z * factor}; }
+};
+
+constexpr Vec3 lifted(Vec2 plan, double z) { return {plan.x, plan.y, z}; }
+constexpr double dot(Vec3 a, Vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+constexpr Vec3 cross(Vec3 a, Vec3 b) { return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x}; }
+inline double length(Vec3 a) { return std::sqrt(dot(a, a)); }
+
+/// The zero vector becomes straight up.
+inline Vec3 unit(Vec3 a) {
+    const double size = length(a);
+    return size > 0 ? a * (1 / size) : Vec3{0, 0, 1};
+}
+
+using Ring = std::vector<Vec2>; ///< Its last point does not repeat its first.
+
+struct Polygon {
+    Ring outline;
+    std::vector<Ring> holes;
+
+    friend bool operator==(const Polygon&, const Polygon&) = default;
+};
 
 /// An axis-aligned rectangle; empty until it includes a point.
 struct Box {

@@ -8,6 +8,7 @@
 
 #include "headwater/geometry.hpp"
 #include "headwater/heightmap.hpp"
+#include "headwater/places.hpp"
 
 namespace headwater {
 
@@ -144,6 +145,7 @@ struct SolveSettings {
     std::optional<NetworkSettings> network;
     std::vector<Spring> springs;
     std::vector<DeclaredLake> declared_lakes;
+    Places places;
 
     friend bool operator==(const SolveSettings&, const SolveSettings&) = default;
 };

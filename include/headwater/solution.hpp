@@ -17,7 +17,7 @@ enum class Kind : std::uint8_t {
     rapids,
     fall,
     broad,       ///< Spreads to its natural shores, so it is not embanked.
-    lake,        ///< Crossing a lake, at its level.
+    lake,        ///< RoadCrossing a lake, at its level.
     underground, ///< The ground above is left alone.
     overrun,     ///< Deliberately off the map or over NoData.
 };
@@ -66,8 +66,6 @@ struct River {
     friend bool operator==(const River&, const River&) = default;
 };
 
-using Ring = std::vector<Vec2>; ///< Its last point does not repeat its first.
-
 struct Lake {
     std::string name;
     double level = 0;
@@ -91,6 +89,9 @@ struct Solution {
     std::optional<double> sea_level;
     std::vector<River> rivers;
     std::vector<Lake> lakes;
+    Places places;
+    std::vector<RoadCrossing> crossings;
+    std::vector<Grading> gradings;
 
     friend bool operator==(const Solution&, const Solution&) = default;
 };

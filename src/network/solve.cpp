@@ -138,7 +138,8 @@ Solution solve(const Heightmap& ground, std::span<const Sketch> sketches, const 
                       .ground_hash = memory != nullptr && memory->ground_hash ? *memory->ground_hash : hash_of(ground),
                       .tunnel_cover = settings.tunnel_cover,
                       .sea_level = settings.sea_level,
-                      .lakes = lakes_of(land.waters, parted.outlets)};
+                      .lakes = lakes_of(land.waters, parted.outlets),
+                      .places = settings.places};
     refuse_twins(parted.rivers);
     refuse_twins(solution.lakes);
     solution.rivers = in_order(std::move(parted.rivers), sketches);

@@ -8,7 +8,7 @@
 namespace headwater {
 namespace {
 
-using Polygon = std::vector<Vec3>;
+using Facet = std::vector<Vec3>;
 
 /// The points whose dot product with `outward` is at most `limit`.
 struct HalfSpace {
@@ -16,8 +16,8 @@ struct HalfSpace {
     double limit = 0;
 };
 
-Polygon clipped(const Polygon& polygon, HalfSpace space) {
-    Polygon inside;
+Facet clipped(const Facet& polygon, HalfSpace space) {
+    Facet inside;
     for (std::size_t i = 0; i < polygon.size(); ++i) {
         const Vec3 from = polygon[i];
         const Vec3 to = polygon[(i + 1) % polygon.size()];
@@ -34,7 +34,7 @@ Polygon clipped(const Polygon& polygon, HalfSpace space) {
 }
 
 /// Returns the part of a polygon that is in all the spaces, and adds the others to `outside`.
-Polygon split(Polygon polygon, std::span<const HalfSpace> spaces, std::vector<Polygon>& outside) {
+Facet split(Facet polygon, std::span<const HalfSpace> spaces, std::vector<Facet>& outside) {
     for (const HalfSpace space : spaces) {
         outside.push_back(clipped(polygon, {space.outward * -1, -space.limit}));
         polygon = clipped(polygon, space);
@@ -70,18 +70,18 @@ void open_ground(Culvert& culvert, const Portal& portal, const Heightmap& ground
         if (std::ranges::any_of(corners, [](Vec3 point) { return std::isnan(point.z); })) {
             return;
         }
-        std::vector<Polygon> kept;
+        std::vector<Facet> kept;
         bool blocks = false;
         for (const std::size_t i : {1U, 2U}) {
-            const Polygon within = split({corners[0], corners.at(i), corners.at(i + 1)}, barrel, kept);
-            std::vector<Polygon> beside;
+            const Facet within = split({corners[0], corners.at(i), corners.at(i + 1)}, barrel, kept);
+            std::vector<Facet> beside;
             blocks = blocks || split(within, passage, beside).size() > 2;
             // The bed runs on under the water.
             kept.push_back(clipped(within, {{0, 0, 1}, culvert.floor}));
         }
         if (blocks) {
             culvert.hole.push_back({column, row});
-            for (const Polygon& polygon : kept) {
+            for (const Facet& polygon : kept) {
                 add_face(culvert.paving, portal, polygon);
             }
         }

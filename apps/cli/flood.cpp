@@ -1,0 +1,7 @@
+#include "options.hpp"
+
+namespace headwater::cli {
+
+std::vector<Command> flood_commands() { return {}; }
+
+} // namespace headwater::cli

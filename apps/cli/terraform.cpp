@@ -1,0 +1,7 @@
+#include "options.hpp"
+
+namespace headwater::cli {
+
+std::vector<Command> terraform_commands() { return {}; }
+
+} // namespace headwater::cli
