@@ -110,6 +110,31 @@ void print_faults(const Check& check) {
 
 } // namespace
 
+void print_flood_rises(const FloodRises& rises) {
+    const auto point_text = [](Vec2 at) { return fmt::format("({:.1f}, {:.1f})", at.x, at.y); };
+    if (!rises.banks.empty()) {
+        std::vector<Row> rows{{"banks of", "first topped at a rise of", "at", "half topped at"}};
+        for (const BankRise& bank : std::span(rises.banks).first(std::min(rises.banks.size(), most_rows_shown))) {
+            rows.push_back({printable(bank.river), fmt::format("{:.2f} m", bank.lowest), point_text(bank.at),
+                            fmt::format("{:.2f} m", bank.median)});
+        }
+        print_table(rows);
+        if (rises.banks.size() > most_rows_shown) {
+            say(fmt::format("{} rivers have banks; the lowest are above", rises.banks.size()));
+        }
+    }
+    if (!rises.places.empty()) {
+        std::vector<Row> rows{{"place", "wet at a rise of", "at"}};
+        for (const PlaceRise& place : rises.places) {
+            rows.push_back(
+                {printable(place.name),
+                 place.rise ? fmt::format("{:.2f} m", *place.rise) : fmt::format("over {} m", rises.greatest),
+                 point_text(place.at)});
+        }
+        print_table(rows);
+    }
+}
+
 void print_summary(const Report& report) {
     const Figures& figures = report.figures;
     if (!figures.rivers.empty()) {
@@ -125,6 +150,9 @@ void print_summary(const Report& report) {
     }
     if (figures.water) {
         print_water(*figures.water);
+    }
+    if (figures.floods) {
+        print_flood_rises(*figures.floods);
     }
     for (const Check& check : report.checks) {
         say(check.faults.empty() ? "ok      " + check.name : fmt::format("FAILED  {}: {}", check.name, check.rule));

@@ -7,4 +7,7 @@ namespace headwater::cli {
 /// Figures and checks on standard output, and the first faults of each check on standard error.
 void print_summary(const Report& report);
 
+/// The rises at which the banks are topped and the places get wet.
+void print_flood_rises(const FloodRises& rises);
+
 } // namespace headwater::cli

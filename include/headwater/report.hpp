@@ -99,11 +99,35 @@ struct WaterFigures {
     std::size_t culverts = 0;
 };
 
+/// The rise at which a river tops its banks, in metres.
+struct BankRise {
+    std::string river;
+    double lowest = 0;
+    Vec2 at;             ///< On the crest of the bank that goes first.
+    double distance = 0; ///< Metres from the source to there.
+    double median = 0;   ///< Half of its length is out of its banks.
+};
+
+/// The rise at which a named place, or the first sample of a protected area, gets wet.
+struct PlaceRise {
+    std::string name;
+    bool is_area = false;
+    Vec2 at;                    ///< For an area that gets wet, that sample.
+    std::optional<double> rise; ///< Unset if it is still dry at the greatest rise.
+};
+
+struct FloodRises {
+    double greatest = 0;
+    std::vector<BankRise> banks;   ///< Lowest first. A river with no banks of its own is left out.
+    std::vector<PlaceRise> places; ///< The named places, then the protected areas.
+};
+
 struct Figures {
     std::vector<RiverFigures> rivers;
     std::vector<LakeFigures> lakes;
     NetworkFigures network;
     std::optional<WaterFigures> water; ///< Unset if no mesh was made.
+    std::optional<FloodRises> floods;  ///< Likewise.
     double cut = 0;                    ///< Cubic metres taken away.
     double fill = 0;                   ///< Cubic metres added.
     double footprint = 0;              ///< Square metres changed.

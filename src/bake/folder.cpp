@@ -6,6 +6,7 @@
 #include <iterator>
 
 #include "bake/water_files.hpp"
+#include "headwater/flood.hpp"
 #include "headwater/verify.hpp"
 #include "headwater/verify_water.hpp"
 #include "io/geotiff.hpp"
@@ -78,6 +79,7 @@ Report report_on(const World& world, const std::filesystem::path& folder, const 
         std::ranges::move(verify_water(world, water->chunks, water->patches, ground, context),
                           std::back_inserter(report.checks));
         report.figures.water = water->figures;
+        report.figures.floods = flood_rises(world, context);
     }
     return report;
 }

@@ -7,6 +7,7 @@
 #include <array>
 #include <cmath>
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "io/gdal_access.hpp"
@@ -19,17 +20,18 @@ constexpr int samples_a_strip = 1 << 17;
 
 struct SampleType {
     GDALDataType type;
-    double missing;
+    std::optional<double> missing;
 };
 constexpr SampleType floats{GDT_Float32, no_data};
 constexpr SampleType bytes{GDT_Byte, no_byte};
 
-/// Stores one whole block, given its place among the blocks. Blocks bypass GDAL's cache.
-using PutBlock = std::function<void(int across, int down, void* samples)>;
+/// Stores one whole block, given its band, from 1, and its place among the blocks. Blocks bypass GDAL's cache.
+using PutBlock = std::function<void(int band, int across, int down, void* samples)>;
 
 /// Writes a window of the grid, whose blocks `fill` supplies. A file that is not finished is removed.
 void write_geotiff(const std::filesystem::path& file, const Grid& grid, Window window, SampleType sample,
-                   CPLStringList options, const std::function<void(const PutBlock&)>& fill) {
+                   const std::vector<const char*>& bands, CPLStringList options,
+                   const std::function<void(const PutBlock&)>& fill) {
     GdalScope gdal;
     gdal.set("GDAL_PAM_ENABLED", "NO");
     const auto require = [&](bool done) {
@@ -40,7 +42,7 @@ void write_geotiff(const std::filesystem::path& file, const Grid& grid, Window w
     };
     try {
         Dataset dataset(GDALCreate(GDALGetDriverByName("GTiff"), gdal_path(file).c_str(), window.columns, window.rows,
-                                   /*nBands=*/1, sample.type, options.List()));
+                                   static_cast<int>(bands.size()), sample.type, options.List()));
         require(dataset != nullptr);
         std::array transform{grid.west + window.column * grid.cell_x, grid.cell_x, 0.0,
                              grid.north - window.row * grid.cell_y,   0.0,         -grid.cell_y};
@@ -48,10 +50,15 @@ void write_geotiff(const std::filesystem::path& file, const Grid& grid, Window w
         if (!grid.crs.empty()) {
             GDALSetProjection(dataset.get(), grid.crs.c_str());
         }
-        GDALRasterBandH band = GDALGetRasterBand(dataset.get(), 1);
-        GDALSetRasterNoDataValue(band, sample.missing);
-        fill([&](int across, int down, void* samples) {
-            require(GDALWriteBlock(band, across, down, samples) == CE_None);
+        for (int number = 0; const char* name : bands) {
+            GDALRasterBandH band = GDALGetRasterBand(dataset.get(), ++number);
+            GDALSetDescription(band, name);
+            if (sample.missing) {
+                GDALSetRasterNoDataValue(band, *sample.missing);
+            }
+        }
+        fill([&](int band, int across, int down, void* samples) {
+            require(GDALWriteBlock(GDALGetRasterBand(dataset.get(), band), across, down, samples) == CE_None);
         });
         dataset.reset();
         require(true); // Closing writes the rest, and reports only through the error handler.
@@ -70,13 +77,13 @@ void write_strips(const std::filesystem::path& file, std::span<const Sample> sam
     CPLStringList options;
     options.SetNameValue("BLOCKYSIZE", std::to_string(strip_rows).c_str());
     const SampleType type = std::is_same_v<Sample, float> ? floats : bytes;
-    write_geotiff(file, grid, window, type, options, [&](const PutBlock& put) {
+    write_geotiff(file, grid, window, type, {""}, options, [&](const PutBlock& put) {
         std::vector<Sample> block(Window{0, 0, window.columns, strip_rows}.size());
         for (int row = 0; row < window.rows; row += strip_rows) {
             context.progress(stage, static_cast<double>(row) / window.rows);
             const auto rest = samples.subspan(window.slot(window.column, window.row + row));
             std::copy_n(rest.begin(), std::min(rest.size(), block.size()), block.begin());
-            put(0, row / strip_rows, block.data());
+            put(1, 0, row / strip_rows, block.data());
         }
         context.progress(stage, 1);
     });
@@ -99,21 +106,35 @@ void write_bytes(const std::filesystem::path& file, std::span<const std::uint8_t
 }
 
 void write_sparse_heights(const std::filesystem::path& file, const SparseHeights& heights, const Grid& grid) {
+    write_sparse_bands(file, std::array{SparseBand{.values = &heights}}, grid);
+}
+
+void write_sparse_bands(const std::filesystem::path& file, std::span<const SparseBand> bands, const Grid& grid,
+                        const Context& context) {
     constexpr int size = SparseHeights::tile_size;
     CPLStringList options;
     options.SetNameValue("BLOCKXSIZE", std::to_string(size).c_str());
     options.SetNameValue("BLOCKYSIZE", std::to_string(size).c_str());
-    for (const char* option :
-         {"TILED=YES", "SPARSE_OK=YES", "COMPRESS=DEFLATE", "ZLEVEL=1", "PREDICTOR=3", "BIGTIFF=IF_SAFER"}) {
+    for (const char* option : {"TILED=YES", "SPARSE_OK=YES", "COMPRESS=DEFLATE", "ZLEVEL=1", "PREDICTOR=3",
+                               "BIGTIFF=IF_SAFER", "INTERLEAVE=BAND"}) {
         options.AddString(option);
     }
-    const Window extent = heights.extent().empty() ? grid.whole() : heights.extent();
-    write_geotiff(file, grid, extent, floats, options, [&](const PutBlock& put) {
-        for (const Window tile : heights.tiles()) {
-            const Window whole{tile.column, tile.row, size, size};
-            std::vector<float> block(whole.size());
-            for_each_sample(whole, [&](int c, int r) { block[whole.slot(c, r)] = heights.at(c, r); });
-            put((tile.column - extent.column) / size, (tile.row - extent.row) / size, block.data());
+    const SparseGrid<float>& first = *bands.front().values;
+    const Window extent = first.extent().empty() ? grid.whole() : first.extent();
+    const bool blank_is_zero = first.at(extent.column - 1, extent.row) == 0;
+    std::vector<const char*> names(bands.size());
+    std::ranges::transform(bands, names.begin(), &SparseBand::name);
+    const SampleType type = blank_is_zero ? SampleType{GDT_Float32, {}} : floats;
+    write_geotiff(file, grid, extent, type, names, options, [&](const PutBlock& put) {
+        for (int number = 0; const SparseBand& band : bands) {
+            ++number;
+            for (const Window tile : band.values->tiles()) {
+                context.check_cancel();
+                const Window whole{tile.column, tile.row, size, size};
+                std::vector<float> block(whole.size());
+                for_each_sample(whole, [&](int c, int r) { block[whole.slot(c, r)] = band.values->at(c, r); });
+                put(number, (tile.column - extent.column) / size, (tile.row - extent.row) / size, block.data());
+            }
         }
     });
 }

@@ -15,6 +15,15 @@ void write_heights(const std::filesystem::path& file, const Heightmap& map, cons
 /// The same, but only the tiles that hold a height take space.
 void write_sparse_heights(const std::filesystem::path& file, const SparseHeights& heights, const Grid& grid);
 
+struct SparseBand {
+    const char* name = "";
+    const SparseGrid<float>* values = nullptr;
+};
+
+/// The same for maps of one extent, whose blank is NaN, which is then NoData, or 0.
+void write_sparse_bands(const std::filesystem::path& file, std::span<const SparseBand> bands, const Grid& grid,
+                        const Context& context = {});
+
 /// As `write_heights`, for any other quantity. `stage` names it in the progress.
 void write_floats(const std::filesystem::path& file, const Heightmap& map, std::string_view stage,
                   const Context& context = {});

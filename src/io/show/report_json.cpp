@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "headwater/show.hpp"
+#include "io/flood/records.hpp"
 #include "io/solution_format.hpp"
 
 namespace headwater {
@@ -119,6 +120,7 @@ std::string report_json(const Report& report) {
                       {"footprint", figures.footprint},
                       {"network", summary_of(figures)},
                       {"water", figures.water ? json_of(*figures.water) : Json()},
+                      {"floods", figures.floods ? flood_rises_json(*figures.floods) : Json()},
                       {"rivers", array_of(figures.rivers)},
                       {"lakes", array_of(figures.lakes)},
                       {"junctions", array_of(figures.network.junctions)},

@@ -1,0 +1,115 @@
+#include "io/flood/records.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <cmath>
+
+#include "io/png.hpp"
+
+namespace headwater {
+namespace {
+
+using FloodJson = nlohmann::ordered_json;
+
+const char* kind_of_place(bool is_area) { return is_area ? "area" : "point"; }
+
+FloodJson closed_ring_json(const Ring& ring) {
+    FloodJson points = FloodJson::array();
+    for (const Vec2 point : ring) {
+        points.push_back({point.x, point.y});
+    }
+    points.push_back({ring.front().x, ring.front().y});
+    return points;
+}
+
+} // namespace
+
+FloodJson flood_rises_json(const FloodRises& rises) {
+    FloodJson banks = FloodJson::array();
+    for (const BankRise& bank : rises.banks) {
+        banks.push_back({{"river", bank.river},
+                         {"rise", bank.lowest},
+                         {"x", bank.at.x},
+                         {"y", bank.at.y},
+                         {"distance", bank.distance},
+                         {"median_rise", bank.median}});
+    }
+    FloodJson places = FloodJson::array();
+    for (const PlaceRise& place : rises.places) {
+        places.push_back({{"name", place.name},
+                          {"kind", kind_of_place(place.is_area)},
+                          {"rise", place.rise ? FloodJson(*place.rise) : FloodJson()},
+                          {"x", place.at.x},
+                          {"y", place.at.y}});
+    }
+    return {{"max_rise", rises.greatest}, {"banks", std::move(banks)}, {"places", std::move(places)}};
+}
+
+std::string flood_json(const FloodOptions& options, const FloodReport& report, const Grid& grid) {
+    FloodJson json{{"format", "headwater-flood"}, {"version", 1}, {"origin", {grid.origin().x, grid.origin().y}}};
+    if (const auto* fill = std::get_if<FillLevel>(&options.kind)) {
+        json["level"] = fill->level;
+        json["at"] = {fill->at.x, fill->at.y};
+    } else {
+        json["rise"] = std::get<RiverRise>(options.kind).metres;
+    }
+    FloodJson places = FloodJson::array();
+    for (const PlaceDepth& place : report.figures.places) {
+        places.push_back({{"name", place.name}, {"kind", kind_of_place(place.is_area)}, {"depth", place.depth}});
+    }
+    json.update({{"area", report.figures.area},
+                 {"volume", report.figures.volume},
+                 {"max_depth", report.figures.max_depth},
+                 {"outlines", report.outlines},
+                 {"vertices", report.vertices},
+                 {"triangles", report.triangles},
+                 {"places", std::move(places)}});
+    if (report.rises) {
+        json["first_flood"] = flood_rises_json(*report.rises);
+        json["first_flood"]["png"] = {{"metres_a_step", report.rises->greatest / first_flood_steps},
+                                      {"never", first_flood_steps + 1}};
+    }
+    return json.dump(2, ' ', false, FloodJson::error_handler_t::replace) + '\n';
+}
+
+std::string flood_geojson(std::span<const Polygon> outlines, const Grid& grid) {
+    FloodJson features = FloodJson::array();
+    for (const Polygon& outline : outlines) {
+        FloodJson rings = FloodJson::array({closed_ring_json(outline.outline)});
+        for (const Ring& hole : outline.holes) {
+            rings.push_back(closed_ring_json(hole));
+        }
+        features.push_back({{"type", "Feature"},
+                            {"properties", FloodJson::object()},
+                            {"geometry", {{"type", "Polygon"}, {"coordinates", std::move(rings)}}}});
+    }
+    const std::string crs = grid.crs.empty() ? R"(LOCAL_CS["map",UNIT["metre",1]])" : grid.crs;
+    const FloodJson json{{"type", "FeatureCollection"},
+                         {"crs", {{"type", "name"}, {"properties", {{"name", crs}}}}},
+                         {"features", std::move(features)}};
+    return json.dump(-1, ' ', false, FloodJson::error_handler_t::replace) + '\n';
+}
+
+std::string first_flood_png(const FirstFlood& first) {
+    const Window map = first.rise.extent();
+    Png png(map.columns, map.rows, PngColour::grey, std::array<std::uint8_t, 2>{255, 255});
+    const double greatest = static_cast<float>(first.greatest);
+    std::vector<std::uint8_t> run;
+    for (const Window tile : first.rise.tiles()) {
+        for (int row = tile.row; row < tile.end_row(); ++row) {
+            run.clear();
+            for (int column = tile.column; column < tile.end_column(); ++column) {
+                const float rise = first.rise.at(column, row);
+                unsigned value = rise == 0 ? 0 : first_flood_steps + 1;
+                if (rise > 0) {
+                    value = static_cast<unsigned>(std::ceil(rise / greatest * first_flood_steps));
+                }
+                run.insert(run.end(), {static_cast<std::uint8_t>(value >> 8U), static_cast<std::uint8_t>(value)});
+            }
+            png.put(tile.column, row, run);
+        }
+    }
+    return png.encoded();
+}
+
+} // namespace headwater
