@@ -30,7 +30,7 @@ struct TerrainFile {
     friend bool operator==(const TerrainFile&, const TerrainFile&) = default;
 };
 
-/// A line in a vector or CSV file.
+/// What to take from a vector or CSV file.
 struct SketchFile {
     std::filesystem::path file;
     std::optional<std::string> layer;
@@ -43,6 +43,22 @@ struct RiverRecipe {
     std::optional<SketchFile> sketch_file; ///< If set, it supplies `sketch.points`.
     std::vector<Vec2> valley;              ///< If set, generated land is shaped round this instead of the sketch.
     int line = 0;                          ///< Where the table starts in the recipe, for messages.
+};
+
+/// A `[[protect]]` table.
+struct AreaRecipe {
+    ProtectedArea area;
+    std::optional<SketchFile> file; ///< If set, its polygons supply `area.parts`.
+    int line = 0;
+};
+
+/// A `[[road]]` table.
+struct RoadRecipe {
+    Road road;
+    std::optional<SketchFile> file; ///< If set, each of its lines is a road like this one.
+    bool names_itself = false;      ///< The table gives a name, so a file's lone line takes it.
+    bool sets_state = false;        ///< The table gives a state, so the file's do not count.
+    int line = 0;
 };
 
 /// A raster of millimetres a year. One with no georeferencing is stretched over the map.
@@ -60,6 +76,8 @@ struct Recipe {
     WaterSettings water;
     std::optional<RainfallFile> rainfall;
     std::vector<RiverRecipe> rivers;
+    std::vector<AreaRecipe> areas; ///< These two are not in `solve.places` yet.
+    std::vector<RoadRecipe> roads;
 };
 
 /// Throws `InputError` with the file, the line, the key and the remedy.

@@ -8,6 +8,7 @@
 
 #include "carve/sections.hpp"
 #include "headwater/solve.hpp"
+#include "io/places/recipe_features.hpp"
 #include "io/rainfall_file.hpp"
 #include "io/sketch_file.hpp"
 #include "io/solution_file.hpp"
@@ -42,7 +43,7 @@ Sketch sketch_on_map(const RiverRecipe& river, const Terrain* terrain) {
     return sketch;
 }
 
-/// Moves springs or declared lakes to map points.
+/// Moves springs, declared lakes or named places to map points.
 template <typename Feature>
 void place_all(std::vector<Feature>& features, std::string_view kind, const Recipe& recipe, const Terrain& terrain) {
     for (Feature& feature : features) {
@@ -180,6 +181,7 @@ Inputs open_inputs(const Recipe& recipe, const Context& context, std::shared_ptr
     if (ground.terrain != nullptr) {
         place_all(inputs.settings.springs, "spring", recipe, *ground.terrain);
         place_all(inputs.settings.declared_lakes, "lake", recipe, *ground.terrain);
+        place_all(inputs.settings.places.named, "place", recipe, *ground.terrain);
         inputs.settings.height_step = ground.terrain->height_step();
         inputs.settings.source_cell = ground.source_cell;
     }
@@ -192,6 +194,10 @@ Inputs open_inputs(const Recipe& recipe, const Context& context, std::shared_ptr
             inputs.files.push_back(river.sketch_file->file);
         }
     }
+    const PlaceReader places(recipe, ground.heights->grid(), ground.terrain, context);
+    inputs.settings.places.areas = places.areas();
+    inputs.settings.places.roads = places.roads();
+    std::ranges::copy(places.files(), std::back_inserter(inputs.files));
     return inputs;
 }
 

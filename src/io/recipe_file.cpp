@@ -8,6 +8,7 @@
 #include "headwater/recipe.hpp"
 #include "io/document/field.hpp"
 #include "io/recipe_parts.hpp"
+#include "io/recipe_places.hpp"
 #include "io/recipe_water.hpp"
 #include "io/setting_keys.hpp"
 #include "io/whole_file.hpp"
@@ -18,7 +19,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t most_rivers = 1000;
-constexpr std::size_t most_sketch_points = 100'000;
 constexpr std::size_t most_pins_or_broads = 10'000;
 
 /// The two items of a list, or a lone value twice.
@@ -43,17 +43,6 @@ std::array<int, 2> sample_counts(const Field& field) {
     return {count(counts[0]), count(counts[1])};
 }
 
-std::vector<Vec2> line_in(const Field& field) {
-    std::vector<Vec2> points;
-    for (const Field& point : field.items(most_sketch_points)) {
-        points.push_back(point.point());
-    }
-    if (std::ranges::adjacent_find(points, std::not_equal_to{}) == points.end()) {
-        field.refuse("a sketch needs at least two different points, as in [[0, 0], [500, 80]].");
-    }
-    return points;
-}
-
 void read_sketch_key(const Field& field, RiverRecipe& river) {
     if (field.is<std::string>()) {
         river.sketch_file = SketchFile{.file = existing_file(field)};
@@ -62,7 +51,7 @@ void read_sketch_key(const Field& field, RiverRecipe& river) {
     if (!field.is<Node::List>()) {
         field.expected("points as in [[0, 0], [500, 80]], or a file's path in quotes");
     }
-    river.sketch.points = line_in(field);
+    river.sketch.points = line_in(field, "sketch");
 }
 
 SketchFile& sketch_file(const Field& field, RiverRecipe& river) {
@@ -168,7 +157,7 @@ const Keys<RiverRecipe> river_keys{
     {.name = "sketch", .read = read_sketch_key, .required = true},
     {"sketch_layer", [](const Field& f, auto& to) { sketch_file(f, to).layer = f.text(); }},
     {"sketch_feature", [](const Field& f, auto& to) { sketch_file(f, to).feature = f.text(); }},
-    {"valley", [](const Field& f, auto& to) { to.valley = line_in(f); }},
+    {"valley", [](const Field& f, auto& to) { to.valley = line_in(f, "sketch"); }},
     {"keep_direction", [](const Field& f, auto& to) { to.sketch.keep_direction = f.boolean(); }},
     {"corridor", [](const Field& f, auto& to) { to.sketch.corridor = f.number({0, 2000, "metres"}); }},
     {"width", [](const Field& f, auto& to) { to.sketch.width = taper(f, width_range); }},
@@ -192,6 +181,9 @@ const Keys<RecipeDraft> top_keys{
     {"river", read_rivers},
     {"spring", read_springs},
     {"lake", read_declared_lakes},
+    {"protect", read_areas},
+    {"road", read_roads},
+    {"place", read_named_places},
 };
 // clang-format on
 
@@ -285,6 +277,9 @@ std::vector<KnownKey> recipe_keys() {
     add("[river.carve]", carve_keys);
     add("[[river.pin]]", pin_keys);
     add("[[river.broad]]", broad_keys);
+    add("[[protect]]", area_keys);
+    add("[[road]]", road_keys);
+    add("[[place]]", named_place_keys);
     return known;
 }
 

@@ -1,12 +1,20 @@
 #include "io/setting_keys.hpp"
 
+#include <algorithm>
+#include <functional>
+
 #include <fmt/core.h>
 
 namespace headwater {
 namespace {
 
-constexpr std::size_t longest_name = 200;
 constexpr std::string_view slope_unit = "metres across for each metre up";
+
+std::vector<Vec2> listed_points(const Field& list, std::size_t most) {
+    std::vector<Vec2> points;
+    std::ranges::transform(list.items(most), std::back_inserter(points), &Field::point);
+    return points;
+}
 
 } // namespace
 
@@ -18,7 +26,42 @@ const Keys<CarveSettings> carve_keys{
     {"freeboard", [](const Field& f, auto& to) { to.freeboard = f.number_or_null({0.05, 10, "metres"}); }},
     {"berm", [](const Field& f, auto& to) { to.berm = f.number_or_null({0, 50, "metres"}); }},
 };
+
+const Keys<NamedPlace> named_place_keys{
+    {"name", [](const Field& f, auto& to) { to.name = name_in(f); }},
+    {.name = "at", .read = [](const Field& f, auto& to) { to.at = f.point(); }, .required = true},
+};
 // clang-format on
+
+std::vector<Vec2> line_in(const Field& field, std::string_view thing, std::size_t most) {
+    std::vector<Vec2> points = listed_points(field, most);
+    if (std::ranges::adjacent_find(points, std::not_equal_to{}) == points.end()) {
+        field.refuse(fmt::format("a {} needs at least two different points, as in [[0, 0], [500, 80]].", thing));
+    }
+    return points;
+}
+
+Ring ring_in(const Field& list, std::size_t most) {
+    Ring ring = listed_points(list, most);
+    if (ring.size() > 1 && ring.front() == ring.back()) {
+        ring.pop_back();
+    }
+    if (ring.size() < 3) {
+        list.refuse(fmt::format("a ring needs at least three points, and this one has {}. Add some, or remove it.",
+                                ring.size()));
+    }
+    return ring;
+}
+
+void read_road_state(const Field& field, Road& road) { road.planned = field.choice<bool>(state_words); }
+
+void read_road_crossing(const Field& field, Road& road) {
+    road.crossing = field.choice<CrossingKind>(crossing_names);
+    if (road.crossing == CrossingKind::ford && !road.planned) {
+        field.refuse(R"(an existing road keeps its heights, so it cannot dip to a ford. Use "bridge" or "culvert", or )"
+                     R"(make its state "planned".)");
+    }
+}
 
 std::string name_in(const Field& field) {
     if (field.text().size() > longest_name) {

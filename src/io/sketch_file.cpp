@@ -16,25 +16,39 @@ bool fits_degrees(Vec2 point) { return std::abs(point.x) <= 360 && std::abs(poin
 
 } // namespace
 
+bool is_table(const std::filesystem::path& file) {
+    const std::string extension = extension_of(file);
+    return extension == ".csv" || extension == ".tsv" || extension == ".txt";
+}
+
+bool is_text_over(const std::filesystem::path& file, std::uintmax_t megabytes) {
+    const std::string extension = extension_of(file);
+    const bool binary = extension == ".gpkg" || extension == ".shp" || extension == ".fgb";
+    return !binary && is_regular_file(file) && file_size(file) > megabytes * 1'000'000;
+}
+
+std::string believable_crs(const std::filesystem::path& file, const std::string& claimed,
+                           std::span<const Vec2> points) {
+    // GeoJSON with no `crs` member counts as degrees, yet designers save metres that way.
+    if (!facts_of(claimed).geographic || std::ranges::all_of(points, fits_degrees)) {
+        return claimed;
+    }
+    if (is_table(file)) {
+        refuse(file, "has a latitude beyond 90 degrees or a longitude beyond 360. Swap the columns' names "
+                     "if they are the wrong way round, or name them x and y if they hold metres.");
+    }
+    return {};
+}
+
 DrawnLine read_sketch(const SketchFile& settings) {
     require_readable(settings.file);
-    const std::string extension = extension_of(settings.file);
-    const bool binary = extension == ".gpkg" || extension == ".shp" || extension == ".fgb";
-    if (!binary && is_regular_file(settings.file) && file_size(settings.file) > most_text_megabytes * 1'000'000) {
+    if (is_text_over(settings.file, most_text_megabytes)) {
         refuse(settings.file, fmt::format("is over the limit of {} MB for a sketch in text. Save the river alone, or "
                                           "save the file as a GeoPackage.",
                                           most_text_megabytes));
     }
-    const bool table = extension == ".csv" || extension == ".tsv" || extension == ".txt";
-    DrawnLine line = table ? read_csv_sketch(settings) : read_vector_sketch(settings);
-    // GeoJSON with no `crs` member counts as degrees, yet designers save metres that way.
-    if (facts_of(line.crs).geographic && !std::ranges::all_of(line.points, fits_degrees)) {
-        if (table) {
-            refuse(settings.file, "has a latitude beyond 90 degrees or a longitude beyond 360. Swap the columns' names "
-                                  "if they are the wrong way round, or name them x and y if they hold metres.");
-        }
-        line.crs.clear();
-    }
+    DrawnLine line = is_table(settings.file) ? read_csv_sketch(settings) : read_vector_sketch(settings);
+    line.crs = believable_crs(settings.file, line.crs, line.points);
     return line;
 }
 

@@ -80,15 +80,8 @@ std::vector<Vec2> points_in(const Field& list) {
 }
 
 /// Takes a ring as other tools write it too: closed, or running either way round.
-Ring ring_in(const Field& list, bool is_island) {
-    Ring ring = points_in(list);
-    if (ring.size() > 1 && ring.front() == ring.back()) {
-        ring.pop_back();
-    }
-    if (ring.size() < 3) {
-        list.refuse(fmt::format("a ring needs at least three points, and this one has {}. Add some, or remove it.",
-                                ring.size()));
-    }
+Ring shore_in(const Field& list, bool is_island) {
+    Ring ring = ring_in(list);
     double twice_area = 0;
     for (std::size_t i = 2; i < ring.size(); ++i) {
         twice_area += cross(ring[i - 1] - ring[0], ring[i] - ring[0]);
@@ -101,7 +94,7 @@ Ring ring_in(const Field& list, bool is_island) {
 
 void read_islands(const Field& list, Lake& lake) {
     for (const Field& island : list.items()) {
-        lake.islands.push_back(ring_in(island, /*is_island=*/true));
+        lake.islands.push_back(shore_in(island, /*is_island=*/true));
     }
 }
 
@@ -147,9 +140,9 @@ void check_format(const Field& root) {
     }
 }
 
-/// Reads rivers or lakes, so that a message tells which by its name.
-template <typename Water> std::vector<Water> named_in(const Field& list, Keys<Water> keys, std::string_view thing) {
-    std::vector<Water> all;
+/// Reads things that have names, so that a message tells which by its name.
+template <typename Thing> std::vector<Thing> named_in(const Field& list, Keys<Thing> keys, std::string_view thing) {
+    std::vector<Thing> all;
     std::set<std::string> names;
     for (const Field& table : list.items()) {
         const std::string name = name_in(table.at("name"));
@@ -159,7 +152,45 @@ template <typename Water> std::vector<Water> named_in(const Field& list, Keys<Wa
     return all;
 }
 
-void checked_already(const Field& /*field*/, Solution& /*solution*/) {}
+/// Reads each item of a list with `read`.
+template <typename Read> auto each_in(const Field& list, const Read& read) {
+    std::vector<decltype(read(list))> all;
+    std::ranges::transform(list.items(), std::back_inserter(all), read);
+    return all;
+}
+
+template <typename Thing> std::vector<Thing> tables_in(const Field& list, Keys<Thing> keys) {
+    return each_in(list, [&](const Field& table) { return read_table(table, keys); });
+}
+
+Vec3 raised_point_in(const Field& point) {
+    const std::vector<Field> parts = point.items();
+    if (parts.size() != 3) {
+        point.expected("a point [x, y, z]");
+    }
+    return {parts[0].number(coordinate_range), parts[1].number(coordinate_range), parts[2].number(level_range)};
+}
+
+void read_holes(const Field& list, Polygon& part) {
+    part.holes = each_in(list, [](const Field& ring) { return ring_in(ring); });
+}
+
+void read_road_line(const Field& list, Road& road) { road.points = line_in(list, "road", list.items().size()); }
+
+void read_abutments(const Field& list, RoadCrossing& crossing) {
+    const std::vector<Field> ends = list.pair("two points [x, y, z]");
+    crossing.abutments = {raised_point_in(ends[0]), raised_point_in(ends[1])};
+}
+
+void read_profile(const Field& list, Grading& grading) {
+    grading.profile = each_in(list, raised_point_in);
+    if (std::ranges::adjacent_find(grading.profile, std::not_equal_to{}, &Vec3::plan) == grading.profile.end()) {
+        list.refuse("a profile needs at least two points that differ in plan. Add some, or remove the grading.");
+    }
+}
+
+/// For a key that is checked beforehand, or that is derived from the others.
+void sets_nothing(const Field& /*field*/, Solution& /*solution*/) {}
 
 // clang-format off
 const Keys<River> river_keys{
@@ -177,15 +208,58 @@ const Keys<Lake> lake_keys{
     {.name = "level", .read = [](const Field& f, auto& to) { to.level = f.number(level_range); }, .required = true},
     {"outlet", [](const Field& f, auto& to) { to.outlet = f.is_null() ? "" : name_in(f); }},
     {"evaporated", [](const Field& f, auto& to) { to.evaporated = f.number({0, 1}); }},
-    {.name = "outline", .read = [](const Field& f, auto& to) { to.outline = ring_in(f, false); }, .required = true},
+    {.name = "outline", .read = [](const Field& f, auto& to) { to.outline = shore_in(f, false); }, .required = true},
     {"islands", read_islands},
+};
+
+const Keys<Polygon> part_keys{
+    {.name = "outline", .read = [](const Field& f, auto& to) { to.outline = ring_in(f); }, .required = true},
+    {"holes", read_holes},
+};
+
+const Keys<ProtectedArea> saved_area_keys{
+    {"name", [](const Field& f, auto& to) { to.name = name_in(f); }},
+    {.name = "parts", .read = [](const Field& f, auto& to) { to.parts = tables_in(f, part_keys); }, .required = true},
+};
+
+const Keys<Road> saved_road_keys{
+    {"name", [](const Field& f, auto& to) { to.name = name_in(f); }},
+    {"state", read_road_state},
+    {"crossing", read_road_crossing},
+    {"width", [](const Field& f, auto& to) { to.width = f.number(road_width_range); }},
+    {"clearance", [](const Field& f, auto& to) { to.clearance = f.number(clearance_range); }},
+    {"max_grade", [](const Field& f, auto& to) { to.max_grade = f.number(grade_range); }},
+    {"side_slope", [](const Field& f, auto& to) { to.side_slope = f.number(side_slope_range); }},
+    {.name = "line", .read = read_road_line, .required = true},
+};
+
+const Keys<RoadCrossing> crossing_keys{
+    {.name = "road", .read = [](const Field& f, auto& to) { to.road = name_in(f); }, .required = true},
+    {"water", [](const Field& f, auto& to) { to.water = f.is_null() ? "" : name_in(f); }},
+    {.name = "kind", .read = [](const Field& f, auto& to) { to.kind = f.choice<CrossingKind>(crossing_names); },
+     .required = true},
+    {.name = "at", .read = [](const Field& f, auto& to) { to.at = raised_point_in(f); }, .required = true},
+    {.name = "span", .read = [](const Field& f, auto& to) { to.span = f.number({0, 1e9, "metres"}); },
+     .required = true},
+    {.name = "deck", .read = [](const Field& f, auto& to) { to.deck = f.number(level_range); }, .required = true},
+    {"clearance", [](const Field& f, auto& to) { to.clearance = f.number(level_range); }},
+    {.name = "abutments", .read = read_abutments, .required = true},
+};
+
+const Keys<Grading> grading_keys{
+    {.name = "road", .read = [](const Field& f, auto& to) { to.road = name_in(f); }, .required = true},
+    {.name = "width", .read = [](const Field& f, auto& to) { to.width = f.number(width_range); }, .required = true},
+    {.name = "side_slope", .read = [](const Field& f, auto& to) { to.side_slope = f.number(side_slope_range); },
+     .required = true},
+    {.name = "profile", .read = read_profile, .required = true},
+    {.name = "footprint", .read = [](const Field& f, auto& to) { to.footprint = ring_in(f); }, .required = true},
 };
 
 void read_rivers(const Field& list, Solution& solution) { solution.rivers = named_in(list, river_keys, "river"); }
 
 const Keys<Solution> top_keys{
-    {"format", checked_already},
-    {"version", checked_already},
+    {"format", sets_nothing},
+    {"version", sets_nothing},
     {"seed", [](const Field& f, auto& to) { to.seed = f.whole_number(); }},
     {.name = "ground_hash", .read = read_ground_hash, .required = true},
     {.name = "origin", .read = [](const Field& f, auto& to) { to.origin = f.point(); }, .required = true},
@@ -193,14 +267,21 @@ const Keys<Solution> top_keys{
     {"tunnel_cover", [](const Field& f, auto& to) { to.tunnel_cover = f.number_or_null(tunnel_cover_range); }},
     {.name = "rivers", .read = read_rivers, .required = true},
     {"lakes", [](const Field& f, auto& to) { to.lakes = named_in(f, lake_keys, "lake"); }},
+    {"protected", [](const Field& f, auto& to) { to.places.areas = named_in(f, saved_area_keys, "protected area"); }},
+    {"roads", [](const Field& f, auto& to) { to.places.roads = named_in(f, saved_road_keys, "road"); }},
+    {"places", [](const Field& f, auto& to) { to.places.named = named_in(f, named_place_keys, "place"); }},
+    {"crossings", [](const Field& f, auto& to) { to.crossings = tables_in(f, crossing_keys); }},
+    {"gradings", [](const Field& f, auto& to) { to.gradings = tables_in(f, grading_keys); }},
+    {"works", sets_nothing},
 };
 // clang-format on
 
-/// Refuses a name that points at nothing, as renaming or removing a river or lake leaves behind.
+/// Refuses a name that points at nothing, as renaming or removing a river, lake or road leaves behind.
 void check_names(const Field& root, const Solution& solution) {
     std::set<std::pair<std::string_view, std::string_view>> known;
     std::ranges::for_each(solution.rivers, [&](const River& river) { known.emplace("river", river.name); });
     std::ranges::for_each(solution.lakes, [&](const Lake& lake) { known.emplace("lake", lake.name); });
+    std::ranges::for_each(solution.places.roads, [&](const Road& road) { known.emplace("road", road.name); });
     const auto require = [&](std::string_view thing, const std::string& name, const std::string& place) {
         if (!name.empty() && !known.contains({thing, name})) {
             root.called(place).refuse(
@@ -213,6 +294,16 @@ void check_names(const Field& root, const Solution& solution) {
     }
     for (const Lake& lake : solution.lakes) {
         require("river", lake.outlet, fmt::format("lake '{}'.outlet", lake.name));
+    }
+    for (std::size_t i = 0; i < solution.crossings.size(); ++i) {
+        const RoadCrossing& crossing = solution.crossings[i];
+        require("road", crossing.road, fmt::format("crossings[{}].road", i));
+        if (!known.contains({"lake", crossing.water})) {
+            require("river", crossing.water, fmt::format("crossings[{}].water", i));
+        }
+    }
+    for (std::size_t i = 0; i < solution.gradings.size(); ++i) {
+        require("road", solution.gradings[i].road, fmt::format("gradings[{}].road", i));
     }
 }
 

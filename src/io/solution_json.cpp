@@ -1,8 +1,10 @@
+#include <algorithm>
 #include <cmath>
 #include <stdexcept>
 
 #include <fmt/format.h>
 
+#include "io/places/geometry.hpp"
 #include "io/setting_keys.hpp"
 #include "io/solution_file.hpp"
 #include "io/solution_format.hpp"
@@ -90,6 +92,75 @@ std::string json(const River& river) {
                        json_list(river.stations, kind), json_list(river.spline, point), json(river.sketch));
 }
 
+std::string json(Vec3 point) { return fmt::format("[{}, {}, {}]", json(point.x), json(point.y), json(point.z)); }
+
+std::string json(const Polygon& part) {
+    return fmt::format(R"({{"outline": {}, "holes": {}}})", json(part.outline),
+                       json_list(part.holes, [](const Ring& ring) { return json(ring); }));
+}
+
+std::string json(const ProtectedArea& area) {
+    return fmt::format(R"({{"name": {}, "parts": {}}})", string_literal(area.name),
+                       json_list(area.parts, [](const Polygon& part) { return json(part); }));
+}
+
+std::string json(const Road& road) {
+    const std::string crossing = road.crossing ? fmt::format(R"("crossing": "{}", )", name_of(*road.crossing)) : "";
+    return fmt::format(R"({{"name": {}, "state": "{}", {}"width": {}, "clearance": {}, "max_grade": {}, )"
+                       R"("side_slope": {}, "line": {}}})",
+                       string_literal(road.name), state_words.at(road.planned ? 1 : 0), crossing, json(road.width),
+                       json(road.clearance), json(road.max_grade), json(road.side_slope), json(road.points));
+}
+
+std::string json(const NamedPlace& place) {
+    return fmt::format(R"({{"name": {}, "at": {}}})", string_literal(place.name), json(place.at));
+}
+
+std::string json(const RoadCrossing& crossing) {
+    return fmt::format(R"({{"road": {}, "water": {}, "kind": "{}", "at": {}, "span": {}, "deck": {}, )"
+                       R"("clearance": {}, "abutments": [{}, {}]}})",
+                       string_literal(crossing.road), crossing.water.empty() ? "null" : string_literal(crossing.water),
+                       name_of(crossing.kind), json(crossing.at), json(crossing.span), json(crossing.deck),
+                       json(crossing.clearance), json(crossing.abutments[0]), json(crossing.abutments[1]));
+}
+
+std::string json(const Grading& grading) {
+    return fmt::format(R"({{"road": {}, "width": {}, "side_slope": {}, "profile": {}, "footprint": {}}})",
+                       string_literal(grading.road), json(grading.width), json(grading.side_slope),
+                       json_list(grading.profile, [](Vec3 point) { return json(point); }), json(grading.footprint));
+}
+
+/// A further top-level list with an item on each line, or nothing if it is empty.
+template <typename Item> std::string optional_list(std::string_view key, const std::vector<Item>& items) {
+    std::string lines;
+    for (const Item& item : items) {
+        lines += lines.empty() ? "\n    " : ",\n    ";
+        lines += json(item);
+    }
+    return items.empty() ? "" : fmt::format(",\n  \"{}\": [{}\n  ]", key, lines);
+}
+
+/// Where ground was graded or kept.
+std::vector<Ring> works_of(const Solution& solution) {
+    std::vector<Ring> works;
+    std::ranges::transform(solution.gradings, std::back_inserter(works), &Grading::footprint);
+    for (const ProtectedArea& area : solution.places.areas) {
+        std::ranges::transform(area.parts, std::back_inserter(works), &Polygon::outline);
+    }
+    for (const Road& road : solution.places.roads) {
+        if (!road.planned) {
+            std::ranges::move(rings_round(road.points, road.width / 2), std::back_inserter(works));
+        }
+    }
+    return works;
+}
+
+std::string beside_the_water(const Solution& solution) {
+    return optional_list("protected", solution.places.areas) + optional_list("roads", solution.places.roads) +
+           optional_list("places", solution.places.named) + optional_list("crossings", solution.crossings) +
+           optional_list("gradings", solution.gradings) + optional_list("works", works_of(solution));
+}
+
 } // namespace
 
 std::string solution_item_json(const River& river) { return json(river); }
@@ -105,13 +176,14 @@ std::string solution_json(const Solution& solution) {
   "sea_level": {},
   "tunnel_cover": {},
   "rivers": {},
-  "lakes": {}
+  "lakes": {}{}
 }}
 )",
                        format_name, format_version, solution.seed, solution.ground_hash, json(solution.origin),
                        json(solution.sea_level), json(solution.tunnel_cover),
                        json_list(solution.rivers, [](const River& river) { return json(river); }),
-                       json_list(solution.lakes, [](const Lake& lake) { return json(lake); }));
+                       json_list(solution.lakes, [](const Lake& lake) { return json(lake); }),
+                       beside_the_water(solution));
 }
 
 } // namespace headwater

@@ -13,10 +13,9 @@ namespace headwater {
 namespace {
 
 /// Only formats that hold their own data, so that a sketch cannot point to a server or a database.
-constexpr std::array<const char*, 9> drivers{"GeoJSON", "GeoJSONSeq", "GPKG", "ESRI Shapefile", "FlatGeobuf",
-                                             "KML",     "GPX",        "DXF",  nullptr};
-
-using Feature = std::unique_ptr<void, decltype(&OGR_F_Destroy)>;
+constexpr std::array<const char*, 14> drivers{"GeoJSON",    "GeoJSONSeq",   "TopoJSON",    "GPKG", "ESRI Shapefile",
+                                              "FlatGeobuf", "KML",          "GPX",         "DXF",  "GML",
+                                              "OSM",        "MapInfo File", "OpenFileGDB", nullptr};
 
 void add_feature(OGRFeatureH feature, std::size_t number, Shapes& shapes) {
     std::vector<std::string> attributes{fmt::format("#{}", number)};
@@ -37,7 +36,22 @@ std::vector<std::string> names_of(const std::vector<OGRLayerH>& layers) {
     return names;
 }
 
-std::vector<OGRLayerH> layers_to_read(const Dataset& dataset, const SketchFile& settings) {
+} // namespace
+
+Dataset open_vector(const std::filesystem::path& file, std::string_view thing) {
+    const GdalScope gdal;
+    // Otherwise reading GML leaves a file beside it. The @ lets the other drivers pass over the option.
+    constexpr std::array<const char*, 2> options{"@WRITE_GFS=NO", nullptr};
+    Dataset dataset(GDALOpenEx(gdal_path(file).c_str(), GDAL_OF_VECTOR, drivers.data(), options.data(), nullptr));
+    if (!dataset) {
+        refuse(file, fmt::format("is damaged, or is not a {} in a known format{}. Save it again as GeoJSON, "
+                                 "GeoPackage, Shapefile or CSV.",
+                                 thing, gdal.reason()));
+    }
+    return dataset;
+}
+
+std::vector<OGRLayerH> layers_to_read(const Dataset& dataset, const SketchFile& settings, std::string_view key) {
     std::vector<OGRLayerH> layers(static_cast<std::size_t>(GDALDatasetGetLayerCount(dataset.get())));
     std::ranges::generate(layers, [&, i = 0]() mutable { return GDALDatasetGetLayer(dataset.get(), i++); });
     if (!settings.layer) {
@@ -45,13 +59,11 @@ std::vector<OGRLayerH> layers_to_read(const Dataset& dataset, const SketchFile& 
     }
     OGRLayerH layer = GDALDatasetGetLayerByName(dataset.get(), settings.layer->c_str());
     if (layer == nullptr) {
-        refuse(settings.file, fmt::format("has no layer \"{}\". Set `sketch_layer` to one of {}.", *settings.layer,
+        refuse(settings.file, fmt::format("has no layer \"{}\". Set `{}` to one of {}.", *settings.layer, key,
                                           listed(names_of(layers))));
     }
     return {layer};
 }
-
-} // namespace
 
 Shapes::Shapes(const SketchFile& settings) : lines_(settings), points_(settings) { points_.start("points"); }
 
@@ -59,7 +71,7 @@ void Shapes::add(OGRGeometryH geometry, const std::vector<std::string>& attribut
     if (geometry == nullptr || !lines_.selects(attributes, label)) {
         return;
     }
-    const Geometry straight(OGR_G_GetLinearGeometry(geometry, 0, nullptr), OGR_G_DestroyGeometry);
+    const Geometry straight(OGR_G_GetLinearGeometry(geometry, 0, nullptr));
     std::vector<OGRGeometryH> pending{straight.get()};
     while (!pending.empty()) {
         OGRGeometryH part = pending.back();
@@ -82,21 +94,15 @@ void Shapes::add(OGRGeometryH geometry, const std::vector<std::string>& attribut
 
 DrawnLine read_vector_sketch(const SketchFile& settings) {
     const GdalScope gdal;
-    const Dataset dataset(
-        GDALOpenEx(gdal_path(settings.file).c_str(), GDAL_OF_VECTOR, drivers.data(), nullptr, nullptr));
-    if (!dataset) {
-        refuse(settings.file, fmt::format("is damaged, or is not a sketch in a known format{}. Save it again as "
-                                          "GeoJSON, GeoPackage, Shapefile or CSV.",
-                                          gdal.reason()));
-    }
+    const Dataset dataset = open_vector(settings.file, "sketch");
     Shapes shapes(settings);
     std::vector<OGRLayerH> with_lines;
     std::vector<OGRLayerH> with_points;
-    for (OGRLayerH layer : layers_to_read(dataset, settings)) {
+    for (OGRLayerH layer : layers_to_read(dataset, settings, "sketch_layer")) {
         const GdalScope reading;
         const auto [lines, points] = shapes.counts();
         std::size_t number = 0;
-        while (const Feature feature{OGR_L_GetNextFeature(layer), OGR_F_Destroy}) {
+        while (const OgrFeature feature{OGR_L_GetNextFeature(layer), OGR_F_Destroy}) {
             add_feature(feature.get(), ++number, shapes);
         }
         if (reading.failed()) {
