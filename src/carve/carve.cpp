@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "carve/grade.hpp"
 #include "carve/memory.hpp"
 #include "core/parallel.hpp"
 
@@ -14,11 +15,13 @@ SparseHeights carve(const Heightmap& ground, const Solution& solution, const Con
 
 SparseHeights carve(const Heightmap& ground, const Solution& solution, CarveMemory* memory, const Context& context) {
     const std::vector<Centreline> rivers = centrelines_of(solution);
-    Draft draft = shape_corridors(rivers, ground, {solution.seed, solution.sea_level}, memory, context);
+    const KeptGround kept(solution.places, solution.crossings, ground.grid());
+    Draft draft = shape_corridors(rivers, ground, {solution.seed, solution.sea_level}, kept, memory, context);
     deepen_beds(draft, rivers);
     keep_lakes(draft, solution);
     seal_banks(draft, rivers, solution.sea_level);
     settle_cliffs(draft);
+    grade_roads(draft, solution.gradings, rivers, kept);
 
     // A change too small to matter would only widen the footprint.
     constexpr float least_change = 1e-4F;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <functional>
 #include <limits>
 #include <span>
 
@@ -8,6 +9,7 @@
 #include "core/bilinear.hpp"
 #include "core/centreline.hpp"
 #include "headwater/heightmap.hpp"
+#include "places/kept_ground.hpp"
 
 namespace headwater {
 
@@ -18,8 +20,9 @@ struct Draft {
           beyond_edge(old_ground.grid().whole(), std::numeric_limits<float>::infinity()) {}
 
     const Heightmap* ground;
-    SparseHeights heights; ///< Set at every sample in a corridor.
-    /// Metres to the nearest water's edge of any river: negative in a channel, infinite outside the corridors.
+    SparseHeights heights; ///< Set at every sample in a corridor that may change.
+    /// Metres to the nearest water's edge of any river: negative in a channel, infinite outside the corridors and on
+    /// kept ground.
     SparseGrid<float> beyond_edge;
 
     [[nodiscard]] float at(int column, int row) const {
@@ -38,7 +41,10 @@ struct CarveMemory;
 
 /// Shapes every corridor from its rivers' cross-sections.
 [[nodiscard]] Draft shape_corridors(std::span<const Centreline> rivers, const Heightmap& ground, WorldFacts world,
-                                    CarveMemory* memory, const Context& context);
+                                    const KeptGround& kept, CarveMemory* memory, const Context& context);
+/// The same in the tiles that are `wanted`, and quickly if those are few.
+[[nodiscard]] Draft shape_part(std::span<const Centreline> rivers, const Heightmap& ground, WorldFacts world,
+                               const KeptGround& kept, const std::function<bool(Window)>& wanted);
 
 /// A shape that is right at every sample can be wrong between them, as an engine interpolates it. These lower
 /// beds and raise banks just where that happens.

@@ -39,7 +39,8 @@ std::vector<std::uint64_t> station_keys(const Centreline& river, std::span<const
 } // namespace
 
 TileKeys tile_keys(std::span<const Centreline> rivers, std::span<const std::vector<Section>> sections,
-                   std::span<const Ledges> ledges, std::span<const CorridorTile> tiles, const Grid& grid) {
+                   std::span<const Ledges> ledges, const KeptGround& kept, std::span<const CorridorTile> tiles,
+                   const Grid& grid) {
     std::vector<std::vector<std::uint64_t>> stations(rivers.size());
     std::vector<double> steps(rivers.size());
     parallel_for(rivers.size(), [&](std::size_t i) {
@@ -52,17 +53,24 @@ TileKeys tile_keys(std::span<const Centreline> rivers, std::span<const std::vect
         const Vec2 corner = grid.local(tile.column, tile.row);
         const Vec2 centre = mix(corner, grid.local(tile.end_column() - 1, tile.end_row() - 1), 0.5);
         const double radius = distance(corner, centre) + grid.cell();
+        double widest = 0;
         for (const std::size_t i : tiles[t].rivers) {
             double corridor = 0;
             for (const std::size_t segment : rivers[i].covering(centre, radius)) {
                 const auto& all = rivers[i].river().stations;
                 corridor = std::max({corridor, all[segment].corridor, all[segment + 1].corridor});
             }
+            widest = std::max(widest, corridor);
             const double reach = radius + shaping_reach(corridor, steps[i], grid.cell());
             for (const std::size_t segment :
                  corridor > 0 ? rivers[i].line().segments_within(centre, reach) : std::vector<std::size_t>()) {
                 keys[t] = with(keys[t], std::array{stations[i][segment], stations[i][segment + 1]});
             }
+        }
+        const KeptGround::Nearby nearby = kept.around(centre, radius, widest);
+        keys[t] = with(keys[t], kept.holds(centre));
+        for (const KeptGround::Edge* edge : nearby.edges()) {
+            keys[t] = with(keys[t], std::array{edge->from.x, edge->from.y, edge->to.x, edge->to.y, edge->radius});
         }
     });
     TileKeys found;

@@ -17,7 +17,8 @@ namespace headwater {
 using TileKeys = std::map<std::pair<int, int>, std::uint64_t>;
 
 [[nodiscard]] TileKeys tile_keys(std::span<const Centreline> rivers, std::span<const std::vector<Section>> sections,
-                                 std::span<const Ledges> ledges, std::span<const CorridorTile> tiles, const Grid& grid);
+                                 std::span<const Ledges> ledges, const KeptGround& kept,
+                                 std::span<const CorridorTile> tiles, const Grid& grid);
 
 /// The shaped corridors, before any repair, kept for the next carve of the same ground. Only the tiles whose key has
 /// changed are then shaped again.

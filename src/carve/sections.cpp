@@ -9,6 +9,7 @@
 #include "core/random.hpp"
 #include "core/series.hpp"
 #include "headwater/water.hpp"
+#include "water/flood.hpp"
 #include "water/ledges.hpp"
 #include "water/tunnels.hpp"
 
@@ -117,13 +118,31 @@ void make_natural(HalfSection& half, Vec2 at, Vec2 outward, const Heightmap& gro
     half.rise = std::fmax(half.rise, 0.85 * hillside);
 }
 
+/// For each station, the cover just inside the nearest tunnel's mouth.
+std::vector<double> covers_at_mouths(const Centreline& river, const Heightmap& ground) {
+    const auto& along = river.line().along();
+    std::vector<std::pair<double, double>> mouths;
+    for (const Run tunnel : reaches_of(river.river(), Kind::underground)) {
+        mouths.emplace_back(along[tunnel.first], cover_inside(river, tunnel, true, ground));
+        mouths.emplace_back(along[tunnel.last], cover_inside(river, tunnel, false, ground));
+    }
+    std::vector<double> covers(along.size());
+    for (std::size_t i = 0, next = 0; i < along.size() && !mouths.empty(); ++i) {
+        while (next + 1 < mouths.size() && 2 * along[i] > mouths[next].first + mouths[next + 1].first) {
+            ++next;
+        }
+        covers[i] = mouths[next].second;
+    }
+    return covers;
+}
+
 /// Towards a tunnel the banks steepen and climb to the culvert's deck, so that its headwall does not stand proud.
-void converge_on_arch(HalfSection& half, double metres_off, double cell) {
+void converge_on_arch(HalfSection& half, double metres_off, double cover, double cell) {
     constexpr double steepest_bank = 0.9;
     const double share = smoothstep(3 * half.half_width + 2 * cell, 0, metres_off);
     if (share > 0) {
         half.rise = mix(half.rise, std::max(half.rise, steepest_bank), share);
-        half.freeboard = mix(half.freeboard, std::max(half.freeboard, Arches(2 * half.half_width).deck), share);
+        half.freeboard = mix(half.freeboard, std::max(half.freeboard, Arches(2 * half.half_width, cover).deck), share);
         half.bank_width = std::max(half.bank_width, share * (1.5 * half.freeboard / half.rise + cell));
     }
 }
@@ -160,6 +179,7 @@ std::vector<Section> sections_of(const Centreline& river, const Heightmap& groun
     const double cell = ground.grid().cell();
     const std::vector<double> bends = bends_of(river);
     const std::vector<double> from_tunnel = metres_from_tunnels(stations, along);
+    const std::vector<double> covers = covers_at_mouths(river, ground);
     const std::vector<Footing> footings = footings_of(river, ground);
     const std::vector<double> shallowest = least_depths(river);
     std::vector<Section> sections(stations.size());
@@ -189,7 +209,7 @@ std::vector<Section> sections_of(const Centreline& river, const Heightmap& groun
                 half.freeboard += 0.3 * cell * std::min(1.0, (footings[before].level - footings[after].level) / metres);
                 make_natural(half, points[i], outward, ground, world.seed);
             }
-            converge_on_arch(half, from_tunnel[i], cell);
+            converge_on_arch(half, from_tunnel[i], covers[i], cell);
             half.meet(ground.at_local(points[i] + outward * (half.half_width + half.bank_width)), settings.style);
             half.cut *= half.daylight;
             half.fill *= footings[i].on_brink ? 0 : half.embanked;

@@ -49,7 +49,8 @@ class NearRiver {
         }
     }
 
-    [[nodiscard]] std::optional<Proposal> propose(Vec2 point, double old_height) const {
+    /// `to_kept` is the metres to the nearest kept ground, which tightens the blend as the corridor's edge does.
+    [[nodiscard]] std::optional<Proposal> propose(Vec2 point, double old_height, double to_kept) const {
         const Place place = nearest(point);
         const double room = river_->room(point, covering_, place.segment);
         if (room <= 0) {
@@ -89,7 +90,7 @@ class NearRiver {
             half.cut = mix(average.cut, half.cut, own);
             half.fill = mix(average.fill, half.fill, own);
         }
-        double height = std::max(least, bank_height(half, beyond, room, old_height, settings, cell));
+        double height = std::max(least, bank_height(half, beyond, std::min(room, to_kept), old_height, settings, cell));
         if (std::max(stations[place.segment].kind, stations[place.segment + 1].kind) == Kind::fall) {
             // The banks above a cliff must not be heaped up from its foot.
             const double pool = std::min(stepped(early), stations[place.segment + 1].surface);
@@ -165,14 +166,20 @@ class NearRiver {
 };
 
 /// Beds outrank banks, and the deepest bed wins. On land, the nearer river has the greater say.
-void shape_sample(Draft& draft, int column, int row, std::span<const NearRiver> rivers) {
+void shape_sample(Draft& draft, int column, int row, std::span<const NearRiver> rivers,
+                  const KeptGround::Nearby& kept) {
     const double old_height = draft.ground->at(column, row);
+    const Vec2 point = draft.ground->grid().local(column, row);
+    const double to_kept = kept.gap(point);
+    if (std::isnan(old_height) || to_kept == 0) {
+        return;
+    }
     double bed = std::numeric_limits<double>::infinity();
     double beyond = bed;
     double change = 0;
     double total = 0;
     for (const NearRiver& river : rivers) {
-        const auto proposal = river.propose(draft.ground->grid().local(column, row), old_height);
+        const auto proposal = river.propose(point, old_height, to_kept);
         if (!proposal) {
             continue;
         }
@@ -192,6 +199,24 @@ void shape_sample(Draft& draft, int column, int row, std::span<const NearRiver> 
     }
 }
 
+void shape_tiles(Draft& draft, std::span<const CorridorTile> tiles, std::span<const Centreline> rivers,
+                 std::span<const std::vector<Section>> sections, std::span<const Ledges> ledges, const KeptGround& kept,
+                 const Context& context) {
+    const Heightmap& ground = *draft.ground;
+    for_each_corridor_block(rivers, tiles, ground.grid(), ground.window(), context, [&](const CorridorBlock& block) {
+        std::vector<NearRiver> near;
+        near.reserve(block.covers.size());
+        double corridor = 0;
+        for (const auto& cover : block.covers) {
+            near.emplace_back(rivers[cover.river], sections[cover.river], ledges[cover.river], block, cover.segments,
+                              ground);
+            corridor = std::max(corridor, rivers[cover.river].widest_corridor());
+        }
+        const KeptGround::Nearby near_kept = kept.around(block.centre, block.radius, corridor);
+        for_each_sample(block.window, [&](int column, int row) { shape_sample(draft, column, row, near, near_kept); });
+    });
+}
+
 } // namespace
 
 double shaping_reach(double corridor, double step, double cell) {
@@ -199,7 +224,7 @@ double shaping_reach(double corridor, double step, double cell) {
 }
 
 Draft shape_corridors(std::span<const Centreline> rivers, const Heightmap& ground, WorldFacts world,
-                      CarveMemory* memory, const Context& context) {
+                      const KeptGround& kept, CarveMemory* memory, const Context& context) {
     std::vector<std::vector<Section>> sections(rivers.size());
     parallel_for(rivers.size(), [&](std::size_t i) {
         const River& river = rivers[i].river();
@@ -211,25 +236,30 @@ Draft shape_corridors(std::span<const Centreline> rivers, const Heightmap& groun
     std::vector<CorridorTile> tiles = corridor_tiles(rivers, ground.grid(), ground.window());
     TileKeys keys;
     if (memory != nullptr) {
-        keys = tile_keys(rivers, sections, ledges, tiles, ground.grid());
+        keys = tile_keys(rivers, sections, ledges, kept, tiles, ground.grid());
         std::erase_if(tiles, [&](const CorridorTile& tile) { return memory->restore(tile.window, keys, draft); });
     }
-    for_each_corridor_block(rivers, tiles, ground.grid(), ground.window(), context, [&](const CorridorBlock& block) {
-        std::vector<NearRiver> near;
-        near.reserve(block.covers.size());
-        for (const auto& cover : block.covers) {
-            near.emplace_back(rivers[cover.river], sections[cover.river], ledges[cover.river], block, cover.segments,
-                              ground);
-        }
-        for_each_sample(block.window, [&](int column, int row) {
-            if (!std::isnan(ground.at(column, row))) {
-                shape_sample(draft, column, row, near);
-            }
-        });
-    });
+    shape_tiles(draft, tiles, rivers, sections, ledges, kept, context);
     if (memory != nullptr) {
         memory->keep(std::move(keys), tiles, draft);
     }
+    return draft;
+}
+
+Draft shape_part(std::span<const Centreline> rivers, const Heightmap& ground, WorldFacts world, const KeptGround& kept,
+                 const std::function<bool(Window)>& wanted) {
+    std::vector<CorridorTile> tiles = corridor_tiles(rivers, ground.grid(), ground.window());
+    std::erase_if(tiles, [&](const CorridorTile& tile) { return !wanted(tile.window); });
+    std::vector<std::vector<Section>> sections(rivers.size());
+    for (const CorridorTile& tile : tiles) {
+        for (const std::size_t i : tile.rivers) {
+            if (sections[i].empty()) {
+                sections[i] = sections_of(rivers[i], ground, world);
+            }
+        }
+    }
+    Draft draft(ground);
+    shape_tiles(draft, tiles, rivers, sections, ledges_of(rivers, world.seed), kept, {});
     return draft;
 }
 

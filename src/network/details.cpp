@@ -76,7 +76,10 @@ void add_details(std::span<River> rivers, std::span<const Sketch> sketches, cons
         const std::vector<double> from_width = from_pins(lines[i], pins, &Pin::width, land.grid().origin());
         for (std::size_t k = 0; k < rooms[i].size(); ++k) {
             const double held = std::max(rivers[i].stations[k].width, land.settings.station_spacing);
-            rooms[i][k] = std::min({rooms[i][k], from_level[k] - held, std::max(0.0, from_width[k] - held)});
+            const Station& station = rivers[i].stations[k];
+            const double beside_kept = land.kept.gap(station.at, 2 * station.width + bank) - station.width / 2 - bank;
+            rooms[i][k] =
+                std::min({rooms[i][k], beside_kept, from_level[k] - held, std::max(0.0, from_width[k] - held)});
         }
         narrow_into_tunnels(rivers[i], from_width, land.floor_width());
         if (land.settings.ledges) {

@@ -172,6 +172,22 @@ bool is_easily_drained(const Depression& depression, double floor, const Heightm
     return left > 0;
 }
 
+/// No lake that nobody asked for may drown kept ground, so it stays under the lowest of it.
+void keep_under_kept_ground(Depression& depression, const Heightmap& heights, const Land& land) {
+    constexpr double freeboard = 0.5;
+    const Grid& grid = land.grid();
+    const double stride = std::round(heights.grid().cell_x / grid.cell_x);
+    const double reach = heights.grid().cell() + bank_reach(grid.cell());
+    const auto lowest = std::ranges::find_if(depression.cells, [&](Cell cell) {
+        return land.kept.gap(grid.local((cell.column + 0.5) * stride, (cell.row + 0.5) * stride), reach) < reach;
+    });
+    if (lowest != depression.cells.end()) {
+        depression.level = heights.at(lowest->column, lowest->row) - freeboard;
+        std::erase_if(depression.cells,
+                      [&](Cell cell) { return heights.at(cell.column, cell.row) >= depression.level; });
+    }
+}
+
 /// Gives a depression its lakes. Returns the flow that evaporates from them.
 double settle(Land& land, const Overview& overview, const Depression& depression, double inflow) {
     const LakeSettings& rule = land.settings.lakes;
@@ -222,8 +238,12 @@ std::vector<Depression> depressions_of(const Heightmap& heights, const Drainage&
         for (std::size_t i = 0; i < found.cells.size(); ++i) { // NOLINT(modernize-loop-convert): it grows.
             for_each_sample(Window{found.cells[i].column, found.cells[i].row, 1, 1}.grown(1), visit);
         }
-        const double area = static_cast<double>(found.cells.size()) * heights.grid().cell_x * heights.grid().cell_y;
         std::ranges::sort(found.cells, {}, [&](Cell cell) { return std::pair(height(cell), cell); });
+        keep_under_kept_ground(found, heights, land);
+        if (found.cells.empty()) {
+            return;
+        }
+        const double area = static_cast<double>(found.cells.size()) * heights.grid().cell_x * heights.grid().cell_y;
         // One deep pit does not make a lake of a wide, shallow hollow.
         const double floor = height(found.cells[found.cells.size() / 10]);
         if (area >= rule.min_area * square_metres && found.level - floor >= rule.min_depth &&

@@ -7,6 +7,7 @@
 
 #include "core/bilinear.hpp"
 #include "core/parallel.hpp"
+#include "core/shapes.hpp"
 #include "network/memory.hpp"
 
 namespace headwater {
@@ -52,15 +53,50 @@ Overview::Overview(const Land& land)
     if (land.memory != nullptr && land.memory->overview && land.memory->overview->window() == window() &&
         land.memory->overview->grid().cell() == step()) {
         heights_ = land.memory->overview->copy();
-        return;
+    } else {
+        for_each_cell(window(), [&](Cell cell) {
+            const Cell lowest = lowest_sample(cell);
+            heights_(cell.column, cell.row) = land.waters.bed().at(lowest.column, lowest.row);
+        });
+        patch_holes();
+        if (land.memory != nullptr) {
+            land.memory->overview = heights_.copy();
+        }
     }
-    for_each_cell(window(), [&](Cell cell) {
-        const Cell lowest = lowest_sample(cell);
-        heights_(cell.column, cell.row) = land.waters.bed().at(lowest.column, lowest.row);
-    });
-    patch_holes();
-    if (land.memory != nullptr) {
-        land.memory->overview = heights_.copy();
+    for (const Road& road : land.settings.places.roads) {
+        if (!road.planned) {
+            open_embankment(road);
+        }
+    }
+}
+
+/// Water passes under a road, so its embankment is no dam. Across it, no cell stays over the higher of its two feet.
+void Overview::open_embankment(const Road& road) {
+    constexpr double widest_slope = 12;
+    const Heightmap& bed = land_->waters.bed();
+    const Grid& grid = bed.grid();
+    const double pace = std::min(grid.cell_x, grid.cell_y) / 2;
+    const int probes = static_cast<int>(std::ceil((road.width / 2 + widest_slope + 2 * grid.cell()) / pace));
+    for (const auto& part : parts_within(shifted(road.points, grid.origin() * -1), grid.local_bounds())) {
+        const std::vector<Vec2> points = subdivided(part, stride_ * pace);
+        for (std::size_t i = 0; i < points.size(); ++i) {
+            const Vec2 across = left_of(heading_at(points, i)) * pace;
+            const auto height = [&](int probe) { return bed.at_local(points[i] + across * probe); };
+            const auto foot = [&](int side) {
+                int lowest = 0;
+                for (int probe = side; probe * side <= probes; probe += side) {
+                    lowest = height(probe) < height(lowest) ? probe : lowest;
+                }
+                return lowest;
+            };
+            const int right = foot(-1);
+            const int left = foot(1);
+            const auto level = static_cast<float>(std::max(height(right), height(left)));
+            for (int probe = right; right < 0 && left > 0 && probe <= left; ++probe) {
+                const Cell cell = cell_at(points[i] + across * probe);
+                heights_(cell.column, cell.row) = std::min(heights_.at(cell.column, cell.row), level);
+            }
+        }
     }
 }
 

@@ -45,6 +45,7 @@ class Overview {
 
   private:
     void patch_holes();
+    void open_embankment(const Road& road);
 
     const Land* land_;
     int stride_;

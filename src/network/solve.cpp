@@ -13,6 +13,7 @@
 #include "network/lake_gaps.hpp"
 #include "network/memory.hpp"
 #include "network/outline.hpp"
+#include "places/crossings.hpp"
 #include "solve/broads.hpp"
 #include "solve/channel.hpp"
 
@@ -93,6 +94,14 @@ template <typename Named> void refuse_twins(const std::vector<Named>& all) {
     }
 }
 
+/// The ground of the roads that bridge their rivers, or all other kept ground.
+KeptGround kept_by(const Places& places, bool bridges, const Grid& grid) {
+    Places chosen{.areas = bridges ? std::vector<ProtectedArea>() : places.areas};
+    std::ranges::copy_if(places.roads, std::back_inserter(chosen.roads),
+                         [&](const Road& road) { return (road.crossing == CrossingKind::bridge) == bridges; });
+    return {chosen, {}, grid};
+}
+
 void tell_of_mouths(std::span<const River> sketched, const Context& context) {
     for (const River& river : sketched) {
         if (river.mouth.into == Mouth::Into::river || river.mouth.into == Mouth::Into::lake) {
@@ -112,7 +121,12 @@ Solution solve(const Heightmap& ground, std::span<const Sketch> sketches, const 
 
 Solution solve(const Heightmap& ground, std::span<const Sketch> sketches, const SolveSettings& settings,
                SolveMemory* memory, const Context& context) {
-    Land land{settings, memory != nullptr && memory->voids ? *memory->voids : Voids(ground), Waters(ground), memory};
+    Land land{settings,
+              memory != nullptr && memory->voids ? *memory->voids : Voids(ground),
+              Waters(ground),
+              kept_by(settings.places, false, ground.grid()),
+              kept_by(settings.places, true, ground.grid()),
+              memory};
     if (memory != nullptr) {
         memory->begin(settings);
         memory->voids = land.voids;
@@ -145,11 +159,16 @@ Solution solve(const Heightmap& ground, std::span<const Sketch> sketches, const 
     solution.rivers = in_order(std::move(parted.rivers), sketches);
     tell_of_mouths(std::span(solution.rivers).first(sketches.size()), context);
     embank_leaking_broads(solution.rivers, ground);
+    fit_rivers_to_roads(solution.rivers, land);
     add_details(solution.rivers, sketches, land);
     parallel_for(solution.rivers.size(), [&](std::size_t i) {
         River& river = solution.rivers[i];
         tidy_levels(river.stations);
         fit_corridor(river, ground, {settings.seed, settings.sea_level});
+    });
+    add_crossings(solution, land, context);
+    parallel_for(solution.rivers.size(), [&](std::size_t i) {
+        River& river = solution.rivers[i];
         for (Station& station : river.stations) {
             station.at += solution.origin;
         }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "headwater/settings.hpp"
+#include "places/kept_ground.hpp"
 #include "solve/voids.hpp"
 #include "solve/waters.hpp"
 
@@ -13,11 +14,17 @@ struct Land {
     SolveSettings settings;
     Voids voids;
     Waters waters;
+    KeptGround kept;               ///< What a river goes round, or under.
+    KeptGround bridged;            ///< The existing roads that bridge whatever crosses them.
     SolveMemory* memory = nullptr; ///< Optional.
 
     /// With lakes and the sea as level plains.
     [[nodiscard]] const Heightmap& ground() const { return waters.surface(); }
     [[nodiscard]] const Grid& grid() const { return waters.bed().grid(); }
+    /// From 0, where a channel of this width is clear of all kept ground, to 1 where it must cross some.
+    [[nodiscard]] double trespass(Vec2 point, double width) const {
+        return std::max(kept.intrusion(point, width), bridged.intrusion(point, width));
+    }
     /// No station is narrower than this.
     [[nodiscard]] double floor_width() const { return std::max(2 * grid().cell(), 1.5 * settings.texel_size); }
 };

@@ -11,6 +11,7 @@
 #include "solve/channel.hpp"
 #include "solve/joint.hpp"
 #include "solve/meander.hpp"
+#include "solve/passage.hpp"
 #include "solve/reaches.hpp"
 #include "solve/surface.hpp"
 #include "solve/valley_path.hpp"
@@ -46,8 +47,9 @@ Line refined(Line line, const Brief& brief, const Context& context) {
 }
 
 /// A river that runs over land above the sea stays above it too.
-std::vector<double> levels_for(const Course& course, const Brief& brief, const std::vector<bool>& may_spread) {
-    std::vector<double> levels = fit_surface(course, brief, may_spread).levels;
+std::vector<double> levels_for(const Course& course, const Brief& brief, const Passage& passage,
+                               const std::vector<bool>& may_spread) {
+    std::vector<double> levels = passage.lowered(fit_surface(course, brief, may_spread));
     const auto sea = brief.land->settings.sea_level;
     const auto under_sea = [&](Vec2 point) { return brief.land->ground().at_local(point) < *sea; };
     const auto pinned = [](const Pin& pin) { return pin.level.has_value(); };
@@ -56,7 +58,7 @@ std::vector<double> levels_for(const Course& course, const Brief& brief, const s
         std::ranges::all_of(brief.fixed_levels, [&](const auto& fixed) { return fixed.second > *sea; })) {
         Brief held = brief;
         held.fixed_levels[course.size() - 1] = *sea;
-        levels = fit_surface(course, held, may_spread).levels;
+        levels = passage.lowered(fit_surface(course, held, may_spread));
     }
     return levels;
 }
@@ -65,8 +67,10 @@ std::vector<double> levels_for(const Course& course, const Brief& brief, const s
 void fit_water(River& river, const Course& course, const Brief& brief) {
     constexpr int most_fits = 4;
     std::vector<bool> may_spread(course.size(), true);
+    const Passage passage(course, brief);
     for (int fit = 0; fit < most_fits; ++fit) {
-        river.stations = stations_of(course, brief, levels_for(course, brief, may_spread));
+        river.stations = stations_of(course, brief, levels_for(course, brief, passage, may_spread));
+        passage.mark(river);
         mark_reaches(river, brief.land->ground(), brief.land->settings.tunnel_cover);
         const std::vector<bool> spreads = mark_broads(river, course, brief.land->waters.bed());
         if (spreads == may_spread) {

@@ -12,6 +12,7 @@ constexpr double per_metre_of_tilt = 0.1;
 constexpr double per_metre_off_guide = 0.0003;
 constexpr double per_metre_outside_corridor = 5;
 constexpr double without_ground = 200;
+constexpr double under_kept_ground = 4;
 constexpr double on_the_way_out = 3;
 
 bool strays_into_water(const Brief& brief, Vec2 at, double width, const Polyline::Nearest& nearest) {
@@ -49,6 +50,7 @@ Site site_at(const Brief& brief, Vec2 from, Vec2 left, double offset, double wid
     if (strays_into_water(brief, at, width, nearest)) {
         price += without_ground;
     }
+    price += under_kept_ground * brief.land->trespass(at, width);
     const CrossSection section = cross_section(ground, at, left, width);
     if (std::isnan(section.middle)) {
         return {std::numeric_limits<float>::lowest(), std::numeric_limits<float>::max(), static_cast<float>(price)};
@@ -63,6 +65,7 @@ bool allows(const Brief& brief, Vec2 at, double width) {
     const auto nearest = brief.guide.nearest(at);
     const double along = brief.guide.along(nearest.place);
     return nearest.distance <= brief.corridor_at(along) && !strays_into_water(brief, at, width, nearest) &&
+           brief.land->trespass(at, width) == 0 &&
            (brief.within(brief.off_map, along, nearest.distance) || brief.land->voids.intrusion(at, width) == 0);
 }
 

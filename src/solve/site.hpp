@@ -31,7 +31,7 @@ struct Site {
 /// The site `offset` metres to the left of a node.
 [[nodiscard]] Site site_at(const Brief& brief, Vec2 from, Vec2 left, double offset, double width);
 
-/// Whether a channel here is inside the corridor and, unless it is meant not to be, on dry land.
+/// Whether a channel here is inside the corridor, clear of kept ground and, unless it is meant not to be, on dry land.
 [[nodiscard]] bool allows(const Brief& brief, Vec2 at, double width);
 
 } // namespace headwater

@@ -40,14 +40,19 @@ double open_cut(const Brief& brief) {
     return brief.land->settings.tunnel_cover.value_or(SolveSettings{}.tunnel_cover.value_or(0));
 }
 
-/// The highest water that the ground to both sides would hold, within the reach of a broad.
-double holding_level(const Heightmap& ground, Vec2 at, Vec2 left, double width) {
+/// The highest water that the ground to both sides would hold, within the reach of a broad and short of kept ground.
+double holding_level(const Land& land, Vec2 at, Vec2 left, double width) {
+    const Heightmap& ground = land.ground();
     const double step = std::max(ground.grid().cell(), width / 4);
     double level = std::numeric_limits<double>::infinity();
     for (const double side : {-1, 1}) {
         double highest = -std::numeric_limits<double>::infinity();
         for (int i = 1; i * step < 0.7 * farthest_spread(width); ++i) {
-            highest = std::fmax(highest, ground.at_local(at + left * (side * i * step)));
+            const Vec2 point = at + left * (side * i * step);
+            if (land.kept.holds(point)) {
+                break;
+            }
+            highest = std::fmax(highest, ground.at_local(point));
         }
         level = std::min(level, highest);
     }
@@ -182,7 +187,7 @@ Surface fit_surface(const Course& course, const Brief& brief, const std::vector<
         sections[i] = section;
         double level = std::max({section.edge, section.bank, section.middle - bench_cut * open_cut(brief)});
         if (i < may_spread.size() && may_spread[i] && !std::isnan(level)) {
-            level = std::max(level, holding_level(ground, course.points[i], course.left(i), course.widths[i]));
+            level = std::max(level, holding_level(*brief.land, course.points[i], course.left(i), course.widths[i]));
         }
         dyke_levels[i] = level;
     });
@@ -194,7 +199,8 @@ Surface fit_surface(const Course& course, const Brief& brief, const std::vector<
     }
     const PinnedLevels pins = pinned_levels(course, brief, ground.grid().origin());
     Surface surface{.fallen =
-                        least_fall(course, brief, pins, {on_ground.front().first, on_ground.back().last}, sections)};
+                        least_fall(course, brief, pins, {on_ground.front().first, on_ground.back().last}, sections),
+                    .pinned = pins};
 
     // With the least fall added to every height, "falls by that much" becomes "never rises".
     FallingFit fit;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <vector>
 
@@ -8,8 +9,9 @@
 namespace headwater {
 
 struct Surface {
-    std::vector<double> levels; ///< Strictly falling.
-    std::vector<double> fallen; ///< The least that the water must have fallen by each node.
+    std::vector<double> levels;           ///< Strictly falling.
+    std::vector<double> fallen;           ///< The least that the water must have fallen by each node.
+    std::map<std::size_t, double> pinned; ///< The levels that were given, by node.
 };
 
 /// The water surface that fits the ground best along a course, through its pinned levels.

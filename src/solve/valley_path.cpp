@@ -20,6 +20,7 @@ constexpr double per_metre_of_rise_or_fall = 20;
 constexpr double per_metre_off_guide = 0.003;
 constexpr double per_metre_outside_corridor = 1000;
 constexpr double without_ground = 1000;
+constexpr double under_kept_ground = 15;
 constexpr double on_the_way_out = 100;
 constexpr double per_metre_of_hairpin_skipped = 1000;
 constexpr double per_metre_that_an_end_slides = 2;
@@ -134,6 +135,7 @@ class Leg {
             price += per_metre_over_floor * over * std::min(1 + over, 6.0);
         }
         const Land& land = *brief_->land;
+        price += under_kept_ground * land.trespass(at, std::max(width_, survey_->spacing()));
         if (land.waters.at(at) != Waters::dry && !brief_->within(brief_->in_water, point.along, point.offset)) {
             price += without_ground;
         }

@@ -7,6 +7,7 @@
 
 #include "core/centreline.hpp"
 #include "headwater/verify.hpp"
+#include "places/kept_ground.hpp"
 #include "water/lake_shape.hpp"
 
 namespace headwater {
@@ -84,6 +85,16 @@ void measure_along(Check& check, const Inspection& inspection, const Measurement
 [[nodiscard]] Check check_banks(const Inspection& inspection);
 [[nodiscard]] Check check_tunnels(const Inspection& inspection);
 [[nodiscard]] Check check_untouched(const Inspection& inspection, const World& world,
+                                    const SparseGrid<std::uint8_t>& changeable,
                                     const std::vector<Fingerprint>& uncarved);
+[[nodiscard]] Check check_kept(const Inspection& inspection, const World& world, const KeptGround& kept,
+                               const SparseGrid<std::uint8_t>& changeable);
+[[nodiscard]] Check check_roads(const Inspection& inspection);
+
+/// 1 at each sample of a design corridor or of a grading's footprint.
+[[nodiscard]] SparseGrid<std::uint8_t> changeable_samples(const Solution& solution, const Grid& grid);
+
+/// Adds to each fault beside kept ground that this may be why.
+void blame_kept_ground(Check& check, const KeptGround& kept, const Grid& grid);
 
 } // namespace headwater

@@ -8,6 +8,7 @@
 
 #include "core/corridors.hpp"
 #include "core/parallel.hpp"
+#include "core/shapes.hpp"
 #include "verify/checks.hpp"
 
 namespace headwater {
@@ -127,25 +128,33 @@ std::vector<Fingerprint> fingerprints_of(const Heightmap& ground, const Mask& co
 } // namespace
 
 std::vector<Fingerprint> fingerprints_of(const Heightmap& ground, const Solution& solution) {
-    return fingerprints_of(ground, corridor_mask(centrelines_of(solution), ground.grid()));
+    return fingerprints_of(ground, changeable_samples(solution, ground.grid()));
 }
 
-Check check_untouched(const Inspection& inspection, const World& world, const std::vector<Fingerprint>& uncarved) {
-    Check check{
-        "untouched",
-        "Outside the design corridors, every sample keeps its height to the bit. No sample anywhere becomes NoData.",
-        world.ground.window().size()};
-    const Mask corridors = corridor_mask(inspection.rivers, *inspection.grid);
+Mask changeable_samples(const Solution& solution, const Grid& grid) {
+    Mask mask = corridor_mask(centrelines_of(solution), grid);
+    for (const Grading& grading : solution.gradings) {
+        for_each_sample_inside(grading.footprint, {}, grid, [&](int column, int row) { mask(column, row) = 1; });
+    }
+    return mask;
+}
+
+Check check_untouched(const Inspection& inspection, const World& world, const Mask& changeable,
+                      const std::vector<Fingerprint>& uncarved) {
+    Check check{"untouched",
+                "Outside the design corridors and road works, every sample keeps its height to the bit. No sample "
+                "anywhere becomes NoData.",
+                world.ground.window().size()};
     const std::vector<Window> squares = squares_of(*inspection.grid);
-    const std::vector<Fingerprint> prints = fingerprints_of(world.ground, corridors);
+    const std::vector<Fingerprint> prints = fingerprints_of(world.ground, changeable);
     std::vector<std::optional<Fault>> faults(squares.size());
     parallel_for(squares.size(), [&](std::size_t i) {
-        if (auto hole = holed_square(inspection, squares[i], world, corridors)) {
+        if (auto hole = holed_square(inspection, squares[i], world, changeable)) {
             faults[i] = std::move(hole);
         } else if (prints[i].hash != uncarved.at(i).hash) {
             faults[i] = changed_square(inspection, squares[i], uncarved[i], prints[i]);
         } else if (inspection.ground != &world.ground) {
-            faults[i] = edited_square(inspection, squares[i], world.ground, corridors);
+            faults[i] = edited_square(inspection, squares[i], world.ground, changeable);
         }
     });
     for (const auto& fault : faults) {

@@ -111,17 +111,33 @@ std::vector<Check> apply_rules(std::span<const Rule> rules, const Inspection& in
 
 std::vector<Check> verify(const World& world, const std::vector<Fingerprint>& uncarved, const EditedGround* edited,
                           const Context& context) {
-    const std::vector<Rule> rules{check_bed,
-                                  check_banks,
-                                  check_tunnels,
-                                  check_downhill,
-                                  check_bends,
-                                  check_stations,
-                                  check_spline,
-                                  check_mouths,
-                                  check_junctions,
-                                  check_lakes,
-                                  [&](const Inspection& same) { return check_untouched(same, world, uncarved); }};
+    const Grid& grid = world.ground.grid();
+    const KeptGround kept(world.solution.places, world.solution.crossings, grid);
+    const SparseGrid<std::uint8_t> changeable = changeable_samples(world.solution, grid);
+    const auto blaming = [&](Check (*rule)(const Inspection&)) {
+        return [&, rule](const Inspection& same) {
+            Check check = rule(same);
+            blame_kept_ground(check, kept, grid);
+            return check;
+        };
+    };
+    std::vector<Rule> rules{blaming(check_bed),
+                            blaming(check_banks),
+                            blaming(check_tunnels),
+                            check_downhill,
+                            check_bends,
+                            check_stations,
+                            check_spline,
+                            check_mouths,
+                            check_junctions,
+                            check_lakes,
+                            [&](const Inspection& same) { return check_untouched(same, world, changeable, uncarved); }};
+    if (!kept.empty()) {
+        rules.emplace_back([&](const Inspection& same) { return check_kept(same, world, kept, changeable); });
+    }
+    if (std::ranges::any_of(world.solution.places.roads, &Road::planned)) {
+        rules.emplace_back(blaming(check_roads));
+    }
     return apply_rules(rules, Inspector(world, edited).inspection(), context, "verifying");
 }
 

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
+
+#include "core/shapes.hpp"
 
 namespace headwater {
 namespace {
@@ -16,14 +17,6 @@ template <typename Visit> void for_each_side(const Lake& lake, Vec2 origin, cons
     };
     walk(lake.outline);
     std::ranges::for_each(lake.islands, walk);
-}
-
-Polyline closed(Ring ring, Vec2 origin) {
-    ring.push_back(ring.front());
-    for (Vec2& point : ring) {
-        point -= origin;
-    }
-    return Polyline(std::move(ring));
 }
 
 bool encloses(const Polyline& ring, Vec2 point) {
@@ -61,29 +54,12 @@ std::vector<Vec2> shore_of(const Lake& lake, Vec2 origin, double spacing) {
 }
 
 void for_each_lake_sample(const Lake& lake, const Grid& grid, const std::function<void(int, int)>& visit) {
-    std::vector<std::pair<int, double>> crossings; // Of each row, by column.
-    for_each_side(lake, grid.origin(), [&](Vec2 from, Vec2 to) {
-        const Vec2 a = grid.index(from);
-        const Vec2 b = grid.index(to);
-        const auto row_after = [&](double row) {
-            return static_cast<int>(std::clamp<double>(std::ceil(row), 0, grid.rows));
-        };
-        for (int row = row_after(std::min(a.y, b.y)); row < row_after(std::max(a.y, b.y)); ++row) {
-            crossings.emplace_back(row, std::clamp<double>(mix(a.x, b.x, (row - a.y) / (b.y - a.y)), 0, grid.columns));
-        }
-    });
-    std::ranges::sort(crossings);
-    for (std::size_t i = 0; i + 1 < crossings.size(); i += 2) {
-        for (auto column = static_cast<int>(std::ceil(crossings[i].second)); column < crossings[i + 1].second;
-             ++column) {
-            visit(column, crossings[i].first);
-        }
-    }
+    for_each_sample_inside(lake.outline, lake.islands, grid, visit);
 }
 
-LakeShape::LakeShape(const Lake& lake, Vec2 origin) : lake_(&lake), rings_{closed(lake.outline, origin)} {
+LakeShape::LakeShape(const Lake& lake, Vec2 origin) : lake_(&lake), rings_{closed_line(lake.outline, origin)} {
     for (const Ring& island : lake.islands) {
-        rings_.push_back(closed(island, origin));
+        rings_.push_back(closed_line(island, origin));
     }
 }
 

@@ -12,6 +12,8 @@ constexpr double widest_arch = 6;
 constexpr double lowest_rise = 0.8;
 constexpr double highest_rise = 1.65;
 constexpr double crown_thickness = 0.55;
+constexpr double lowest_deck = 0.45;
+constexpr double least_soil = 0.1;
 
 } // namespace
 
@@ -30,8 +32,25 @@ std::vector<double> metres_from_tunnels(std::span<const Station> stations, std::
     return metres;
 }
 
-Arches::Arches(double width)
+double cover_inside(const Centreline& river, Run tunnel, bool inlet, const Heightmap& ground) {
+    const auto& along = river.line().along();
+    const double mouth = along[inlet ? tunnel.first : tunnel.last];
+    double cover = 0;
+    for (std::size_t i = tunnel.first; i <= tunnel.last; ++i) {
+        if (std::abs(along[i] - mouth) <= std::max(20.0, 3 * ground.grid().cell())) {
+            cover = std::fmax(cover, ground.at_local(river.line().points()[i]) - river.river().stations[i].surface);
+        }
+    }
+    return cover;
+}
+
+Arches::Arches(double width, double cover)
     : count(std::max(1, static_cast<int>(std::ceil(width / widest_arch)))), span((width - pier * (count - 1)) / count),
-      soffit(springing + std::clamp(0.45 * span, lowest_rise, highest_rise)), deck(soffit + crown_thickness) {}
+      soffit(springing + std::clamp(0.45 * span, lowest_rise, highest_rise)), deck(soffit + crown_thickness) {
+    const double flattening = std::min(1.0, std::max(cover - least_soil, lowest_deck) / deck);
+    springing *= flattening;
+    soffit *= flattening;
+    deck *= flattening;
+}
 
 } // namespace headwater

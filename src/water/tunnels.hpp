@@ -1,9 +1,11 @@
 #pragma once
 
+#include <limits>
 #include <span>
 #include <vector>
 
-#include "headwater/solution.hpp"
+#include "core/centreline.hpp"
+#include "headwater/heightmap.hpp"
 
 // What the solve, the carve and the culverts agree on about a tunnel's mouth.
 namespace headwater {
@@ -12,9 +14,13 @@ namespace headwater {
 /// 0 underground, and infinite in a river with no tunnel.
 [[nodiscard]] std::vector<double> metres_from_tunnels(std::span<const Station> stations, std::span<const double> along);
 
+/// The most ground that stands over the water just inside one end of a tunnel, in metres.
+[[nodiscard]] double cover_inside(const Centreline& river, Run tunnel, bool inlet, const Heightmap& ground);
+
 /// The arches over a stream of some width. Heights are metres over the water.
 struct Arches {
-    explicit Arches(double width);
+    /// They are flattened where that keeps their deck under the `cover`.
+    explicit Arches(double width, double cover = std::numeric_limits<double>::infinity());
 
     int count;
     double pier = 0.6; ///< The width of the wall between two arches.

@@ -97,6 +97,32 @@ void add_network(Dice& dice, RandomWorld& world) {
     }
 }
 
+Vec2 random_point(Dice& dice, const Grid& grid) {
+    const Vec2 extent = grid.local_bounds().high;
+    return grid.origin() + Vec2{dice.between(0, extent.x), dice.between(0, extent.y)};
+}
+
+Road random_road(Dice& dice, const Grid& grid, int number) {
+    Road road{.name = "road-" + std::to_string(number), .width = dice.between(3, 12), .planned = dice.one_in(2)};
+    for (const double north : {-0.1, 0.5, 1.1}) {
+        road.points.push_back({random_point(dice, grid).x, grid.origin().y + north * grid.local_bounds().high.y});
+    }
+    if (dice.one_in(2)) {
+        road.crossing = road.planned ? static_cast<CrossingKind>(dice.between(0, 3)) : CrossingKind::bridge;
+    }
+    return road;
+}
+
+ProtectedArea random_area(Dice& dice, const Grid& grid) {
+    const Vec2 centre = random_point(dice, grid);
+    const double size = grid.cell() * dice.spanning(2, 40);
+    Ring ring;
+    for (int corner = 0; corner < 5; ++corner) {
+        ring.push_back(centre + Vec2{sine_of_turns(0.25 + corner / 5.0), sine_of_turns(corner / 5.0)} * (size * dice.between(0.4, 1)));
+    }
+    return {"town", {{ring, {}}}};
+}
+
 } // namespace
 
 RandomWorld random_world(std::uint64_t seed) {
@@ -111,6 +137,19 @@ RandomWorld random_world(std::uint64_t seed) {
     }
     if (seed % 3 == 0) {
         add_network(dice, world);
+    }
+    return world;
+}
+
+RandomWorld random_settled_world(std::uint64_t seed) {
+    RandomWorld world = random_world(seed);
+    Dice dice(stir(seed, 99));
+    Places& places = world.settings.places;
+    for (int i = dice.one_in(3) ? 2 : 1; i > 0; --i) {
+        places.roads.push_back(random_road(dice, world.ground.grid(), i));
+    }
+    if (dice.one_in(2)) {
+        places.areas.push_back(random_area(dice, world.ground.grid()));
     }
     return world;
 }

@@ -15,5 +15,7 @@ struct RandomWorld {
     SolveSettings settings;
 };
 RandomWorld random_world(std::uint64_t seed);
+/// The same, with protected areas and roads of every kind that know nothing of the water.
+RandomWorld random_settled_world(std::uint64_t seed);
 
 } // namespace headwater::test

@@ -73,11 +73,13 @@ double clear_of_hill(const Scene& scene, std::size_t river, double face, bool in
     return face + outward * first_where(0, 1.5 * scene.cell, clear).value_or(0);
 }
 
-Culvert culvert_at(const Scene& scene, std::size_t river, double along, bool inlet, double tunnel_length) {
+Culvert culvert_at(const Scene& scene, std::size_t river, double along, bool inlet, Run tunnel) {
+    const Centreline& line = scene.rivers[river];
+    const double tunnel_length = line.line().along()[tunnel.last] - line.line().along()[tunnel.first];
     const Frame frame(scene.rivers[river], along);
     const Station& station = frame.station;
     const Portal portal{station.at, frame.heading * (inlet ? 1 : -1)};
-    const Arches arches(station.width);
+    const Arches arches(station.width, cover_inside(line, tunnel, inlet, *scene.ground));
     Culvert culvert{.river = scene.rivers[river].river().name,
                     .inlet = inlet,
                     .at = lifted(station.at + scene.solution->origin, station.surface),
@@ -123,13 +125,11 @@ Culvert culvert_at(const Scene& scene, std::size_t river, double along, bool inl
 } // namespace
 
 std::vector<Culvert> culverts_of(const Scene& scene, std::size_t river) {
-    const auto& along = scene.rivers[river].line().along();
     std::vector<Culvert> culverts;
     for (const Run tunnel : reaches_of(scene.rivers[river].river(), Kind::underground)) {
         for (const bool inlet : {true, false}) {
             if (const auto face = face_of(scene, river, tunnel, inlet)) {
-                culverts.push_back(culvert_at(scene, river, clear_of_hill(scene, river, *face, inlet), inlet,
-                                              along[tunnel.last] - along[tunnel.first]));
+                culverts.push_back(culvert_at(scene, river, clear_of_hill(scene, river, *face, inlet), inlet, tunnel));
             }
         }
     }

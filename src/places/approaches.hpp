@@ -1,0 +1,35 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "headwater/places.hpp"
+#include "places/road_survey.hpp"
+
+namespace headwater {
+
+/// Where a road is carried over water or runs through it, by its probes.
+struct Structure {
+    CrossingKind kind = CrossingKind::bridge;
+    Run probes;             ///< From one abutment to the other.
+    std::size_t middle = 0; ///< In mid-water.
+    double level = 0;       ///< Of the water there.
+    const std::string* water = nullptr;
+    double least_deck = 0; ///< Of a planned bridge or culvert.
+};
+
+/// The height of the ground at a local point.
+using HeightAt = std::function<double(Vec2)>;
+
+/// A planned road's finished height at each probe. `ground` holds the carved ground's.
+[[nodiscard]] std::vector<double> road_profile(const RoadSurvey& road, std::span<const Structure> structures,
+                                               std::span<const double> ground);
+
+/// The earthworks that bring the carved ground to that profile, in map points.
+[[nodiscard]] std::vector<Grading> gradings_for(const RoadSurvey& road, std::span<const Structure> structures,
+                                                std::span<const double> profile, const HeightAt& ground,
+                                                const Grid& grid);
+
+[[nodiscard]] Vec3 to_millimetres(Vec3 point);
+
+} // namespace headwater

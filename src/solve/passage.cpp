@@ -1,0 +1,168 @@
+#include "solve/passage.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "core/maths.hpp"
+#include "core/parallel.hpp"
+
+namespace headwater {
+namespace {
+
+constexpr double no_limit = std::numeric_limits<double>::infinity();
+// Metres of ground over the water.
+constexpr double wanted_cover = 0.6;
+constexpr double least_cover = 0.06;
+/// The fall that is added above a culvert to get down to it: too little to make rapids.
+constexpr double dive = 0.02;
+
+} // namespace
+
+Passage::Passage(const Course& course, const Brief& brief) : course_(&course), brief_(&brief) {
+    if (brief.land->kept.empty()) {
+        return;
+    }
+    contacts_.resize(course.size() - 1);
+    parallel_for(contacts_.size(), [&](std::size_t i) { contacts_[i] = contact_of(i); });
+    ceilings_.assign(course.size(), no_limit);
+    std::vector<Run> runs;
+    for (const Run run : runs_where(contacts_.size(), [&](std::size_t i) { return contacts_[i].cuts; })) {
+        // Two headwalls need some daylight between them.
+        const double daylight = runs.empty() ? no_limit : course.along[run.first] - course.along[runs.back().last + 1];
+        if (daylight < course.widths[run.first] + 4 * brief.cell) {
+            runs.back().last = run.last;
+        } else {
+            runs.push_back(run);
+        }
+    }
+    std::ranges::for_each(runs, [this](Run run) { roof_over(run); });
+    for (std::size_t i = 0; i < contacts_.size(); ++i) {
+        ceilings_[i] = std::min(ceilings_[i], contacts_[i].bank - least_cover);
+    }
+}
+
+Passage::Contact Passage::contact_of(std::size_t segment) const {
+    const KeptGround& kept = brief_->land->kept;
+    const Heightmap& ground = brief_->land->waters.bed();
+    const double cell = brief_->cell;
+    const double half = std::max(course_->widths[segment], course_->widths[segment + 1]) / 2;
+    const double reach = half + bank_reach(cell) + cell;
+    const Vec2 from = course_->points[segment];
+    const Vec2 to = course_->points[segment + 1];
+    Contact contact{.roof = no_limit, .shoal = -no_limit, .bank = no_limit};
+    const double radius = reach + distance(from, to) / 2;
+    // Short gaps between two culverts are roofed too, so they need a survey.
+    const double matters = radius + half + 4 * cell;
+    if (kept.gap(mix(from, to, 0.5), matters) >= matters) {
+        return contact;
+    }
+    const KeptGround::Nearby nearby = kept.around(mix(from, to, 0.5), radius, 2 * cell);
+    const int steps = static_cast<int>(std::ceil(2 * distance(from, to) / cell));
+    const int probes = static_cast<int>(std::ceil(2 * reach / cell));
+    for_each_sample({-probes, 0, 2 * probes + 1, steps + 1}, [&](int probe, int step) {
+        const double t = static_cast<double>(step) / steps;
+        const double across = reach * probe / probes;
+        const Vec2 point = mix(from, to, t) + unit(mix(course_->left(segment), course_->left(segment + 1), t)) * across;
+        const double height = ground.at_local(point);
+        const double gap = std::isnan(height) ? no_limit : nearby.gap(point);
+        if (std::abs(across) <= half) {
+            contact.cuts =
+                contact.cuts || gap < (std::abs(across) <= 0.6 * half ? interpolation_reach(cell) : cell / 4);
+            contact.roof = std::fmin(contact.roof, height);
+            contact.shoal = std::abs(across) <= 0.6 * half ? std::fmax(contact.shoal, height) : contact.shoal;
+        } else if (gap < cell) {
+            contact.bank = std::min(contact.bank, height);
+        }
+    });
+    return contact;
+}
+
+void Passage::roof_over(Run segments) {
+    // A segment with one end underground is a culvert's mouth, and needs neither a bed nor a roof.
+    const bool at_mouth = segments.last + 1 == contacts_.size();
+    const std::size_t first = segments.first == 0 ? 0 : segments.first + 1;
+    const Run nodes{first, std::max(first, at_mouth ? segments.last + 1 : segments.last)};
+    culverts_.push_back(nodes);
+    const auto& along = course_->along;
+    const double start = along[segments.first];
+    const double end = along[segments.last + 1];
+    // Near its ends the roof is only the margin round what is kept, which may lie at an embankment's foot.
+    const double margin = std::min(4 * brief_->cell + along[segments.first + 1] - start, 0.499 * (end - start));
+    for (std::size_t i = nodes.first; i <= nodes.last; ++i) {
+        const bool inside = along[i] >= start + margin && along[std::min(i + 1, along.size() - 1)] <= end - margin;
+        ceilings_[i] = contacts_[std::min(i, contacts_.size() - 1)].roof - least_cover;
+        if (inside || i == (nodes.first + nodes.last) / 2) {
+            ceilings_[i] =
+                std::fmin(ceilings_[i], brief_->land->waters.bed().at_local(course_->points[i]) - wanted_cover);
+        }
+    }
+}
+
+std::vector<double> Passage::lowered(Surface surface) const {
+    if (contacts_.empty()) {
+        return std::move(surface.levels);
+    }
+    // With the least fall added to every height, "falls by that much" becomes "never rises".
+    const auto lifted = [&](double level, std::size_t i) { return level + surface.fallen[i]; };
+    std::vector<double> excess(ceilings_.size());
+    double ceiling = no_limit;
+    for (std::size_t i = 0; i < excess.size(); ++i) {
+        ceiling = surface.pinned.contains(i) ? no_limit : std::min(ceiling, lifted(ceilings_[i], i));
+        excess[i] = std::max(0.0, lifted(surface.levels[i], i) - ceiling);
+    }
+    double floor = -no_limit;
+    for (std::size_t i = excess.size(); i-- > 0;) {
+        if (surface.pinned.contains(i)) {
+            floor = lifted(surface.levels[i], i);
+            excess[i] = 0;
+            continue;
+        }
+        if (i + 1 < excess.size()) {
+            excess[i] = std::max(excess[i], excess[i + 1] - dive * (course_->along[i + 1] - course_->along[i]));
+        }
+        excess[i] = std::clamp(lifted(surface.levels[i], i) - floor, 0.0, excess[i]);
+        surface.levels[i] -= excess[i];
+    }
+    return std::move(surface.levels);
+}
+
+bool Passage::in_still_water(std::size_t node) const {
+    return brief_->fixed_levels.contains(node) &&
+           brief_->land->waters.nearest(course_->points[node], interpolation_reach(brief_->cell)).has_value();
+}
+
+void Passage::mark(River& river) const {
+    const Land& land = *brief_->land;
+    for (const Run culvert : culverts_) {
+        for (std::size_t i = culvert.first; i <= culvert.last; ++i) {
+            Station& station = river.stations[i];
+            const double cover = land.waters.bed().at_local(station.at) - station.surface;
+            if (in_still_water(i) && (cover < 0 || station.kind == Kind::lake)) {
+                continue;
+            }
+            if (cover < 0 && brief_->drawn) {
+                const Vec2 at = station.at + land.grid().origin();
+                throw InputError(brief_->about(fmt::format(
+                    "it cannot pass {} at ({:.1f}, {:.1f}). A pin or the water that it joins holds it {:.2f} m over "
+                    "the ground there, and its corridor has no way round. Lower the pin, move the sketch, or protect "
+                    "less",
+                    land.kept.nearest_owner(station.at), at.x, at.y, -cover)));
+            }
+            station.kind = Kind::underground;
+        }
+    }
+    // Under a lake or the sea, kept ground is the bed as it stands.
+    for (std::size_t i = 0; i < contacts_.size(); ++i) {
+        const auto ends = std::span(river.stations).subspan(i, 2);
+        if (contacts_[i].cuts && std::ranges::count(ends, Kind::underground, &Station::kind) == 0) {
+            for (Station& station : ends) {
+                station.depth = std::min(station.depth, std::max(ends[1].surface - contacts_[i].shoal, 0.01));
+            }
+        }
+    }
+}
+
+} // namespace headwater
