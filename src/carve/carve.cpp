@@ -17,11 +17,11 @@ SparseHeights carve(const Heightmap& ground, const Solution& solution, CarveMemo
     const std::vector<Centreline> rivers = centrelines_of(solution);
     const KeptGround kept(solution.places, solution.crossings, ground.grid());
     Draft draft = shape_corridors(rivers, ground, {solution.seed, solution.sea_level}, kept, memory, context);
+    grade_roads(draft, solution.gradings, rivers, kept);
     deepen_beds(draft, rivers);
     keep_lakes(draft, solution);
     seal_banks(draft, rivers, solution.sea_level);
     settle_cliffs(draft);
-    grade_roads(draft, solution.gradings, rivers, kept);
 
     // A change too small to matter would only widen the footprint.
     constexpr float least_change = 1e-4F;

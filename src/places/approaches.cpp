@@ -95,11 +95,29 @@ Vec3 to_millimetres(Vec3 point) {
     return {std::round(point.x * 1000) / 1000, std::round(point.y * 1000) / 1000, std::round(point.z * 1000) / 1000};
 }
 
+std::vector<bool> carried_segments(const RoadSurvey& road, std::span<const Structure> structures) {
+    std::vector<bool> carried(road.probes.size() - 1);
+    for (const Structure& structure : structures) {
+        for (std::size_t i = structure.probes.first;
+             structure.kind == CrossingKind::bridge && i < structure.probes.last; ++i) {
+            carried[i] = true;
+        }
+    }
+    return carried;
+}
+
 std::vector<double> road_profile(const RoadSurvey& road, std::span<const Structure> structures,
-                                 std::span<const double> ground) {
+                                 std::span<const double> ground, std::span<const double> junctions) {
     const std::vector<double> slopes =
         downward_slopes(ground, road.line.along(), std::vector(ground.size(), land_radius));
     std::vector<double> profile(ground.begin(), ground.end());
+    for (const Run run : runs_where(junctions.size(), [&](std::size_t i) { return !std::isnan(junctions[i]); })) {
+        for (std::size_t i = run.first; i <= run.last; ++i) {
+            profile[i] = std::max(profile[i], junctions[i]);
+        }
+        run_ramp(profile, road, slopes, run.first, false, 1);
+        run_ramp(profile, road, slopes, run.last, true, 1);
+    }
     // A ramp may lift the end of the next bridge, whose own ramps then start higher. Fords are cut first.
     for (int round = 0; round < 2; ++round) {
         for (const Structure& structure : structures) {
@@ -116,12 +134,7 @@ std::vector<double> road_profile(const RoadSurvey& road, std::span<const Structu
 
 std::vector<Grading> gradings_for(const RoadSurvey& road, std::span<const Structure> structures,
                                   std::span<const double> profile, const HeightAt& ground, const Grid& grid) {
-    std::vector<bool> carried(profile.size() - 1); // By segment.
-    for (const Structure& structure : structures) {
-        for (std::size_t i = structure.probes.first; i < structure.probes.last; ++i) {
-            carried[i] = structure.kind == CrossingKind::bridge;
-        }
-    }
+    const std::vector<bool> carried = carried_segments(road, structures);
     const auto moved = [&](std::size_t i) { return std::abs(profile[i] - ground(road.probes[i].at)) > least_grading; };
     const auto graded = [&](std::size_t i) {
         return !carried[i] && (moved(i) || moved(i + 1)) && !std::isnan(profile[i] + profile[i + 1]);

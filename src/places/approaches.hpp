@@ -21,9 +21,13 @@ struct Structure {
 /// The height of the ground at a local point.
 using HeightAt = std::function<double(Vec2)>;
 
-/// A planned road's finished height at each probe. `ground` holds the carved ground's.
+/// Whether a bridge carries the road from each probe to the next.
+[[nodiscard]] std::vector<bool> carried_segments(const RoadSurvey& road, std::span<const Structure> structures);
+
+/// A planned road's finished height at each probe. `ground` holds the carved ground's, and `junctions` that of any
+/// higher road that it meets there, or NaN.
 [[nodiscard]] std::vector<double> road_profile(const RoadSurvey& road, std::span<const Structure> structures,
-                                               std::span<const double> ground);
+                                               std::span<const double> ground, std::span<const double> junctions);
 
 /// The earthworks that bring the carved ground to that profile, in map points.
 [[nodiscard]] std::vector<Grading> gradings_for(const RoadSurvey& road, std::span<const Structure> structures,

@@ -6,160 +6,10 @@
 #include <cmath>
 
 #include "carve/draft.hpp"
-#include "places/approaches.hpp"
+#include "places/structures.hpp"
 
 namespace headwater {
 namespace {
-
-/// Lengthens a run at each end until it reaches a probe that `stands`, or the road's end.
-template <typename Stands> Run out_to(Run run, std::size_t count, const Stands& stands) {
-    while (run.first > 0 && !stands(run.first)) {
-        --run.first;
-    }
-    while (run.last + 1 < count && !stands(run.last)) {
-        ++run.last;
-    }
-    return run;
-}
-
-Structure structure_over(const RoadSurvey& road, CrossingKind kind, Run wet) {
-    const std::size_t middle = road.midstream(wet);
-    return {kind, wet, middle, road.probes[middle].level, road.probes[middle].water};
-}
-
-/// In the road's order. Bridges that meet become one.
-void put_in_order(std::vector<Structure>& structures) {
-    std::ranges::stable_sort(structures, {}, [](const Structure& one) { return one.probes.first; });
-    std::vector<Structure> joined;
-    for (const Structure& next : structures) {
-        const auto before = std::ranges::find(joined.rbegin(), joined.rend(), CrossingKind::bridge, &Structure::kind);
-        if (next.kind == CrossingKind::bridge && before != joined.rend() && next.probes.first <= before->probes.last) {
-            before->probes.last = std::max(before->probes.last, next.probes.last);
-            before->least_deck = std::max(before->least_deck, next.least_deck);
-        } else {
-            joined.push_back(next);
-        }
-    }
-    structures = std::move(joined);
-}
-
-std::vector<Structure> culverts_under(const RoadSurvey& road, const OpenWater& water) {
-    std::vector<Structure> culverts;
-    for (const auto& [probe, in] : water.intersections(road)) {
-        if (in.station.kind == Kind::underground) {
-            const Run span = out_to({probe, probe}, road.probes.size(), [&, river = in.river](std::size_t i) {
-                return water.channels().locate(road.probes[i].at, river).beyond >= 0;
-            });
-            culverts.push_back({CrossingKind::culvert, span, probe, in.station.surface,
-                                &water.channels().rivers()[in.river].river().name,
-                                in.station.surface + culvert_cover(in.station.width)});
-        }
-    }
-    return culverts;
-}
-
-/// An existing bridge ends where the ground that is kept under its road leaves room for the banks.
-std::vector<Structure> existing_structures(const RoadSurvey& road, const OpenWater& water, const Grid& grid,
-                                           const Context& context) {
-    std::vector<Structure> structures = culverts_under(road, water);
-    const double kept = road.road->width / 2 + interpolation_reach(grid.cell());
-    if (road.road->crossing == CrossingKind::bridge) {
-        const auto in_the_way = [&](std::size_t i) {
-            return road.probes[i].wet() ||
-                   (road.probes[i].channel && road.probes[i].line_gap < kept + interpolation_reach(grid.cell()));
-        };
-        for (const Run run : runs_where(road.probes.size(), in_the_way)) {
-            Structure& bridge = structures.emplace_back(structure_over(road, CrossingKind::bridge, run));
-            bridge.probes = out_to(run, road.probes.size(), [&](std::size_t i) {
-                return road.probes[i].line_gap >= (road.probes[i].channel ? kept : 0) + bank_reach(grid.cell());
-            });
-        }
-    } else {
-        for (const Run run : road.wet_runs()) {
-            if (const std::size_t middle = road.midstream(run); !road.probes[middle].channel) {
-                context.notice(road.about(middle, grid.origin(),
-                                          fmt::format("it lies under still water for {:.0f} m. If a bridge carries it "
-                                                      "there, give it crossing = \"bridge\"",
-                                                      road.along(run.last) - road.along(run.first))));
-            }
-        }
-    }
-    put_in_order(structures);
-    return structures;
-}
-
-bool is_fordable(const RoadSurvey& road, Run wet) {
-    return std::ranges::all_of(std::span(road.probes).subspan(wet.first, wet.last - wet.first + 1),
-                               [](const RoadProbe& probe) {
-                                   return probe.channel && probe.channel->station.kind == Kind::open &&
-                                          probe.channel->station.depth < 1.1 * ford_depth;
-                               });
-}
-
-/// Its abutments stand back until their embankments stay out of the water.
-Structure planned_bridge(const RoadSurvey& road, Run wet, std::span<const double> ground, double cell) {
-    Structure bridge = structure_over(road, CrossingKind::bridge, wet);
-    double highest = bridge.level;
-    for (std::size_t i = wet.first; i <= wet.last; ++i) {
-        highest = std::max(highest, road.probes[i].level);
-    }
-    bridge.least_deck = highest + road.road->clearance + deck_thickness;
-    bridge.probes = out_to(wet, ground.size(), [&](std::size_t i) {
-        return road.probes[i].gap >= bank_reach(cell) &&
-               ground[i] + room_to_grade(road.probes[i].gap, cell) >= bridge.least_deck;
-    });
-    return bridge;
-}
-
-/// Carries the road on where an embankment would spill into a channel beside it. Returns whether it found any.
-bool lengthen_bridges(std::vector<Structure>& structures, const RoadSurvey& road, std::span<const double> profile,
-                      std::span<const double> ground, double cell) {
-    const auto spills = [&](std::size_t i) {
-        return profile[i] - ground[i] > std::max(0.0, room_to_grade(road.probes[i].line_gap, cell)) + 0.02;
-    };
-    bool found = false;
-    for (const Run run : runs_where(ground.size(), spills)) {
-        const auto holds = [&](const Structure& one) {
-            const std::size_t abutment = one.kind == CrossingKind::bridge ? 1 : 0;
-            return (run.first == 0 || one.probes.first + abutment <= run.first) &&
-                   (run.last + 1 == ground.size() || run.last + abutment <= one.probes.last) &&
-                   one.probes.first <= run.first && run.last <= one.probes.last;
-        };
-        if (std::ranges::none_of(structures, holds)) {
-            Structure& bridge = structures.emplace_back(structure_over(road, CrossingKind::bridge, run));
-            bridge.probes = out_to(run, ground.size(), [&](std::size_t i) { return !spills(i); });
-            bridge.least_deck = bridge.level + road.road->clearance + deck_thickness;
-            found = true;
-        }
-    }
-    put_in_order(structures);
-    return found;
-}
-
-/// The structures of a planned road, and its height at each probe.
-std::pair<std::vector<Structure>, std::vector<double>> plan_road(const RoadSurvey& road, const OpenWater& water,
-                                                                 const Land& land, std::span<const double> ground) {
-    const double cell = land.grid().cell();
-    std::vector<Structure> structures = culverts_under(road, water);
-    for (Structure& culvert : structures) {
-        culvert.least_deck = land.kept.holds(road.probes[culvert.middle].at) ? culvert.level : culvert.least_deck;
-    }
-    for (const Run wet : road.wet_runs()) {
-        if (road.road->crossing == CrossingKind::ford && is_fordable(road, wet)) {
-            Structure& ford = structures.emplace_back(structure_over(road, CrossingKind::ford, wet));
-            ford.probes = out_to(wet, ground.size(), [&](std::size_t i) { return !road.probes[i].wet(); });
-        } else {
-            structures.push_back(planned_bridge(road, wet, ground, cell));
-        }
-    }
-    put_in_order(structures);
-    std::vector<double> profile = road_profile(road, structures, ground);
-    constexpr int most_rounds = 20;
-    for (int round = 0; round < most_rounds && lengthen_bridges(structures, road, profile, ground, cell); ++round) {
-        profile = road_profile(road, structures, ground);
-    }
-    return {std::move(structures), std::move(profile)};
-}
 
 /// A culvert that a bridge passes over is no crossing of its own.
 void record(Solution& solution, const RoadSurvey& road, std::span<const Structure> structures,
@@ -254,14 +104,18 @@ void add_crossings(Solution& solution, const Land& land, const Context& context)
     const Draft carved = shape_part(water.channels().rivers(), ground, {solution.seed, solution.sea_level}, kept,
                                     [&](Window tile) { return beside_planned.touches(tile); });
     const HeightAt finished = [&](Vec2 point) { return carved.at_local(point); };
+    std::vector<RoadPlan> plans;
     for (const RoadSurvey& road : roads) {
         context.check_cancel();
         if (road.road->planned) {
-            const auto [structures, profile] = plan_road(road, water, land, heights_along(road, finished));
-            record(solution, road, structures, profile);
-            std::ranges::move(gradings_for(road, structures, profile, finished, ground.grid()),
-                              std::back_inserter(solution.gradings));
+            plans.push_back(plan_road(road, heights_along(road, finished), water, land));
         }
+    }
+    join_roads(plans, ground.grid().cell());
+    for (const RoadPlan& plan : plans) {
+        record(solution, *plan.road, plan.structures, plan.profile);
+        std::ranges::move(gradings_for(*plan.road, plan.structures, plan.profile, finished, ground.grid()),
+                          std::back_inserter(solution.gradings));
     }
     tell_of_surprises(solution, context);
 }

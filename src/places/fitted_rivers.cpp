@@ -12,6 +12,7 @@ namespace {
 
 /// In metres: what one arch spans.
 constexpr double widest_default_culvert = 6;
+constexpr double least_roof = 0.1;
 /// In metres a second.
 constexpr double fastest_ford = 3;
 
@@ -40,15 +41,20 @@ bool is_plain_reach(const River& river, Run run, Kind steepest, const Channels& 
     });
 }
 
-void roof_culvert(River& river, const InChannel& in, const RoadSurvey& road, const Channels& channels, double cell) {
+void roof_culvert(River& river, const InChannel& in, const RoadSurvey& road, const Channels& channels,
+                  const Heightmap& ground) {
+    const double cell = ground.grid().cell();
     const double cover = culvert_cover(in.station.width);
     const Centreline& line = channels.rivers()[in.river];
     const auto under_embankment = [&](std::size_t i) {
         const auto nearest = road.line.nearest(river.stations[i].at);
         // On the skew, one bank comes under the embankment before the line does.
         const double skew = std::abs(dot(line.heading(i), road.probes[nearest.place.segment].heading));
-        return nearest.distance - skew * (river.stations[i].width / 2 + cover - room_to_grade(0, cell)) <=
-               road.road->width / 2 + cell + 0.7 * road.road->side_slope * cover;
+        const double off_top = nearest.distance - road.road->width / 2 - cell / 2;
+        const double fill = in.station.surface + cover - off_top / road.road->side_slope;
+        return off_top - skew * (river.stations[i].width / 2 + cover - room_to_grade(0, cell)) <=
+                   0.8 * road.road->side_slope * cover &&
+               std::fmax(fill, ground.at_local(river.stations[i].at)) > river.stations[i].surface + least_roof;
     };
     const Run run = stations_round(in, river.stations.size(), under_embankment);
     if (is_plain_reach(river, run, Kind::rapids, channels, cell)) {
@@ -101,7 +107,7 @@ void fit_rivers_to_roads(std::span<River> rivers, const Land& land) {
             if (road.road->crossing == CrossingKind::ford) {
                 shallow_ford(rivers[in.river], in, road, water.channels(), cell);
             } else if (road.road->crossing || in.station.width <= widest_default_culvert) {
-                roof_culvert(rivers[in.river], in, road, water.channels(), cell);
+                roof_culvert(rivers[in.river], in, road, water.channels(), land.waters.bed());
             }
         }
     }
