@@ -112,6 +112,9 @@ void grade_roads(Draft& draft, std::span<const Grading> gradings, std::span<cons
                 height = spared(in, carved, height, grid.cell());
             }
             draft.heights(column, row) = static_cast<float>(std::clamp(height, carved - most, carved + most));
+            if (proposal.off_top == 0 && draft.beyond_edge.at(column, row) > bank_reach(grid.cell())) {
+                draft.beyond_edge(column, row) = std::numeric_limits<float>::infinity(); // No repair may move it.
+            }
         });
     }
 }

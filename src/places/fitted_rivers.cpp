@@ -51,7 +51,10 @@ void roof_culvert(River& river, const InChannel& in, const RoadSurvey& road, con
         // On the skew, one bank comes under the embankment before the line does.
         const double skew = std::abs(dot(line.heading(i), road.probes[nearest.place.segment].heading));
         const double off_top = nearest.distance - road.road->width / 2 - cell / 2;
-        const double fill = in.station.surface + cover - off_top / road.road->side_slope;
+        const double fill =
+            in.station.surface + cover - off_top / road.road->side_slope -
+            road.road->max_grade *
+                std::max(0.0, distance(road.line.point(nearest.place), in.station.at) - in.station.width / 2);
         return off_top - skew * (river.stations[i].width / 2 + cover - room_to_grade(0, cell)) <=
                    0.8 * road.road->side_slope * cover &&
                std::fmax(fill, ground.at_local(river.stations[i].at)) > river.stations[i].surface + least_roof;

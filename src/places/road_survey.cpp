@@ -24,24 +24,6 @@ std::vector<Centreline> lines_of_local(std::span<const River> rivers) {
     return lines;
 }
 
-/// Still water has no line to measure from, so its distance is taken along the road.
-void measure_from_shores(RoadSurvey& road) {
-    const auto pass_on = [&](std::size_t from, std::size_t to) {
-        const RoadProbe& source = road.probes[from];
-        RoadProbe& probe = road.probes[to];
-        const double gap = source.gap + std::abs(road.along(to) - road.along(from));
-        if (source.water != nullptr && !source.channel && gap < probe.gap) {
-            probe = {probe.at, probe.heading, std::min(gap, probe.line_gap), gap, source.level, source.water, {}};
-        }
-    };
-    for (std::size_t i = 1; i < road.probes.size(); ++i) {
-        pass_on(i - 1, i);
-    }
-    for (std::size_t i = road.probes.size() - 1; i > 0; --i) {
-        pass_on(i, i - 1);
-    }
-}
-
 } // namespace
 
 std::size_t RoadSurvey::midstream(Run run) const {
@@ -80,17 +62,47 @@ RoadProbe OpenWater::probe(Vec2 point) const {
             found = {point, {}, in.beyond, in.beyond, in.station.surface, &rivers_[in.river].river().name, in};
         }
     }
+    const RoadProbe still = nearest_still_water(point, std::clamp(found.gap, 0.0, reach_));
+    // In a lake a river's channel is only a line.
+    return still.gap < found.gap || (still.wet() && still_->at(point) != Waters::dry) ? still : found;
+}
+
+RoadProbe OpenWater::nearest_still_water(Vec2 point, double within) const {
     const Grid& grid = still_->bed().grid();
-    const double shore = -1e-3;
-    const Vec2 index = grid.index(point);
-    const auto broad = broads_.at(static_cast<int>(std::lround(index.x)), static_cast<int>(std::lround(index.y)));
-    if (const Waters::Id id = still_->at(point); id != Waters::dry) {
-        found = {point, {}, shore, shore, still_->body(id).level, &still_->body(id).name, {}};
-    } else if (broad >= 0 && !found.wet()) {
-        const InChannel in = channels_.locate(point, static_cast<std::size_t>(broad));
-        found = {point, {}, shore, shore, in.station.surface, &rivers_[in.river].river().name, {}};
-    }
+    const double half_cell = 0.71 * grid.cell();
+    const Window near = grid.samples_in(Box::around(point, within + half_cell));
+    RoadProbe found{.at = point};
+    for_each_sample(still_->touches(near) || broads_.touches(near) ? near : Window{}, [&](int column, int row) {
+        const Waters::Id id = still_->at(column, row);
+        const std::int32_t broad = broads_.at(column, row);
+        if (id == Waters::dry && broad < 0) {
+            return;
+        }
+        // All places over it are alike, so that its middle is the middle of the crossing.
+        const double gap = distance(point, grid.local(column, row)) - half_cell;
+        if (gap < found.gap) {
+            found.gap = found.line_gap = gap < 0 ? -half_cell : gap;
+            const auto river = static_cast<std::size_t>(broad);
+            found.level = id != Waters::dry ? still_->body(id).level : channels_.locate(point, river).station.surface;
+            found.water = id != Waters::dry ? &still_->body(id).name : &rivers_[river].river().name;
+        }
+    });
     return found;
+}
+
+double OpenWater::gap_to_daylight(Vec2 point) const {
+    double least = std::numeric_limits<double>::infinity();
+    for (const InChannel& in : channels_.near(point, reach_)) {
+        const Centreline& river = rivers_[in.river];
+        const auto& points = river.line().points();
+        for (const std::size_t i : river.line().segments_within(point, reach_ + river.widest() / 2)) {
+            const Station station =
+                river.station({i, std::clamp(nearest_share(points[i], points[i + 1], point), 1e-6, 1 - 1e-6)});
+            least = station.kind < Kind::underground ? std::min(least, distance(point, station.at) - station.width / 2)
+                                                     : least;
+        }
+    }
+    return least;
 }
 
 RoadSurvey OpenWater::survey(const Road& road, std::span<const Vec2> part) const {
@@ -111,7 +123,6 @@ RoadSurvey OpenWater::survey(const Road& road, std::span<const Vec2> part) const
         nearest.line_gap = middle.gap;
         found.probes[i] = nearest;
     });
-    measure_from_shores(found);
     return found;
 }
 

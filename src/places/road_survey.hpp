@@ -55,11 +55,15 @@ class OpenWater {
     [[nodiscard]] const Channels& channels() const { return channels_; }
     [[nodiscard]] std::vector<RoadSurvey> survey(std::span<const Road> roads) const;
 
+    /// Metres from a point to the edge of the nearest channel in daylight, even where a tunnel is nearer.
+    [[nodiscard]] double gap_to_daylight(Vec2 point) const;
+
     /// Where a road's line crosses a river's, in the road's order, as its nearest probe and the place on the river.
     [[nodiscard]] std::vector<std::pair<std::size_t, InChannel>> intersections(const RoadSurvey& road) const;
 
   private:
     [[nodiscard]] RoadProbe probe(Vec2 point) const;
+    [[nodiscard]] RoadProbe nearest_still_water(Vec2 point, double within) const;
     [[nodiscard]] RoadSurvey survey(const Road& road, std::span<const Vec2> part) const;
 
     const Waters* still_;

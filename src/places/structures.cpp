@@ -151,15 +151,21 @@ std::vector<Structure> existing_structures(const RoadSurvey& road, const OpenWat
     // A bridge ends where the ground that is kept under its road leaves room for the banks.
     const double kept = road.road->width / 2 + interpolation_reach(grid.cell());
     if (road.road->crossing == CrossingKind::bridge) {
-        const auto in_the_way = [&](std::size_t i) {
-            return road.probes[i].wet() ||
-                   (road.probes[i].channel && road.probes[i].line_gap < kept + interpolation_reach(grid.cell()));
+        const auto clear_by = [&](std::size_t i, double metres) {
+            return !road.probes[i].wet() && water.gap_to_daylight(road.probes[i].at) >= kept + metres;
         };
+        const auto in_the_way = [&](std::size_t i) { return !clear_by(i, interpolation_reach(grid.cell())); };
         for (const Run run : runs_where(road.probes.size(), in_the_way)) {
-            Structure& bridge = structures.emplace_back(structure_over(road, CrossingKind::bridge, run));
-            bridge.probes = out_to(run, road.probes.size(), [&](std::size_t i) {
-                return road.probes[i].line_gap >= (road.probes[i].channel ? kept : 0) + bank_reach(grid.cell());
-            });
+            Structure bridge = structure_over(road, CrossingKind::bridge, run);
+            if (bridge.water == nullptr) { // It is beside a tunnel's mouth.
+                const InChannel in =
+                    water.channels().near(road.probes[bridge.middle].at, std::numeric_limits<double>::infinity()).at(0);
+                bridge.level = in.station.surface;
+                bridge.water = &water.channels().rivers()[in.river].river().name;
+            }
+            bridge.probes =
+                out_to(run, road.probes.size(), [&](std::size_t i) { return clear_by(i, bank_reach(grid.cell())); });
+            structures.push_back(bridge);
         }
     } else {
         for (const Run run : road.wet_runs()) {

@@ -16,6 +16,12 @@ constexpr double no_limit = std::numeric_limits<double>::infinity();
 // Metres of ground over the water.
 constexpr double wanted_cover = 0.6;
 constexpr double least_cover = 0.06;
+constexpr double least_depth = 0.002;
+// In metres. A river sinks a little to lie under the kept ground abreast of it, so that a stream can join it from
+// there.
+constexpr double abreast_reach = 120;
+constexpr double abreast_cover = 0.3;
+constexpr double most_sinking = 1;
 /// The fall that is added above a culvert to get down to it: too little to make rapids.
 constexpr double dive = 0.02;
 
@@ -27,6 +33,8 @@ Passage::Passage(const Course& course, const Brief& brief) : course_(&course), b
     }
     contacts_.resize(course.size() - 1);
     parallel_for(contacts_.size(), [&](std::size_t i) { contacts_[i] = contact_of(i); });
+    abreast_.resize(course.size());
+    parallel_for(course.size(), [&](std::size_t i) { abreast_[i] = lowest_abreast(i); });
     ceilings_.assign(course.size(), no_limit);
     std::vector<Run> runs;
     for (const Run run : runs_where(contacts_.size(), [&](std::size_t i) { return contacts_[i].cuts; })) {
@@ -80,6 +88,22 @@ Passage::Contact Passage::contact_of(std::size_t segment) const {
     return contact;
 }
 
+double Passage::lowest_abreast(std::size_t node) const {
+    const Land& land = *brief_->land;
+    const double bank = course_->widths[node] / 2 + bank_reach(brief_->cell);
+    const double reach = bank + abreast_reach + 4 * brief_->cell;
+    const double nearest = land.kept.gap(course_->points[node], reach);
+    double lowest = no_limit;
+    for (auto step = static_cast<int>(std::ceil(std::max(bank, nearest) / brief_->cell)); step * brief_->cell < reach;
+         ++step) {
+        for (const double side : {-1, 1}) {
+            const Vec2 point = course_->points[node] + course_->left(node) * (side * step * brief_->cell);
+            lowest = land.kept.holds(point) ? std::fmin(lowest, land.ground().at_local(point)) : lowest;
+        }
+    }
+    return lowest;
+}
+
 void Passage::roof_over(Run segments) {
     // A segment with one end underground is a culvert's mouth, and needs neither a bed nor a roof.
     const bool at_mouth = segments.last + 1 == contacts_.size();
@@ -110,7 +134,9 @@ std::vector<double> Passage::lowered(Surface surface) const {
     std::vector<double> excess(ceilings_.size());
     double ceiling = no_limit;
     for (std::size_t i = 0; i < excess.size(); ++i) {
-        ceiling = surface.pinned.contains(i) ? no_limit : std::min(ceiling, lifted(ceilings_[i], i));
+        const double sunk = abreast_[i] - abreast_cover;
+        const double own = std::min(ceilings_[i], sunk + most_sinking > surface.levels[i] ? sunk : no_limit);
+        ceiling = surface.pinned.contains(i) ? no_limit : std::min(ceiling, lifted(own, i));
         excess[i] = std::max(0.0, lifted(surface.levels[i], i) - ceiling);
     }
     double floor = -no_limit;
@@ -141,15 +167,18 @@ void Passage::mark(River& river) const {
             Station& station = river.stations[i];
             const double cover = land.waters.bed().at_local(station.at) - station.surface;
             if (in_still_water(i) && (cover < 0 || station.kind == Kind::lake)) {
+                station.depth = std::min(station.depth, std::max(-cover, least_depth));
                 continue;
             }
-            if (cover < 0 && brief_->drawn) {
+            if (cover < 0) {
                 const Vec2 at = station.at + land.grid().origin();
-                throw InputError(brief_->about(fmt::format(
-                    "it cannot pass {} at ({:.1f}, {:.1f}). A pin or the water that it joins holds it {:.2f} m over "
-                    "the ground there, and its corridor has no way round. Lower the pin, move the sketch, or protect "
-                    "less",
-                    land.kept.nearest_owner(station.at), at.x, at.y, -cover)));
+                throw Blocked(brief_->about(fmt::format("it cannot pass {} at ({:.1f}, {:.1f}). A pin or the water "
+                                                        "that it joins holds it {:.2f} m over "
+                                                        "the ground there, and its corridor has no way round. Lower "
+                                                        "the pin, move the sketch, or protect "
+                                                        "less",
+                                                        land.kept.nearest_owner(station.at), at.x, at.y, -cover)),
+                              station.at);
             }
             station.kind = Kind::underground;
         }
@@ -159,7 +188,7 @@ void Passage::mark(River& river) const {
         const auto ends = std::span(river.stations).subspan(i, 2);
         if (contacts_[i].cuts && std::ranges::count(ends, Kind::underground, &Station::kind) == 0) {
             for (Station& station : ends) {
-                station.depth = std::min(station.depth, std::max(ends[1].surface - contacts_[i].shoal, 0.01));
+                station.depth = std::min(station.depth, std::max(ends[1].surface - contacts_[i].shoal, least_depth));
             }
         }
     }

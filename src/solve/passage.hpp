@@ -6,6 +6,14 @@
 
 namespace headwater {
 
+/// A river cannot get under some kept ground.
+class Blocked : public InputError {
+  public:
+    Blocked(const std::string& text, Vec2 where) : InputError(text), at(where) {}
+
+    Vec2 at; ///< A local point.
+};
+
 /// How a course passes the ground that must be kept: under it where its channel would cut it, and lower than it where
 /// it stands in a bank's place.
 class Passage {
@@ -14,7 +22,7 @@ class Passage {
 
     /// Lowers a surface to pass, as far as its pinned levels allow.
     [[nodiscard]] std::vector<double> lowered(Surface surface) const;
-    /// Marks the culverts. Throws `InputError` if a drawn river stands over the ground that must cover it.
+    /// Marks the culverts. Throws `Blocked` if the river stands over the ground that must cover it.
     void mark(River& river) const;
 
   private:
@@ -27,6 +35,7 @@ class Passage {
     };
 
     [[nodiscard]] Contact contact_of(std::size_t segment) const;
+    [[nodiscard]] double lowest_abreast(std::size_t node) const;
     [[nodiscard]] bool in_still_water(std::size_t node) const;
     void roof_over(Run segments);
 
@@ -34,6 +43,7 @@ class Passage {
     const Brief* brief_;
     std::vector<Contact> contacts_; ///< Empty if no ground is kept.
     std::vector<Run> culverts_;     ///< By node.
+    std::vector<double> abreast_;   ///< By node: the lowest kept ground beyond the banks.
     std::vector<double> ceilings_;  ///< By node.
 };
 
