@@ -3,8 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
-#include <cstdint>
+#include <iterator>
 #include <mutex>
 #include <optional>
 #include <shared_mutex>
@@ -12,8 +11,8 @@
 
 #include "bake/inputs.hpp"
 #include "carve/memory.hpp"
-#include "core/parallel.hpp"
 #include "network/memory.hpp"
+#include "water/memory.hpp"
 
 namespace headwater {
 namespace {
@@ -27,23 +26,18 @@ struct Workshop {
     Heightmap ground;
     SolveMemory solving;
     CarveMemory carving;
+    WaterMemory meshing;
 };
 
 /// The tiles where two carves of one ground differ.
-std::vector<Window> tiles_that_differ(const World& world, const SparseHeights& changes) {
-    std::vector<Window> tiles = changes.tiles();
-    std::ranges::copy_if(world.before.tiles(), std::back_inserter(tiles),
-                         [&](Window tile) { return !changes.touches(tile); });
-    parallel_for(tiles.size(), [&](std::size_t i) {
-        bool kept = true;
-        for_each_sample(tiles[i], [&](int column, int row) {
-            const float height = changes.at(column, row);
-            kept = kept && (std::isnan(height) ? std::isnan(world.before.at(column, row))
-                                               : height == world.ground.at(column, row));
-        });
-        tiles[i] = kept ? Window{} : tiles[i];
-    });
-    std::erase_if(tiles, std::mem_fn(&Window::empty));
+std::vector<Window> tiles_that_differ(const TileHashes& before, const TileHashes& after, Window map) {
+    TileHashes differing;
+    std::ranges::set_symmetric_difference(before, after, std::inserter(differing, differing.end()));
+    std::vector<Window> tiles;
+    tiles.reserve(differing.size());
+    for (const auto& [corner, hash] : differing) {
+        tiles.push_back(Window{corner.second, corner.first, tile_side, tile_side}.clipped(map));
+    }
     return tiles;
 }
 
@@ -53,6 +47,7 @@ struct LiveBake::Parts {
     std::shared_mutex mutex;
     std::unique_ptr<LiveState> state;
     std::shared_ptr<const OpenGround> opened; ///< What `state` was made from.
+    TileHashes carved; ///< Of the changes that `state` has.
     std::unique_ptr<Workshop> workshop;
 };
 
@@ -79,10 +74,11 @@ LiveChange LiveBake::update(const Recipe& recipe, const Context& context) {
         throw InputError(fmt::format("{}: {}", recipe.file.string(), error.what()));
     }
     SparseHeights changes = carve(workshop.ground, solution, &workshop.carving, noting);
+    workshop.meshing.carved = tile_hashes(changes);
     const bool same_ground = parts_->opened == inputs.ground;
     LiveChange change{.all_ground = !same_ground};
     if (same_ground) {
-        change.ground = tiles_that_differ(parts_->state->world, changes);
+        change.ground = tiles_that_differ(parts_->carved, workshop.meshing.carved, workshop.ground.window());
     }
 
     // Copying a large map would take longer than all the rest. So the workshop's is carved and handed to the readers,
@@ -91,7 +87,7 @@ LiveChange LiveBake::update(const Recipe& recipe, const Context& context) {
     exchange(workshop.ground, changes);
     Water water;
     try {
-        water = build_water(workshop.ground, solution, recipe.water, noting);
+        water = build_water(workshop.ground, solution, recipe.water, workshop.meshing, noting);
         context.check_cancel();
     } catch (...) {
         exchange(workshop.ground, changes);
@@ -114,6 +110,7 @@ LiveChange LiveBake::update(const Recipe& recipe, const Context& context) {
     }
     workshop.ground = std::move(spare ? *spare : state->world.ground);
     parts_->opened = inputs.ground;
+    parts_->carved = workshop.meshing.carved;
     return change;
 }
 

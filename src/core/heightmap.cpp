@@ -9,6 +9,7 @@
 
 #include "core/bilinear.hpp"
 #include "core/parallel.hpp"
+#include "core/tiles.hpp"
 
 namespace headwater {
 
@@ -50,12 +51,29 @@ double Heightmap::at_local(Vec2 local) const {
 void exchange(Heightmap& map, SparseHeights& changes) {
     const std::vector<Window> tiles = changes.tiles();
     parallel_for(tiles.size(), [&](std::size_t i) {
-        for_each_sample(tiles[i].clipped(map.window()), [&](int column, int row) {
-            if (!std::isnan(changes.at(column, row))) {
-                std::swap(changes(column, row), map(column, row));
+        const Window part = tiles[i].clipped(map.window());
+        for (int row = part.row; !part.empty() && row < part.end_row(); ++row) {
+            const std::span ours(&changes(part.column, row), static_cast<std::size_t>(part.columns));
+            const std::span theirs(&map(part.column, row), ours.size());
+            // With no branch, this is vectorised.
+            for (std::size_t k = 0; k < ours.size(); ++k) {
+                const float change = ours[k];
+                const float height = theirs[k];
+                ours[k] = std::isnan(change) ? change : height;
+                theirs[k] = std::isnan(change) ? height : change;
             }
-        });
+        }
     });
+}
+
+TileHashes tile_hashes(const SparseHeights& heights) {
+    const std::vector<Window> tiles = heights.tiles();
+    std::vector<std::pair<std::pair<int, int>, std::uint64_t>> hashes(tiles.size());
+    parallel_for(tiles.size(), [&](std::size_t i) {
+        const std::span<const float> values = values_in(heights, tiles[i]);
+        hashes[i] = {{tiles[i].row, tiles[i].column}, XXH3_64bits(values.data(), values.size_bytes())};
+    });
+    return {hashes.begin(), hashes.end()};
 }
 
 std::uint64_t hash_of(const Heightmap& map) {

@@ -37,6 +37,7 @@ class Triangulation {
     }
     /// The triangle across a side, or `none`.
     [[nodiscard]] Index across(Index side) const { return twins_[side] == none ? none : twins_[side] / 3; }
+    [[nodiscard]] bool is_fixed(Index side) const { return fixed_[side]; }
 
   private:
     using Line = std::array<Index, 2>;

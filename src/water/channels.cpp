@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "core/maths.hpp"
+#include "headwater/sparse_grid.hpp"
 
 namespace headwater {
 namespace {
@@ -37,7 +37,7 @@ double mean_width(std::span<const Centreline> rivers) {
 } // namespace
 
 Channels::Channels(std::span<const Centreline> rivers, double reach)
-    : rivers_(rivers), square_size_(2 * (mean_width(rivers) + reach) + 1) {
+    : rivers_(rivers), reach_(reach), square_size_(2 * (mean_width(rivers) + reach) + 1) {
     for (std::size_t river = 0; river < rivers.size(); ++river) {
         const auto& points = rivers[river].line().points();
         const auto& stations = rivers[river].river().stations;
@@ -77,14 +77,26 @@ InChannel Channels::locate(Vec2 point, std::size_t river) const {
             .beyond = nearest.distance - station.width / 2};
 }
 
+std::span<const Channels::Visit> Channels::visits_to(Square square) const {
+    return std::ranges::equal_range(visits_, square, {}, &Visit::first);
+}
+
 std::vector<InChannel> Channels::near(Vec2 point, double margin) const {
     std::vector<InChannel> found;
-    for (const auto& visit :
-         std::ranges::equal_range(visits_, square_of(point), {}, &std::pair<Square, std::size_t>::first)) {
-        if (const InChannel in = locate(point, visit.second); in.beyond <= margin) {
-            found.push_back(in);
+    const Box box = Box::around(point, std::max(0.0, margin - reach_));
+    const auto [west, south] = square_of(box.low);
+    const auto [east, north] = square_of(box.high);
+    for_each_sample({west, south, east - west + 1, north - south + 1}, [&](int x, int y) {
+        for (const Visit& visit : visits_to({x, y})) {
+            const auto place = std::ranges::lower_bound(found, visit.second, {}, &InChannel::river);
+            if (place != found.end() && place->river == visit.second) {
+                continue;
+            }
+            if (const InChannel in = locate(point, visit.second); in.beyond <= margin) {
+                found.insert(place, in);
+            }
         }
-    }
+    });
     return found;
 }
 
@@ -92,7 +104,8 @@ Vec2 Channels::flow(Vec2 point) const {
     Vec2 sum;
     double total = 0;
     double strongest = 0;
-    for (const InChannel& in : near(point, std::numeric_limits<double>::infinity())) {
+    for (const Visit& visit : visits_to(square_of(point))) {
+        const InChannel in = locate(point, visit.second);
         const Centreline& river = rivers_[in.river];
         const double across = std::min(1.0, std::abs(in.offset) / (flow_reach * in.station.width / 2));
         const double profile = 1 - square(square(across));

@@ -22,7 +22,7 @@ struct InChannel {
 /// All rivers, indexed by where they run. Points are local.
 class Channels {
   public:
-    /// `reach` is the farthest outside a water's edge that will be asked about. The rivers must outlive it.
+    /// Questions are quickest up to `reach` outside a water's edge. The rivers must outlive it.
     Channels(std::span<const Centreline> rivers, double reach);
 
     [[nodiscard]] std::span<const Centreline> rivers() const { return rivers_; }
@@ -37,11 +37,14 @@ class Channels {
 
   private:
     using Square = std::pair<int, int>;
+    using Visit = std::pair<Square, std::size_t>;
     [[nodiscard]] Square square_of(Vec2 point) const;
+    [[nodiscard]] std::span<const Visit> visits_to(Square square) const;
 
     std::span<const Centreline> rivers_;
+    double reach_;
     double square_size_;
-    std::vector<std::pair<Square, std::size_t>> visits_; ///< Each square with each river that may reach it, sorted.
+    std::vector<Visit> visits_; ///< Each square with each river that may reach it, sorted.
 };
 
 } // namespace headwater

@@ -32,9 +32,11 @@ struct Scene {
     [[nodiscard]] bool outranks(std::size_t river, std::size_t other) const;
     /// Whether water at this level has reached a sea that is left to the engine.
     [[nodiscard]] bool left_to_engine(double level) const;
+    /// How many rivers this one's water passes on the way to its end.
+    [[nodiscard]] std::size_t generation(std::size_t river) const { return generations_[river]; }
 
   private:
-    std::vector<std::size_t> generations_; ///< How many rivers each one's water passes on the way to its end.
+    std::vector<std::size_t> generations_;
 };
 
 /// A river's cross-section at some distance from its source.

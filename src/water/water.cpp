@@ -6,8 +6,9 @@
 #include "core/parallel.hpp"
 #include "water/culverts/culverts.hpp"
 #include "water/falls.hpp"
+#include "water/memory.hpp"
 #include "water/spray.hpp"
-#include "water/surface/sheet.hpp"
+#include "water/surface/net.hpp"
 
 namespace headwater {
 namespace {
@@ -20,7 +21,7 @@ void append(Mesh& mesh, const Mesh& more) {
     }
 }
 
-Mesh surface_of(const Scene& scene, const Context& context) {
+Mesh surface_of(const Scene& scene, WaterMemory& memory, const Context& context) {
     std::vector<Pegs> parts(scene.rivers.size() + 1);
     parallel_for(parts.size(), context, "water", [&](std::size_t i) {
         parts[i] = i < scene.rivers.size() ? peg_river(scene, i) : peg_still_water(scene);
@@ -29,18 +30,28 @@ Mesh surface_of(const Scene& scene, const Context& context) {
     for (Pegs& part : parts) {
         pegs.append(std::exchange(part, {}));
     }
-    Sheet sheet = stretch(scene, pegs);
-    context.check_cancel();
-    tuck_in(sheet, scene);
-    return mesh_of(sheet, scene);
+    const Surroundings surroundings(scene, memory.carved);
+    Net net = net_of(scene, surroundings, pegs, memory.cells_a_square);
+    pegs = {};
+    stretch(net, scene, surroundings, memory, context);
+    Mesh mesh = mesh_of(net, scene, surroundings, memory, context);
+    memory.triangles.forget_unasked();
+    memory.pieces.forget_unasked();
+    return mesh;
 }
 
 } // namespace
 
 Water build_water(const Heightmap& ground, const Solution& solution, const WaterSettings& settings,
                   const Context& context) {
+    WaterMemory memory;
+    return build_water(ground, solution, settings, memory, context);
+}
+
+Water build_water(const Heightmap& ground, const Solution& solution, const WaterSettings& settings, WaterMemory& memory,
+                  const Context& context) {
     const Scene scene(ground, solution, settings);
-    Water water{.surface = surface_of(scene, context)};
+    Water water{.surface = surface_of(scene, memory, context)};
     std::vector<Water> parts(scene.rivers.size());
     parallel_for(parts.size(), context, "spray", [&](std::size_t i) {
         add_waterfalls(parts[i], scene, i);

@@ -9,6 +9,7 @@
 #include "network/memory.hpp"
 #include "support/baked.hpp"
 #include "support/random_world.hpp"
+#include "water/memory.hpp"
 
 namespace headwater::test {
 namespace {
@@ -17,6 +18,14 @@ std::uint64_t hash_after(const Heightmap& ground, SparseHeights changes) {
     Heightmap carved = ground.copy();
     exchange(carved, changes);
     return hash_of(carved);
+}
+
+Water water_after(const Heightmap& ground, const Solution& solution, SparseHeights changes, WaterMemory& memory) {
+    Heightmap carved = ground.copy();
+    memory.cells_a_square = 32;
+    memory.carved = tile_hashes(changes);
+    exchange(carved, changes);
+    return build_water(carved, solution, {}, memory, {});
 }
 
 void edit(RandomWorld& world, std::uint64_t key) {
@@ -35,18 +44,24 @@ void edit(RandomWorld& world, std::uint64_t key) {
     }
 }
 
-TEST(Memory, ChangesNoBitOfASolveOrACarveThroughRandomEdits) {
+TEST(Memory, ChangesNoBitOfASolveACarveOrTheWaterThroughRandomEdits) {
     int compared = 0;
     for (std::uint64_t seed = 1; seed <= 18; ++seed) {
         RandomWorld world = random_world(seed);
         SolveMemory solving;
         CarveMemory carving;
+        WaterMemory meshing;
         for (int round = 0; round < 3; ++round, edit(world, stir(seed, round))) {
             try {
                 const Solution solution = solve(world.ground, world.sketches, world.settings, &solving, {});
                 ASSERT_TRUE(solution == solve(world.ground, world.sketches, world.settings)) << seed << ", " << round;
+                const SparseHeights changes = carve(world.ground, solution);
                 ASSERT_EQ(hash_after(world.ground, carve(world.ground, solution, &carving, {})),
-                          hash_after(world.ground, carve(world.ground, solution)))
+                          hash_after(world.ground, changes))
+                    << seed << ", " << round;
+                WaterMemory blank;
+                ASSERT_TRUE(water_after(world.ground, solution, changes, meshing) ==
+                            water_after(world.ground, solution, changes, blank))
                     << seed << ", " << round;
                 ++compared;
             } catch (const InputError&) {

@@ -27,9 +27,10 @@ struct Peg {
 
 struct Pegs {
     using Id = std::optional<std::uint32_t>;
+    using String = std::array<std::uint32_t, 2>;
 
     std::vector<Peg> all;
-    std::vector<std::array<std::uint32_t, 2>> strings; ///< Lines that no triangle may cross.
+    std::vector<String> strings; ///< Lines that no triangle may cross.
 
     Id add(const Peg& peg);
     /// Does nothing unless both are set.

@@ -8,20 +8,23 @@
 
 namespace headwater {
 
-/// The surface's shape. Some of its pegs may be in no triangle.
+/// One square's part of the surface, with as much round it as has a say in its vertices.
 struct Sheet {
     std::vector<Peg> pegs;
     std::vector<Triangle> triangles;
-    std::vector<std::array<std::uint32_t, 2>> border; ///< The sides that only one triangle has.
+    Run own; ///< Of the triangles.
+    std::vector<std::array<std::uint32_t, 2>> border; ///< The sides that only one triangle of the surface has.
 };
 
-/// Snaps the pegs to a lattice, triangulates them, and keeps what is water.
-[[nodiscard]] Sheet stretch(const Scene& scene, const Pegs& pegs);
+struct SurfacePiece {
+    Mesh mesh;
+    std::vector<bool> on_seam; ///< By vertex: another piece may have it too, with the same bits.
+};
 
 /// Lowers the border until all of it is under the ground.
 void tuck_in(Sheet& sheet, const Scene& scene);
 
-/// Gives the vertices their attributes.
-[[nodiscard]] Mesh mesh_of(const Sheet& sheet, const Scene& scene);
+/// Gives the vertices of the sheet's own triangles their attributes.
+[[nodiscard]] SurfacePiece piece_of(const Sheet& sheet, const Scene& scene);
 
 } // namespace headwater

@@ -1,56 +1,58 @@
-#include <oneapi/tbb/parallel_sort.h>
-
 #include <algorithm>
 #include <cmath>
-#include <numeric>
-#include <tuple>
+#include <optional>
 
 #include "core/parallel.hpp"
 #include "core/triangulation.hpp"
-#include "water/surface/sheet.hpp"
+#include "water/surface/net.hpp"
 
+// A square triangulates the pegs within a margin of it. The constrained Delaunay triangulation is unique, so a
+// triangle that no peg beyond the margin could break is the one that the whole map would give, and squares agree.
 namespace headwater {
 namespace {
 
-/// A power of two, in metres: coarse enough that no two pegs weld, and that a float holds every position exactly.
-double lattice_unit(std::span<const Peg> pegs) {
-    double farthest = 0;
-    for (const Peg& peg : pegs) {
-        farthest = std::max({farthest, std::abs(peg.at.x), std::abs(peg.at.y)});
-    }
-    int exponent = 0;
-    std::frexp(farthest, &exponent);
-    return std::ldexp(1, std::max(-7, exponent - 23));
-}
+// In cells.
+constexpr double least_margin = 16;
+/// Three times the spacing of pegs in open water.
+constexpr double least_longest_side = 192;
 
-struct Snapped {
-    std::vector<Peg> pegs;
-    std::vector<LatticePoint> points;
-    std::vector<std::uint32_t> renumbered; ///< For each of the pegs that were given.
-};
-
-/// Of the pegs that fall on one point, the first in the water is kept.
-Snapped snapped(std::span<const Peg> pegs) {
-    const double unit = lattice_unit(pegs);
-    std::vector<std::tuple<LatticePoint, bool, std::uint32_t>> order;
-    order.reserve(pegs.size());
-    for (std::uint32_t i = 0; i < pegs.size(); ++i) {
-        order.emplace_back(LatticePoint{std::llround(pegs[i].at.x / unit), std::llround(pegs[i].at.y / unit)},
-                           pegs[i].rim, i);
-    }
-    tbb::parallel_sort(order);
-    Snapped result{.renumbered = std::vector<std::uint32_t>(pegs.size())};
-    for (const auto& [point, rim, i] : order) {
-        if (result.points.empty() || result.points.back() != point) {
-            result.points.push_back(point);
-            result.pegs.push_back(pegs[i]);
-            result.pegs.back().at = {static_cast<double>(point.x) * unit, static_cast<double>(point.y) * unit,
-                                     pegs[i].at.z};
+/// The part of a net that a square works from.
+struct Excerpt {
+    Excerpt(const Net& net, const Box& box) : sure(box) {
+        // A string that reaches into the box may be blocked by another anywhere along its length.
+        Box wide = box;
+        for (const std::uint32_t string : net.strings_in(box)) {
+            wide.include(net.pegs[net.strings[string][0]].at.plan());
+            wide.include(net.pegs[net.strings[string][1]].at.plan());
         }
-        result.renumbered[i] = static_cast<std::uint32_t>(result.points.size() - 1);
+        pegs = net.pegs_in(wide);
+        const auto inside = std::ssize(pegs);
+        for (const std::uint32_t string : net.strings_in(wide)) {
+            std::ranges::copy_if(strings.emplace_back(net.strings[string]), std::back_inserter(pegs),
+                                 [&](std::uint32_t end) { return !wide.contains(net.pegs[end].at.plan()); });
+        }
+        std::sort(pegs.begin() + inside, pegs.end());
+        std::inplace_merge(pegs.begin(), pegs.begin() + inside, pegs.end());
+        pegs.erase(std::ranges::unique(pegs).begin(), pegs.end());
     }
-    return result;
-}
+
+    [[nodiscard]] std::uint64_t hash(const Net& net, const Surroundings& surroundings) const {
+        std::uint64_t sum = 0;
+        Box bounds;
+        for (const std::uint32_t peg : pegs) {
+            sum = folded(sum, net.hashes[peg]);
+            bounds.include(net.pegs[peg].at.plan());
+        }
+        for (const auto [from, to] : strings) {
+            sum = folded(folded(sum, net.hashes[from]), net.hashes[to]);
+        }
+        return folded(sum, surroundings.hash(bounds));
+    }
+
+    Box sure;                        ///< No peg or string in this box is missing.
+    std::vector<std::uint32_t> pegs; ///< Their numbers in the net.
+    std::vector<Pegs::String> strings;
+};
 
 /// Whether a short line passes over a lake, a broad or the sea.
 bool crosses_still_water(const Scene& scene, Vec2 from, Vec2 to) {
@@ -73,9 +75,6 @@ bool crosses_still_water(const Scene& scene, Vec2 from, Vec2 to) {
 /// A triangle of rim pegs is land, unless it closes a small bay. Any other is water, unless it reaches through a gap
 /// in the rim and far across the land.
 bool is_water(const Scene& scene, std::span<const Peg> pegs, Triangle corners) {
-    if (std::ranges::max(corners) >= pegs.size()) {
-        return false;
-    }
     const auto any_side = [&](const auto& holds) {
         return std::ranges::any_of(std::array{0U, 1U, 2U}, [&](std::size_t k) {
             return holds(pegs[corners.at(k)].at.plan(), pegs[corners.at((k + 1) % 3)].at.plan());
@@ -105,35 +104,138 @@ bool is_water(const Scene& scene, std::span<const Peg> pegs, Triangle corners) {
         [&](Vec2 from, Vec2 to) { return distance(from, to) > 2 * bank && !near_water(mix(from, to, 0.5)); });
 }
 
-} // namespace
+bool circle_leaves(const Box& box, Vec2 a, Vec2 b, Vec2 c) {
+    b -= a;
+    c -= a;
+    const Vec2 centre = left_of(b * dot(c, c) - c * dot(b, b)) / (2 * cross(b, c));
+    return !box.grown(-1.001 * length(centre)).contains(a + centre);
+}
 
-Sheet stretch(const Scene& scene, const Pegs& pegs) {
-    Snapped lattice = snapped(pegs.all);
-    Triangulation net(std::move(lattice.points));
-    for (const auto [from, to] : pegs.strings) {
-        net.fix(lattice.renumbered[from], lattice.renumbered[to]);
-    }
-    Sheet sheet{.pegs = std::move(lattice.pegs)};
-    std::vector<std::uint8_t> kept(net.triangle_count());
-    parallel_for(kept.size(), [&](std::size_t i) {
-        kept[i] = static_cast<std::uint8_t>(is_water(scene, sheet.pegs, net.corners(static_cast<std::uint32_t>(i))));
-    });
-    for (std::uint32_t i = 0; i < kept.size(); ++i) {
-        if (kept[i] == 0) {
-            continue;
+/// The triangles that a peg outside the box might break. All those that a new peg breaks have it in their circle,
+/// and adjoin one another by sides that are no strings.
+std::vector<bool> in_doubt(const Triangulation& mesh, std::span<const Peg> pegs, const Box& box) {
+    const auto at = [&](std::uint32_t peg) { return pegs[peg].at.plan(); };
+    std::vector<bool> doubtful(mesh.triangle_count());
+    std::vector<std::uint32_t> pending;
+    for (std::uint32_t i = 0; i < doubtful.size(); ++i) {
+        if (std::ranges::any_of(mesh.corners(i), [&](auto peg) { return peg >= pegs.size() || !box.contains(at(peg)); })) {
+            doubtful[i] = true;
+            pending.push_back(i);
         }
-        Triangle corners = net.corners(i);
-        for (std::uint32_t k = 0; k < 3; ++k) {
-            if (kept[net.across(3 * i + k)] == 0) {
-                sheet.border.push_back({corners.at(k), corners.at((k + 1) % 3)});
+    }
+    while (!pending.empty()) {
+        const std::uint32_t triangle = pending.back();
+        pending.pop_back();
+        for (std::uint32_t side = 3 * triangle; side < 3 * triangle + 3; ++side) {
+            const std::uint32_t next = mesh.across(side);
+            if (next == Triangulation::none || doubtful[next] || mesh.is_fixed(side)) {
+                continue;
+            }
+            if (const auto [a, b, c] = mesh.corners(next); circle_leaves(box, at(a), at(b), at(c))) {
+                doubtful[next] = true;
+                pending.push_back(next);
             }
         }
-        std::ranges::rotate(corners, std::ranges::min_element(corners));
-        sheet.triangles.push_back(corners);
     }
-    // Pegs are in order of position, so this order owes nothing to water far away.
-    tbb::parallel_sort(sheet.triangles);
-    return sheet;
+    return doubtful;
+}
+
+/// Finds the water's triangles in one square: those whose first wet corner lies in it, or else their first corner.
+class Stretcher {
+  public:
+    Stretcher(const Net& net, const Scene& scene, const Surroundings& surroundings, WaterMemory& memory)
+        : net_(&net), scene_(&scene), surroundings_(&surroundings), memory_(&memory),
+          longest_side_(least_longest_side * scene.cell) {
+        while (longest_side_ < 2 * net.longest_string) {
+            longest_side_ *= 2;
+        }
+    }
+
+    /// The margin grows until no doubt is left, or until it holds every triangle that could overlap the square's own.
+    [[nodiscard]] std::vector<Triangle> triangles_in(const Net::Square& square) const {
+        for (double margin = std::max(least_margin * scene_->cell, 1.2 * square.longest_string);;
+             margin = std::min(3 * margin, 2 * longest_side_)) {
+            const Excerpt excerpt(*net_, net_->bounds(square).grown(margin));
+            const Box& box = excerpt.sure;
+            const std::uint64_t hash = folded(excerpt.hash(*net_, *surroundings_),
+                                              {box.low.x, box.low.y, margin, longest_side_, net_->unit});
+            auto found = *memory_->triangles.recall(
+                hash, [&] { return triangulated(excerpt, square, margin >= 2 * longest_side_); });
+            if (found) {
+                for (Triangle& corners : *found) {
+                    corners = {excerpt.pegs[corners[0]], excerpt.pegs[corners[1]], excerpt.pegs[corners[2]]};
+                }
+                return std::move(*found);
+            }
+        }
+    }
+
+  private:
+    [[nodiscard]] Triangulation triangulation_of(const Excerpt& excerpt) const {
+        std::vector<LatticePoint> points(excerpt.pegs.size());
+        std::ranges::transform(excerpt.pegs, points.begin(),
+                               [&](std::uint32_t peg) { return net_->on_lattice(net_->pegs[peg].at.plan()); });
+        Triangulation mesh(std::move(points));
+        for (const auto [from, to] : excerpt.strings) {
+            mesh.fix(place_in(excerpt.pegs, from), place_in(excerpt.pegs, to));
+        }
+        return mesh;
+    }
+
+    [[nodiscard]] bool too_long(std::span<const Peg> pegs, Triangle corners) const {
+        const auto side = [&](std::size_t a, std::size_t b) {
+            return pegs[corners.at(a)].at.plan() - pegs[corners.at(b)].at.plan();
+        };
+        return std::ranges::any_of(std::array{side(0, 1), side(1, 2), side(2, 0)},
+                                   [&](Vec2 step) { return dot(step, step) > square(longest_side_); });
+    }
+
+    [[nodiscard]] std::optional<std::vector<Triangle>> triangulated(const Excerpt& excerpt, const Net::Square& square,
+                                                                    bool widest) const {
+        const std::vector<Peg> pegs = net_->copies_of(excerpt.pegs);
+        const Triangulation mesh = triangulation_of(excerpt);
+        const std::vector<bool> doubtful =
+            widest ? std::vector<bool>(mesh.triangle_count()) : in_doubt(mesh, pegs, excerpt.sure);
+        const auto wet = [&](std::uint32_t peg) { return peg < pegs.size() && !pegs[peg].rim; };
+        const auto own = [&](std::uint32_t peg) {
+            return excerpt.pegs[peg] >= square.pegs.first && excerpt.pegs[peg] <= square.pegs.last;
+        };
+        std::vector<Triangle> triangles;
+        for (std::uint32_t i = 0; i < mesh.triangle_count(); ++i) {
+            Triangle corners = mesh.corners(i);
+            if (doubtful[i] && std::ranges::any_of(corners, [&](auto peg) { return wet(peg) && own(peg); })) {
+                return std::nullopt;
+            }
+            const auto dry_last = [&](std::uint32_t peg) { return std::pair(!wet(peg), peg); };
+            std::ranges::rotate(corners, std::ranges::min_element(corners));
+            if (std::ranges::max(corners) < pegs.size() && own(std::ranges::min(corners, {}, dry_last)) &&
+                !too_long(pegs, corners) && is_water(*scene_, pegs, corners)) {
+                if (doubtful[i]) {
+                    return std::nullopt;
+                }
+                triangles.push_back(corners);
+            }
+        }
+        std::ranges::sort(triangles);
+        return triangles;
+    }
+
+    const Net* net_;
+    const Scene* scene_;
+    const Surroundings* surroundings_;
+    WaterMemory* memory_;
+    double longest_side_; ///< A triangle with a longer one is land.
+};
+
+} // namespace
+
+void stretch(Net& net, const Scene& scene, const Surroundings& surroundings, WaterMemory& memory,
+             const Context& context) {
+    const Stretcher stretcher(net, scene, surroundings, memory);
+    parallel_for(net.squares.size(), [&](std::size_t i) {
+        context.check_cancel();
+        net.squares[i].triangles = stretcher.triangles_in(net.squares[i]);
+    });
 }
 
 } // namespace headwater

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/parallel.hpp"
 #include "water/clearance.hpp"
 #include "water/surface/sheet.hpp"
 
@@ -43,7 +42,7 @@ void level_rims(Sheet& sheet) {
 void tuck_in(Sheet& sheet, const Scene& scene) {
     level_rims(sheet);
     std::vector<std::array<double, 2>> heights(sheet.border.size());
-    parallel_for(heights.size(), [&](std::size_t i) {
+    for (std::size_t i = 0; i < heights.size(); ++i) {
         Vec3 from = sheet.pegs[sheet.border[i][0]].at;
         Vec3 to = sheet.pegs[sheet.border[i][1]].at;
         double excess = excess_of(scene, from, to);
@@ -57,7 +56,7 @@ void tuck_in(Sheet& sheet, const Scene& scene) {
             excess = excess_of(scene, from, to);
         }
         heights[i] = {from.z - excess, to.z - excess};
-    });
+    }
     for (std::size_t i = 0; i < heights.size(); ++i) {
         for (const std::size_t end : {0U, 1U}) {
             double& z = sheet.pegs[sheet.border[i].at(end)].at.z;

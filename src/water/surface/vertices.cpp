@@ -3,7 +3,6 @@
 #include <map>
 #include <utility>
 
-#include "core/parallel.hpp"
 #include "water/surface/sheet.hpp"
 
 namespace headwater {
@@ -51,13 +50,22 @@ double snapped_height(double z) { return static_cast<float>(std::round(z * 1024)
 
 } // namespace
 
-Mesh mesh_of(const Sheet& sheet, const Scene& scene) {
+SurfacePiece piece_of(const Sheet& sheet, const Scene& scene) {
     using Use = std::pair<std::uint32_t, std::uint32_t>; // A peg, and the owner of its UVs.
     constexpr std::uint32_t unused = std::numeric_limits<std::uint32_t>::max();
     std::vector<Use> uses;
     std::vector<std::uint32_t> own(sheet.pegs.size(), unused);
     std::map<Use, std::uint32_t> borrowed;
-    Mesh mesh{.triangles = sheet.triangles};
+    Mesh mesh;
+    std::vector<bool> shared(sheet.pegs.size());
+    for (std::size_t i = 0; i < sheet.triangles.size(); ++i) {
+        const Triangle corners = sheet.triangles[i];
+        if (i >= sheet.own.first && i <= sheet.own.last) {
+            mesh.triangles.push_back(corners);
+        } else {
+            shared[corners[0]] = shared[corners[1]] = shared[corners[2]] = true;
+        }
+    }
     for (Triangle& corners : mesh.triangles) {
         const std::uint32_t owner = owner_of(sheet, scene, corners);
         for (std::uint32_t& i : corners) {
@@ -72,7 +80,9 @@ Mesh mesh_of(const Sheet& sheet, const Scene& scene) {
     }
     const std::vector<Vec3> normals = normals_of(sheet);
     mesh.vertices.resize(uses.size());
-    parallel_for(uses.size(), [&](std::size_t i) {
+    std::vector<bool> on_seam(uses.size());
+    for (std::size_t i = 0; i < uses.size(); ++i) {
+        on_seam[i] = shared[uses[i].first];
         const Peg& peg = sheet.pegs[uses[i].first];
         const Vec2 point = peg.at.plan();
         // Past the map's edge, the water is as deep as at the edge.
@@ -83,8 +93,8 @@ Mesh mesh_of(const Sheet& sheet, const Scene& scene) {
                             .flow = scene.channels.flow(point),
                             .depth = peg.depth.value_or(std::fmax(0, peg.at.z - bed)),
                             .foam = peg.foam};
-    });
-    return mesh;
+    }
+    return {std::move(mesh), std::move(on_seam)};
 }
 
 } // namespace headwater

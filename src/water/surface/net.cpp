@@ -1,0 +1,135 @@
+#include "water/surface/net.hpp"
+
+#include <oneapi/tbb/parallel_sort.h>
+
+#include <cmath>
+#include <tuple>
+
+namespace headwater {
+namespace {
+
+/// A power of two, in metres: coarse enough that no two pegs weld, and that a float holds every position exactly.
+double lattice_unit(std::span<const Peg> pegs) {
+    double farthest = 0;
+    for (const Peg& peg : pegs) {
+        farthest = std::max({farthest, std::abs(peg.at.x), std::abs(peg.at.y)});
+    }
+    int exponent = 0;
+    std::frexp(farthest, &exponent);
+    return std::ldexp(1, std::max(-7, exponent - 23));
+}
+
+Vec2 off_lattice(const Net& net, LatticePoint point) {
+    return {static_cast<double>(point.x) * net.unit, static_cast<double>(point.y) * net.unit};
+}
+
+Net::Address address_of(const Net& net, Vec2 point) {
+    const auto index = [&](double metres) {
+        return static_cast<int>(std::floor(std::clamp(metres / net.square_size, -1e9, 1e9)));
+    };
+    return {index(point.x), index(point.y)};
+}
+
+/// Calls `visit` with each square that a box touches, in order.
+template <typename Visit> void for_each_square(const Net& net, const Box& box, const Visit& visit) {
+    const auto [west, south] = address_of(net, box.low);
+    const auto [east, north] = address_of(net, box.high);
+    for (int x = west; x <= east; ++x) {
+        for (auto square = std::ranges::lower_bound(net.squares, Net::Address{x, south}, {}, &Net::Square::address);
+             square != net.squares.end() && square->address <= Net::Address{x, north}; ++square) {
+            visit(*square);
+        }
+    }
+}
+
+Box box_round(const Net& net, Pegs::String string) {
+    Box box;
+    box.include(net.pegs[string[0]].at.plan());
+    box.include(net.pegs[string[1]].at.plan());
+    return box;
+}
+
+std::uint64_t peg_hash(const Peg& peg, const Surroundings& surroundings) {
+    return folded(peg.owner == Peg::still ? 0 : surroundings.identity(peg.owner),
+                  {peg.at.x, peg.at.y, peg.at.z, peg.rim ? 1.0 : 0.0, peg.course.x, peg.course.y, peg.foam,
+                   peg.depth.value_or(-1)});
+}
+
+} // namespace
+
+LatticePoint Net::on_lattice(Vec2 point) const { return {std::llround(point.x / unit), std::llround(point.y / unit)}; }
+
+Box Net::bounds(const Square& square) const {
+    const Vec2 low{square.address.first * square_size, square.address.second * square_size};
+    return {low, low + Vec2{square_size, square_size}};
+}
+
+std::vector<std::uint32_t> Net::pegs_in(const Box& box) const {
+    std::vector<std::uint32_t> found;
+    for_each_square(*this, box, [&](const Square& square) {
+        for (std::size_t i = square.pegs.first; i <= square.pegs.last; ++i) {
+            if (box.contains(pegs[i].at.plan())) {
+                found.push_back(static_cast<std::uint32_t>(i));
+            }
+        }
+    });
+    return found;
+}
+
+std::vector<std::uint32_t> Net::strings_in(const Box& box) const {
+    std::vector<std::uint32_t> found;
+    for_each_square(*this, box.grown(longest_string), [&](const Square& square) {
+        const auto before = std::ssize(found);
+        std::ranges::copy_if(square.strings, std::back_inserter(found),
+                             [&](std::uint32_t i) { return box.overlaps(box_round(*this, strings[i])); });
+        std::inplace_merge(found.begin(), found.begin() + before, found.end());
+    });
+    return found;
+}
+
+std::vector<Peg> Net::copies_of(std::span<const std::uint32_t> numbers) const {
+    std::vector<Peg> copies(numbers.size());
+    std::ranges::transform(numbers, copies.begin(), [&](std::uint32_t i) { return pegs[i]; });
+    return copies;
+}
+
+Net net_of(const Scene& scene, const Surroundings& surroundings, const Pegs& pegs, int cells_a_square) {
+    Net net{.unit = lattice_unit(pegs.all), .square_size = cells_a_square * scene.cell};
+    std::vector<std::tuple<Net::Address, LatticePoint, bool, std::uint32_t>> order(pegs.all.size());
+    for (std::uint32_t i = 0; i < order.size(); ++i) {
+        const LatticePoint point = net.on_lattice(pegs.all[i].at.plan());
+        order[i] = {address_of(net, off_lattice(net, point)), point, pegs.all[i].rim, i};
+    }
+    tbb::parallel_sort(order);
+    std::vector<std::uint32_t> renumbered(order.size());
+    std::vector<std::size_t> square_of(order.size());
+    net.pegs.reserve(order.size());
+    net.hashes.reserve(order.size());
+    for (const auto& [address, point, rim, i] : order) {
+        if (net.squares.empty() || net.squares.back().address != address) {
+            net.squares.push_back({address, {net.pegs.size(), net.pegs.size()}});
+        }
+        if (const Vec2 at = off_lattice(net, point); net.pegs.empty() || net.pegs.back().at.plan() != at) {
+            net.squares.back().pegs.last = net.pegs.size();
+            net.pegs.emplace_back(pegs.all[i]).at = lifted(at, pegs.all[i].at.z);
+            net.hashes.push_back(peg_hash(net.pegs.back(), surroundings));
+        }
+        renumbered[i] = static_cast<std::uint32_t>(net.pegs.size() - 1);
+        square_of[i] = net.squares.size() - 1;
+    }
+    net.strings.resize(pegs.strings.size());
+    for (std::uint32_t i = 0; i < net.strings.size(); ++i) {
+        const auto [from, to] = pegs.strings[i];
+        net.strings[i] = {renumbered[from], renumbered[to]};
+        net.squares[square_of[from]].strings.push_back(i);
+        const Box box = box_round(net, net.strings[i]);
+        const double metres = distance(box.low, box.high);
+        for (double* longest : {&net.longest_string, &net.squares[square_of[from]].longest_string,
+                                &net.squares[square_of[to]].longest_string}) {
+            *longest = std::max(*longest, metres);
+        }
+    }
+    return net;
+}
+
+} // namespace headwater
