@@ -47,7 +47,7 @@ struct LiveBake::Parts {
     std::shared_mutex mutex;
     std::unique_ptr<LiveState> state;
     std::shared_ptr<const OpenGround> opened; ///< What `state` was made from.
-    TileHashes carved; ///< Of the changes that `state` has.
+    TileHashes carved;                        ///< Of the changes that `state` has.
     std::unique_ptr<Workshop> workshop;
 };
 

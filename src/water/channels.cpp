@@ -41,17 +41,18 @@ Channels::Channels(std::span<const Centreline> rivers, double reach)
     for (std::size_t river = 0; river < rivers.size(); ++river) {
         const auto& points = rivers[river].line().points();
         const auto& stations = rivers[river].river().stations;
+        Window last;
         for (std::size_t i = 0; i + 1 < points.size(); ++i) {
             Box box{points[i], points[i]};
             box.include(points[i + 1]);
-            box = box.grown(flow_reach * std::max(stations[i].width, stations[i + 1].width) / 2 + reach);
-            const auto [west, south] = square_of(box.low);
-            const auto [east, north] = square_of(box.high);
-            for (int x = west; x <= east; ++x) {
-                for (int y = south; y <= north; ++y) {
+            const Window squares =
+                squares_under(box.grown(flow_reach * std::max(stations[i].width, stations[i + 1].width) / 2 + reach));
+            for_each_sample(squares, [&](int x, int y) {
+                if (!last.contains(x, y)) {
                     visits_.push_back({{x, y}, river});
                 }
-            }
+            });
+            last = squares;
         }
     }
     std::ranges::sort(visits_);
@@ -63,6 +64,12 @@ Channels::Square Channels::square_of(Vec2 point) const {
         return static_cast<int>(std::floor(std::clamp(metres / square_size_, -1e9, 1e9)));
     };
     return {index(point.x), index(point.y)};
+}
+
+Window Channels::squares_under(const Box& box) const {
+    const auto [west, south] = square_of(box.low);
+    const auto [east, north] = square_of(box.high);
+    return {west, south, east - west + 1, north - south + 1};
 }
 
 InChannel Channels::locate(Vec2 point, std::size_t river) const {
@@ -81,15 +88,12 @@ std::span<const Channels::Visit> Channels::visits_to(Square square) const {
     return std::ranges::equal_range(visits_, square, {}, &Visit::first);
 }
 
-std::vector<InChannel> Channels::near(Vec2 point, double margin) const {
+std::vector<InChannel> Channels::near(Vec2 point, double margin, std::optional<std::size_t> besides) const {
     std::vector<InChannel> found;
-    const Box box = Box::around(point, std::max(0.0, margin - reach_));
-    const auto [west, south] = square_of(box.low);
-    const auto [east, north] = square_of(box.high);
-    for_each_sample({west, south, east - west + 1, north - south + 1}, [&](int x, int y) {
+    for_each_sample(squares_under(Box::around(point, std::max(0.0, margin - reach_))), [&](int x, int y) {
         for (const Visit& visit : visits_to({x, y})) {
             const auto place = std::ranges::lower_bound(found, visit.second, {}, &InChannel::river);
-            if (place != found.end() && place->river == visit.second) {
+            if (visit.second == besides || (place != found.end() && place->river == visit.second)) {
                 continue;
             }
             if (const InChannel in = locate(point, visit.second); in.beyond <= margin) {

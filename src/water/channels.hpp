@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
 
 #include "core/centreline.hpp"
+#include "headwater/grid.hpp"
 
 namespace headwater {
 
@@ -27,7 +29,8 @@ class Channels {
 
     [[nodiscard]] std::span<const Centreline> rivers() const { return rivers_; }
     /// The rivers whose water comes within `margin` of a point, in the solution's order.
-    [[nodiscard]] std::vector<InChannel> near(Vec2 point, double margin) const;
+    [[nodiscard]] std::vector<InChannel> near(Vec2 point, double margin,
+                                              std::optional<std::size_t> besides = std::nullopt) const;
     /// Where a point lies from one river, at any distance.
     [[nodiscard]] InChannel locate(Vec2 point, std::size_t river) const;
 
@@ -39,6 +42,7 @@ class Channels {
     using Square = std::pair<int, int>;
     using Visit = std::pair<Square, std::size_t>;
     [[nodiscard]] Square square_of(Vec2 point) const;
+    [[nodiscard]] Window squares_under(const Box& box) const;
     [[nodiscard]] std::span<const Visit> visits_to(Square square) const;
 
     std::span<const Centreline> rivers_;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -17,6 +19,11 @@ struct WaterMemory {
     /// Set this before each build: the carve's changes.
     TileHashes carved;
 
+    struct RiverPegs {
+        Pegs pegs;
+        std::map<std::uint32_t, std::uint64_t> owners; ///< The identity of each, by the number that it had.
+    };
+    HashedMemo<RiverPegs> rivers;
     /// A square's triangles, from the pegs within some margin; unset if that is too narrow to tell.
     HashedMemo<std::optional<std::vector<Triangle>>> triangles;
     HashedMemo<SurfacePiece> pieces;

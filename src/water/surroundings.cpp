@@ -16,9 +16,9 @@ namespace {
 std::uint64_t station_hash(const Centreline& river, std::size_t i) {
     const Station& station = river.river().stations[i];
     const Vec2 at = river.line().points()[i];
-    return folded(0, {at.x, at.y, station.surface, station.width, station.depth, station.velocity, station.discharge,
-                      static_cast<double>(station.kind), river.heading(i).x, river.heading(i).y,
-                      river.line().along()[i]});
+    return folded(0,
+                  {at.x, at.y, station.surface, station.width, station.depth, station.velocity, station.discharge,
+                   static_cast<double>(station.kind), river.heading(i).x, river.heading(i).y, river.line().along()[i]});
 }
 
 } // namespace
@@ -39,6 +39,9 @@ Surroundings::Surroundings(const Scene& scene, const TileHashes& carved)
         const River& river = scene.rivers[i].river();
         identities_[i] = XXH3_64bits_withSeed(river.name.data(), river.name.size(),
                                               folded(scene.generation(i), {river.stations.front().surface}));
+        while (!numbers_.emplace(identities_[i], i).second) {
+            ++identities_[i]; // Two rivers share a name.
+        }
         rivers[i] = add_river(i);
     }
     const std::vector<Window> wet = scene.still.tiles();

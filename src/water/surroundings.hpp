@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <vector>
 
 #include "core/tiles.hpp"
@@ -19,6 +20,7 @@ class Surroundings {
     [[nodiscard]] std::uint64_t hash(const Box& box) const;
     /// Stands in for a river's number, which changes when another river is added.
     [[nodiscard]] std::uint64_t identity(std::size_t river) const { return identities_[river]; }
+    [[nodiscard]] std::size_t number_of(std::uint64_t identity) const { return numbers_.at(identity); }
 
   private:
     struct Tile {
@@ -35,6 +37,7 @@ class Surroundings {
     const Scene* scene_;
     std::uint64_t everywhere_;
     std::vector<std::uint64_t> identities_;
+    std::map<std::uint64_t, std::size_t> numbers_;
     Window layout_;
     std::vector<Tile> tiles_;
 };

@@ -21,20 +21,60 @@ void append(Mesh& mesh, const Mesh& more) {
     }
 }
 
-Mesh surface_of(const Scene& scene, WaterMemory& memory, const Context& context) {
+std::uint64_t hash_along(const Scene& scene, const Surroundings& surroundings, std::size_t river) {
+    constexpr std::size_t segments_a_box = 16;
+    const Polyline& line = scene.rivers[river].line();
+    const std::size_t segments = line.points().size() - 1;
+    std::uint64_t hash = surroundings.identity(river);
+    for (std::size_t first = 0; first < segments; first += segments_a_box) {
+        Box box{line.points()[first], line.points()[first]};
+        double longest = 0;
+        for (std::size_t i = first; i < std::min(first + segments_a_box, segments); ++i) {
+            box.include(line.points()[i + 1]);
+            longest = std::max(longest, line.along()[i + 1] - line.along()[i]);
+        }
+        hash = folded(hash, surroundings.hash(box.grown(pegging_reach(scene.rivers[river], longest, scene.cell))));
+    }
+    return hash;
+}
+
+Pegs recalled_pegs(const Scene& scene, const Surroundings& surroundings, std::size_t river, WaterMemory& memory) {
+    const auto kept = memory.rivers.recall(hash_along(scene, surroundings, river), [&] {
+        WaterMemory::RiverPegs made{.pegs = peg_river(scene, river)};
+        for (const Peg& peg : made.pegs.all) {
+            if (peg.owner != Peg::still) {
+                made.owners[peg.owner] = surroundings.identity(peg.owner);
+            }
+        }
+        return made;
+    });
+    Pegs pegs = kept->pegs;
+    for (Peg& peg : pegs.all) {
+        if (peg.owner != Peg::still) {
+            peg.owner = static_cast<std::uint32_t>(surroundings.number_of(kept->owners.at(peg.owner)));
+        }
+    }
+    return pegs;
+}
+
+Pegs pegs_of(const Scene& scene, const Surroundings& surroundings, WaterMemory& memory, const Context& context) {
     std::vector<Pegs> parts(scene.rivers.size() + 1);
     parallel_for(parts.size(), context, "water", [&](std::size_t i) {
-        parts[i] = i < scene.rivers.size() ? peg_river(scene, i) : peg_still_water(scene);
+        parts[i] = i < scene.rivers.size() ? recalled_pegs(scene, surroundings, i, memory) : peg_still_water(scene);
     });
     Pegs pegs;
     for (Pegs& part : parts) {
         pegs.append(std::exchange(part, {}));
     }
+    return pegs;
+}
+
+Mesh surface_of(const Scene& scene, WaterMemory& memory, const Context& context) {
     const Surroundings surroundings(scene, memory.carved);
-    Net net = net_of(scene, surroundings, pegs, memory.cells_a_square);
-    pegs = {};
+    Net net = net_of(scene, surroundings, pegs_of(scene, surroundings, memory, context), memory.cells_a_square);
     stretch(net, scene, surroundings, memory, context);
     Mesh mesh = mesh_of(net, scene, surroundings, memory, context);
+    memory.rivers.forget_unasked();
     memory.triangles.forget_unasked();
     memory.pieces.forget_unasked();
     return mesh;

@@ -79,6 +79,9 @@ std::vector<std::uint32_t> Net::pegs_in(const Box& box) const {
 std::vector<std::uint32_t> Net::strings_in(const Box& box) const {
     std::vector<std::uint32_t> found;
     for_each_square(*this, box.grown(longest_string), [&](const Square& square) {
+        if (!box.overlaps(square.round_strings)) {
+            return;
+        }
         const auto before = std::ssize(found);
         std::ranges::copy_if(square.strings, std::back_inserter(found),
                              [&](std::uint32_t i) { return box.overlaps(box_round(*this, strings[i])); });
@@ -121,11 +124,14 @@ Net net_of(const Scene& scene, const Surroundings& surroundings, const Pegs& peg
     for (std::uint32_t i = 0; i < net.strings.size(); ++i) {
         const auto [from, to] = pegs.strings[i];
         net.strings[i] = {renumbered[from], renumbered[to]};
-        net.squares[square_of[from]].strings.push_back(i);
         const Box box = box_round(net, net.strings[i]);
+        Net::Square& home = net.squares[square_of[from]];
+        home.strings.push_back(i);
+        home.round_strings.include(box.low);
+        home.round_strings.include(box.high);
         const double metres = distance(box.low, box.high);
-        for (double* longest : {&net.longest_string, &net.squares[square_of[from]].longest_string,
-                                &net.squares[square_of[to]].longest_string}) {
+        for (double* longest :
+             {&net.longest_string, &home.longest_string, &net.squares[square_of[to]].longest_string}) {
             *longest = std::max(*longest, metres);
         }
     }

@@ -21,6 +21,7 @@ struct Net {
         Address address;
         Run pegs;
         std::vector<std::uint32_t> strings; ///< Those that start in it.
+        Box round_strings;
         double longest_string = 0; ///< Of those with either end in it.
         std::vector<Triangle> triangles;
     };

@@ -49,6 +49,8 @@ struct Pegs {
 /// There is none if other water comes first.
 Pegs::Id add_rim(Pegs& pegs, const Scene& scene, Peg edge, Vec2 outward, double level);
 
+/// The farthest from a segment of this length that `peg_river` reads the scene.
+[[nodiscard]] double pegging_reach(const Centreline& river, double segment, double cell);
 [[nodiscard]] Pegs peg_river(const Scene& scene, std::size_t river);
 [[nodiscard]] Pegs peg_shore(const Scene& scene, std::vector<Crossing> shore);
 [[nodiscard]] Pegs peg_still_water(const Scene& scene);

@@ -122,9 +122,10 @@ Mesh welded(std::span<const std::shared_ptr<const SurfacePiece>> pieces) {
         for (std::size_t i = 0; i < numbers.size(); ++i) {
             const Vertex& vertex = piece->mesh.vertices[i];
             const auto next = static_cast<std::uint32_t>(mesh.vertices.size());
-            numbers[i] = piece->on_seam[i]
-                             ? seams.try_emplace({vertex.at.x, vertex.at.y, vertex.uv.x, vertex.uv.y}, next).first->second
-                             : next;
+            numbers[i] =
+                piece->on_seam[i]
+                    ? seams.try_emplace({vertex.at.x, vertex.at.y, vertex.uv.x, vertex.uv.y}, next).first->second
+                    : next;
             if (numbers[i] == next) {
                 mesh.vertices.push_back(vertex);
             }

@@ -123,8 +123,8 @@ class Pegger {
 
     /// It is left out where a senior river has the say.
     Pegs::Id add(const Peg& peg) {
-        const bool overruled =
-            std::ranges::any_of(scene_->channels.near(peg.at.plan(), scene_->cell / 4), [&](const InChannel& in) {
+        const bool overruled = std::ranges::any_of(
+            scene_->channels.near(peg.at.plan(), scene_->cell / 4, river_), [&](const InChannel& in) {
                 return scene_->outranks(in.river, river_) && !scene_->left_to_engine(in.station.surface);
             });
         return overruled ? std::nullopt : pegs_.add(peg);
@@ -159,11 +159,8 @@ class Pegger {
         const Vec2 end = pegs_.all[to].at.plan();
         const double metres = distance(start, end);
         if (metres > 1.5 * scene_->cell) {
-            for (const InChannel& near : scene_->channels.near(mix(start, end, 0.5), metres / 2)) {
+            for (const InChannel& near : scene_->channels.near(mix(start, end, 0.5), metres / 2, river_)) {
                 const Vec2 point = mix(start, end, nearest_share(start, end, near.station.at));
-                if (near.river == river_) {
-                    continue;
-                }
                 if (const InChannel in = scene_->channels.locate(point, near.river); in.beyond < 0) {
                     pegs_.add({.at = lifted(point, in.station.surface),
                                .owner = static_cast<std::uint32_t>(in.river),
@@ -183,6 +180,11 @@ class Pegger {
 };
 
 } // namespace
+
+double pegging_reach(const Centreline& river, double segment, double cell) {
+    // The widest question is for the tributaries between the rims of two rows.
+    return 3 * river.widest() + 8 * cell + segment + bank_reach(cell);
+}
 
 Pegs peg_river(const Scene& scene, std::size_t river) {
     const std::vector<Row> rows = rows_of(scene, river);

@@ -33,7 +33,8 @@ Candidate candidate_at(const Scene& scene, std::size_t river, Row row, double al
     const auto afloat = [&](double side) {
         return static_cast<int>(scene.still.over(frame.at(side * (1 + scene.cell / station.width))) != StillWater::dry);
     };
-    const bool at_junction = scene.channels.near(station.at, station.width / 2 + bank_reach(scene.cell)).size() > 1;
+    const bool at_junction =
+        !scene.channels.near(station.at, station.width / 2 + bank_reach(scene.cell), river).empty();
     const bool anchor = station.kind != Kind::rapids && key_of(scene.solution->seed, station.at) % anchor_odds == 0;
     return {.row = row,
             .left = frame.at(1),

@@ -12,7 +12,7 @@ namespace headwater {
 struct Sheet {
     std::vector<Peg> pegs;
     std::vector<Triangle> triangles;
-    Run own; ///< Of the triangles.
+    Run own;                                          ///< Of the triangles.
     std::vector<std::array<std::uint32_t, 2>> border; ///< The sides that only one triangle of the surface has.
 };
 

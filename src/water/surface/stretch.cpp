@@ -118,7 +118,8 @@ std::vector<bool> in_doubt(const Triangulation& mesh, std::span<const Peg> pegs,
     std::vector<bool> doubtful(mesh.triangle_count());
     std::vector<std::uint32_t> pending;
     for (std::uint32_t i = 0; i < doubtful.size(); ++i) {
-        if (std::ranges::any_of(mesh.corners(i), [&](auto peg) { return peg >= pegs.size() || !box.contains(at(peg)); })) {
+        if (std::ranges::any_of(mesh.corners(i),
+                                [&](auto peg) { return peg >= pegs.size() || !box.contains(at(peg)); })) {
             doubtful[i] = true;
             pending.push_back(i);
         }
@@ -157,8 +158,8 @@ class Stretcher {
              margin = std::min(3 * margin, 2 * longest_side_)) {
             const Excerpt excerpt(*net_, net_->bounds(square).grown(margin));
             const Box& box = excerpt.sure;
-            const std::uint64_t hash = folded(excerpt.hash(*net_, *surroundings_),
-                                              {box.low.x, box.low.y, margin, longest_side_, net_->unit});
+            const std::uint64_t hash =
+                folded(excerpt.hash(*net_, *surroundings_), {box.low.x, box.low.y, margin, longest_side_, net_->unit});
             auto found = *memory_->triangles.recall(
                 hash, [&] { return triangulated(excerpt, square, margin >= 2 * longest_side_); });
             if (found) {
