@@ -12,8 +12,8 @@ namespace {
 constexpr std::size_t segments_per_leaf = 4;
 
 double squared_gap(const Box& box, Vec2 p) {
-    const Vec2 gap{std::max({box.low.x - p.x, p.x - box.high.x, 0.0}),
-                   std::max({box.low.y - p.y, p.y - box.high.y, 0.0})};
+    const Vec2 gap{std::max(box.low.x, std::min(p.x, box.high.x)) - p.x,
+                   std::max(box.low.y, std::min(p.y, box.high.y)) - p.y};
     return dot(gap, gap);
 }
 
@@ -61,18 +61,24 @@ Place Polyline::place_at(double metres) const {
 
 // Nearer boxes go first, and `visit` may shrink the radius as it goes.
 template <typename Visit> void Polyline::search(Vec2 p, const double& squared_radius, const Visit& visit) const {
-    std::array<std::size_t, std::numeric_limits<std::size_t>::digits> pending; // NOLINT(*-member-init): a stack.
+    struct Pending {
+        std::size_t node;
+        double squared_gap;
+    };
+    std::array<Pending, std::numeric_limits<std::size_t>::digits> pending; // NOLINT(*-member-init): a stack.
     std::size_t count = 0;
-    pending[count++] = 1;
+    pending[count++] = {1, squared_gap(boxes_[1], p)};
     while (count > 0) {
-        const std::size_t node = pending[--count];
-        if (squared_gap(boxes_[node], p) > squared_radius) {
-            continue;
+        auto [node, squared] = pending[--count];
+        while (node < leaves_ && !(squared > squared_radius)) {
+            const double left = squared_gap(boxes_[2 * node], p);
+            const double right = squared_gap(boxes_[2 * node + 1], p);
+            node = 2 * node + static_cast<std::size_t>(right < left);
+            squared = std::min(left, right);
+            pending[count] = {node ^ 1U, std::max(left, right)};
+            count += static_cast<std::size_t>(!(pending[count].squared_gap > squared_radius));
         }
-        if (node < leaves_) {
-            const bool left_first = squared_gap(boxes_[2 * node], p) <= squared_gap(boxes_[2 * node + 1], p);
-            pending[count++] = left_first ? 2 * node + 1 : 2 * node;
-            pending[count++] = left_first ? 2 * node : 2 * node + 1;
+        if (squared > squared_radius) {
             continue;
         }
         const std::size_t first = (node - leaves_) * segments_per_leaf;

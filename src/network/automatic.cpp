@@ -153,6 +153,23 @@ std::optional<std::size_t> add_stream(RiverSystem& system, const Stream& stream,
     }
 }
 
+/// Streams are added in turn, since each may run into an earlier one. Those that join a sketched river seldom do, and
+/// a drag changes just those. So they are first solved side by side, each as if alone, for the memory to recall.
+void rehearse_tributaries(const RiverSystem& system, std::size_t sketches, std::span<const Stream> streams,
+                          std::span<const std::optional<Brief>> briefs, const Lines& ways, const Context& context) {
+    parallel_for(streams.size(), [&](std::size_t i) {
+        context.check_cancel();
+        if (const auto& brief = briefs[i]; brief && streams[i].trunk.value_or(sketches) < sketches) {
+            RiverSystem alone = system;
+            try {
+                add_stream(alone, streams[i], *brief, ways.onward(i, *brief, alone), context);
+            } catch (const InputError&) {
+                return; // Only its real turn may refuse the recipe.
+            }
+        }
+    });
+}
+
 /// The sketched river that a stream carries on from ends in it, instead of giving it a share.
 void hand_over(RiverSystem& system, std::size_t sketched, std::size_t stream, const Waters& waters) {
     River& first = system.rivers[sketched];
@@ -229,6 +246,9 @@ RiverSystem solve_network(Land& land, const Overview& overview, std::vector<Draw
             own += brief.sketch.discharge.value_or(0);
         }
         numbers.push_back(add_river_and_delta(system, meeting_for(drawn[i], system), quiet));
+    }
+    if (land.memory != nullptr) {
+        rehearse_tributaries(system, drawn.size(), streams, briefs, ways, quiet);
     }
     for (std::size_t i = drawn.size(); i < streams.size(); ++i) {
         context.progress("solving", static_cast<double>(i) / static_cast<double>(streams.size()));

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "core/parallel.hpp"
 #include "io/document/document.hpp"
 #include "io/solution_file.hpp"
 #include "io/water/water_record.hpp"
@@ -42,13 +43,14 @@ template <typename Item> void Edition::keep(KeptItems<Item>& kept, const std::ve
     for (const auto& old : kept) {
         earlier[old->item.name] = old;
     }
-    kept.clear();
-    for (const Item& item : items) {
-        const auto& old = earlier[item.name];
-        kept.push_back(old && old->item == item
-                           ? old
-                           : std::make_shared<const Kept<Item>>(Kept<Item>{revision_, item, solution_item_json(item)}));
-    }
+    kept.resize(items.size());
+    parallel_for(items.size(), [&](std::size_t i) {
+        const Item& item = items[i];
+        const auto old = earlier.find(item.name);
+        kept[i] = old != earlier.end() && old->second->item == item
+                      ? old->second
+                      : std::make_shared<const Kept<Item>>(Kept<Item>{revision_, item, solution_item_json(item)});
+    });
 }
 
 template <typename Item> std::string Edition::items_json(const KeptItems<Item>& kept, std::uint64_t since) {
