@@ -22,7 +22,7 @@ struct Draft {
     const Heightmap* ground;
     SparseHeights heights; ///< Set at every sample in a corridor that may change.
     /// Metres to the nearest water's edge of any river: negative in a channel, infinite outside the corridors and on
-    /// kept ground.
+    /// kept ground or a road.
     SparseGrid<float> beyond_edge;
 
     [[nodiscard]] float at(int column, int row) const {

@@ -53,7 +53,9 @@ void check_bridge(Check& check, const Inspection& inspection, const RoadCrossing
     double level = bridge.at.z;
     for (const Centreline& river : inspection.rivers) {
         if (river.river().name == bridge.water) {
-            level = river.station(river.line().nearest(at).place).surface;
+            const auto nearest = river.line().nearest(at);
+            const Station station = river.station(nearest.place);
+            level = river.beyond_edge(nearest) < 0 && station.kind < Kind::underground ? station.surface : level;
         }
     }
     ++check.looked_at;
