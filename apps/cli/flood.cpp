@@ -37,6 +37,8 @@ void add_flood_options(CLI::App& command, FloodRequest& request) {
     level->excludes(rise)->needs(at);
     at->needs(level);
     add_path(command, "--out", request.options.out, "The folder to write. It may be the bake's")->required();
+    command.add_option("--pixels", request.options.pixels, "Along the longer side of flood.png. Default: 2048")
+        ->check(CLI::Range(16, 8192));
     command.add_option("--threads", request.options.threads, "Default: every core. It never changes the result")
         ->check(CLI::Range(0, most_flood_threads));
 }

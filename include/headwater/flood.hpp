@@ -71,8 +71,11 @@ struct FloodFigures {
 
 // The rest reads or writes files, so it is not in `headwater_core`.
 
-/// The bytes of a PNG: the shaded map with the flood on it.
-[[nodiscard]] std::string flood_png(const World& world, const FloodDepths& depths, const Context& context = {});
+inline constexpr int usual_flood_pixels = 2048;
+
+/// The bytes of a PNG: the shaded map with the flood on it, and 1 to 16,384 `pixels` along its longer side.
+[[nodiscard]] std::string flood_png(const World& world, const FloodDepths& depths, int pixels = usual_flood_pixels,
+                                    const Context& context = {});
 
 struct RiverRise {
     double metres = 0;
@@ -87,7 +90,8 @@ struct FillLevel {
 struct FloodOptions {
     std::variant<RiverRise, FillLevel> kind;
     std::filesystem::path out;
-    int threads = 0; ///< 0 for every core. It never changes the result.
+    int pixels = usual_flood_pixels; ///< Of the picture.
+    int threads = 0;                 ///< 0 for every core. It never changes the result.
 };
 
 struct FloodReport {

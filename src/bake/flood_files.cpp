@@ -89,7 +89,7 @@ FloodReport flood_folder(const std::filesystem::path& baked, const FloodOptions&
         report.outlines = outlines.size();
         out.write(flood_files::outlines, flood_geojson(outlines, grid));
     });
-    jobs.emplace_back([&] { out.write(flood_files::preview, flood_png(world, depths, quiet)); });
+    jobs.emplace_back([&] { out.write(flood_files::preview, flood_png(world, depths, options.pixels, quiet)); });
     jobs.emplace_back([&] {
         const Water water{.surface = flood_mesh(world, depths, quiet)};
         report.vertices = water.surface.vertices.size();

@@ -13,6 +13,8 @@ namespace {
 
 /// Where the rise has faded to less than this, the land is the coast's and no longer a river's bank.
 constexpr double least_bank_share = 0.5;
+/// Metres over the water. Lower ground with water behind it is a bar in the river.
+constexpr double highest_bar = 0.1;
 
 /// A named place or a protected area.
 struct FloodSite {
@@ -72,28 +74,41 @@ std::vector<PlaceRise> place_rises(const World& world, const FirstFlood& first) 
     return places;
 }
 
-/// The highest ground on a line from the water's edge to the back of the berm, as a local point.
-std::optional<Vec3> crest_of(const Heightmap& ground, Vec2 edge, Vec2 outward, double metres) {
-    const int steps = static_cast<int>(std::ceil(2 * metres / ground.grid().cell()));
-    Vec3 crest = lifted(edge, ground.at_local(edge));
-    for (int step = 1; step <= steps; ++step) {
-        const Vec2 point = edge + outward * (metres * step / steps);
+/// The highest ground within `metres` of the shore, on a line out from a channel's edge at the water's level.
+/// Unset beside NoData, and where another river joins, since there is no bank to top.
+std::optional<Vec3> crest_of(const Heightmap& ground, const Channels& channels, Vec3 edge, Vec2 outward,
+                             double metres) {
+    const double cell = ground.grid().cell();
+    const int steps = static_cast<int>(std::ceil(2 * metres / cell));
+    Vec3 crest = edge;
+    Vec2 point = edge.plan();
+    for (int step = 0, last = steps; step <= last; ++step) {
+        point = edge.plan() + outward * (metres * step / steps);
         const double height = ground.at_local(point);
         if (std::isnan(height)) {
             return std::nullopt;
         }
         crest = height > crest.z ? lifted(point, height) : crest;
+        // In a pool or behind a bar, the shore lies beyond the channel's edge.
+        if (height < edge.z && crest.z < edge.z + highest_bar) {
+            last = std::min(step + steps, 3 * steps);
+        }
+    }
+    const auto is_junction = [&](Vec2 at) { return channels.near(at, bank_reach(cell)).size() > 1; };
+    if (crest.z <= edge.z || !channels.near(point, 0).empty() || is_junction(edge.plan()) ||
+        is_junction(crest.plan())) {
+        return std::nullopt;
     }
     return crest;
 }
 
-/// Which stations have banks that are meant to hold the water: those clear of broads, lakes, tunnels and the ends.
+/// Which stations have banks that are meant to hold the water: those clear of falls, still water, tunnels and ends.
 std::vector<bool> banked_stations(const Centreline& river, double cell) {
     const auto& stations = river.river().stations;
     const auto& along = river.line().along();
     std::vector<bool> banked(stations.size(), true);
     for (std::size_t i = 0; i < stations.size(); ++i) {
-        if (stations[i].kind > Kind::fall || i == 0 || i + 1 == stations.size()) {
+        if (stations[i].kind > Kind::rapids || i == 0 || i + 1 == stations.size()) {
             const double clear = stations[i].width + bank_reach(cell);
             std::fill(banked.begin() + (std::ranges::lower_bound(along, along[i] - clear) - along.begin()),
                       banked.begin() + (std::ranges::upper_bound(along, along[i] + clear) - along.begin()), false);
@@ -121,14 +136,14 @@ std::optional<BankRise> bank_rise(const World& world, const Channels& channels, 
         for (const double side : {-1.0, 1.0}) {
             const Vec2 outward = left_of(river.heading(i)) * side;
             const Vec2 edge = centre + outward * (station.width / 2);
-            const auto crest = crest_of(world.ground, edge, outward, reach);
-            const double rise = crest ? (crest->z - station.surface) / share : 0;
-            // Where another water joins, there is no bank to top.
-            if (rise > 0 && rise < lower && channels.near(edge + outward * reach, bank_reach(cell)).size() <= 1) {
-                lower = rise;
-                if (rise < bank.lowest) {
-                    bank = {bank.river, rise, crest->plan() + world.solution.origin, river.line().along()[i]};
-                }
+            const auto crest = crest_of(world.ground, channels, lifted(edge, station.surface), outward, reach);
+            if (!crest) {
+                continue;
+            }
+            const double rise = (crest->z - station.surface) / share;
+            lower = std::min(lower, rise);
+            if (rise < bank.lowest) {
+                bank = {bank.river, rise, crest->plan() + world.solution.origin, river.line().along()[i]};
             }
         }
         if (std::isfinite(lower)) {

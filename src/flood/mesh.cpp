@@ -3,6 +3,7 @@
 
 #include "core/parallel.hpp"
 #include "core/triangulation.hpp"
+#include "flood/rising_water.hpp"
 #include "flood/shorelines.hpp"
 #include "water/channels.hpp"
 #include "water/clearance.hpp"
@@ -147,6 +148,18 @@ class FloodSheet {
         }
     }
 
+    /// The most that the water's level changes from a sample to a wet neighbour.
+    [[nodiscard]] double step_at(int column, int row) const {
+        const auto level = [this](int c, int r) { return ground_->at(c, r) + depths_->at(c, r); };
+        float step = 0;
+        for (const auto [east, south] : flood_steps) {
+            if (depths_->at(column + east, row + south) > 0) {
+                step = std::max(step, std::abs(level(column + east, row + south) - level(column, row)));
+            }
+        }
+        return step;
+    }
+
     /// The sample under a triangle whose level or depth it misses by most, if that is too much.
     [[nodiscard]] std::optional<Sample> worst_sample(Triangle triangle) const {
         const Grid& grid = ground_->grid();
@@ -174,8 +187,9 @@ class FloodSheet {
             const double depth = depths_->at(column, row);
             const double level = blend(corners[0]->at.z, corners[1]->at.z, corners[2]->at.z);
             const double shading = blend(corners[0]->depth, corners[1]->depth, corners[2]->depth);
+            const double error = std::abs(level - ground_->at(column, row) - depth);
             const double miss =
-                std::max(std::abs(level - ground_->at(column, row) - depth) / flood_level_tolerance,
+                std::max(error > flood_level_tolerance ? error / (flood_level_tolerance + step_at(column, row) / 2) : 0,
                          std::abs(shading - depth) / std::max(shading_tolerance, shading_share * depth));
             if (miss > most && depth > 0) {
                 most = miss;

@@ -13,8 +13,8 @@ namespace {
 constexpr int most_blocks_a_side = 512;
 /// Metres that the reference level may stand over the level at which the ground drains.
 constexpr double held_back = 1;
-/// The ceiling falls no faster than this, so that a spill thins out and does not end in a face of water.
-constexpr double steepest_drawdown = 0.2;
+/// Metres of depth that a spill may lose in a metre, so that it thins out and does not end in a face of water.
+constexpr double fastest_thinning = 0.1;
 constexpr float unknown_level = -1e30F;
 
 /// A square of samples.
@@ -143,10 +143,16 @@ std::vector<float> drain_levels_of(const RunoffOverview& map, const Context& con
             for (float left = -nearness[slot]; left > 0 && map.blocks[end].next != end; end = map.blocks[end].next) {
                 left -= map.blocks[end].step;
             }
-            levels[slot] = std::fmax(unknown_level, std::fmax(map.blocks[end].brim, map.blocks[end].water_top));
+            const float reached = std::fmax(map.blocks[end].brim, map.blocks[end].water_top);
+            levels[slot] = std::fmax(unknown_level, std::min(reached - map.blocks[slot].brim, 0.0F));
         });
     });
-    map.spread(levels, steepest_drawdown);
+    // So far, each is measured from its block's brim.
+    map.spread(levels, fastest_thinning);
+    for (std::size_t slot = 0; slot < levels.size(); ++slot) {
+        const RunoffBlock& block = map.blocks[slot];
+        levels[slot] = std::fmax(unknown_level, std::fmax(block.brim + levels[slot], block.water_top));
+    }
     return levels;
 }
 

@@ -72,10 +72,12 @@ std::vector<Vec3> thinned_shore(std::vector<Vec3> ring, double within) {
     ring.push_back(ring.front());
     std::vector<Vec3> kept{ring.front()};
     for (std::size_t from = 0, to = 2; to < ring.size(); ++to) {
+        const double leeway =
+            flood_level_tolerance + std::abs(ring[to].z - ring[from].z) / static_cast<double>(to - from);
         const auto fits = [&](Vec3 point) {
             const double t = nearest_share(ring[from].plan(), ring[to].plan(), point.plan());
             const Vec3 gap = ring[from] + (ring[to] - ring[from]) * t - point;
-            return length(gap.plan()) <= within && std::abs(gap.z) <= flood_level_tolerance / 2;
+            return length(gap.plan()) <= within && std::abs(gap.z) <= leeway / 2;
         };
         if (to - from > longest_shore_chord || !std::ranges::all_of(std::span(ring).subspan(from, to - from), fits)) {
             from = to - 1;

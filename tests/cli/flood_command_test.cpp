@@ -12,7 +12,7 @@ using testing::HasSubstr;
 
 struct FloodCommand : Program {
     /// The valley, in a projected system with its bottom-left sample at (500000, 4000000).
-    void bake_valley(const std::string& more = "") {
+    void bake_valley(const std::string& options = "") {
         const Raster valley{.columns = 129,
                             .rows = 129,
                             .value = [](int c, int r, int) { return 50 - 0.01 * c + 0.05 * std::abs(r - 64); },
@@ -20,9 +20,9 @@ struct FloodCommand : Program {
                             .crs = "EPSG:32633"};
         valley.save(scratch / "valley.tif");
         scratch.write("valley.toml", "[terrain]\nfile = 'valley.tif'\n[[river]]\nname = 'brook'\nwidth = 6\n"
-                                     "sketch = [[500010, 4000064], [500128, 4000064]]\n" +
-                                         more);
-        ASSERT_THAT(run("bake valley.toml --out baked"), exits(0));
+                                     "sketch = [[500010, 4000064], [500128, 4000064]]\n"
+                                     "[[place]]\nname = '<inn>'\nat = [500064, 4000084]\n");
+        ASSERT_THAT(run("bake valley.toml --out baked " + options), exits(0));
     }
 
     [[nodiscard]] std::vector<float> band(const std::string& name, int number = 1) const {
@@ -42,7 +42,7 @@ struct FloodCommand : Program {
 
 TEST_F(FloodCommand, ItsFilesAgreeWithOneAnotherOnAnyNumberOfThreads) {
     bake_valley();
-    ASSERT_THAT(run("flood baked --rise 1.5 --max-rise 2 --out wet"), exits(0));
+    ASSERT_THAT(run("flood baked --rise 1.5 --max-rise 2 --pixels 64 --out wet"), exits(0));
     const auto ground = band("baked/height.tif");
     const auto depth = band("wet/depth.tif");
     const auto rise = band("wet/first_flood.tif", 1);
@@ -59,6 +59,8 @@ TEST_F(FloodCommand, ItsFilesAgreeWithOneAnotherOnAnyNumberOfThreads) {
     const auto wet = static_cast<double>(std::ranges::count_if(depth, [](float metres) { return metres > 0; }));
     EXPECT_EQ(figures["area"], wet);
     EXPECT_EQ(figures["first_flood"]["banks"], json("baked/report.json")["figures"]["floods"]["banks"]);
+    EXPECT_EQ(figures["first_flood"]["places"], json("baked/report.json")["figures"]["floods"]["places"]);
+    EXPECT_EQ(figures["first_flood"]["places"][0]["rise"], rise[44 * 129 + 64]);
     EXPECT_THAT(open_terrain({.file = scratch / "wet/depth.tif"})->grid(),
                 testing::FieldsAre(129, 129, 499999.5, 4000128.5, 1, 1, HasSubstr("32633")));
     EXPECT_EQ(read_water_glb(scratch / "wet/flood.glb").chunks.at(0).triangles.size(), figures["triangles"]);
@@ -73,16 +75,17 @@ TEST_F(FloodCommand, ItsFilesAgreeWithOneAnotherOnAnyNumberOfThreads) {
     EXPECT_NEAR(OGR_G_Area(OGR_F_GetGeometryRef(feature)), wet, 0.02 * wet);
     OGR_F_Destroy(feature);
 
-    ASSERT_THAT(run("flood baked --rise 1.5 --max-rise 2 --threads 1 --out again"), exits(0));
+    ASSERT_THAT(run("flood baked --rise 1.5 --max-rise 2 --pixels 64 --threads 1 --out again"), exits(0));
     EXPECT_TRUE(contents_of(scratch / "wet") == contents_of(scratch / "again"));
 }
 
 TEST_F(FloodCommand, LeavesTheBakeWholeInItsOwnFolderAndRefusesBadInput) {
-    bake_valley();
+    bake_valley("--only height");
+    EXPECT_TRUE(json("baked/report.json")["figures"]["floods"].is_null());
     Contents bake = contents_of(scratch / "baked");
     bake.erase(".headwater-files");
-    ASSERT_THAT(run("flood baked --rise 1 --out baked"), exits(0));
-    ASSERT_THAT(run("flood baked --level 50 --at 500100,4000064 --out baked"), exits(0));
+    ASSERT_THAT(run("flood baked --rise 1 --pixels 64 --out baked"), exits(0));
+    ASSERT_THAT(run("flood baked --level 50 --at 500100,4000064 --pixels 64 --out baked"), exits(0));
     const Contents flooded = contents_of(scratch / "baked");
     EXPECT_TRUE(std::ranges::includes(flooded, bake));
     EXPECT_FALSE(flooded.contains("first_flood.tif"));

@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import validator from "gltf-validator";
-import { bakeCoast, bakeDryLand, bakeValley } from "./worlds.js";
+import { bakeCoast, bakeDryLand, bakeValley, program } from "./worlds.js";
 
 const glbIn = (folder) => readFileSync(join(folder, "water.glb"));
 const documentOf = (glb) => JSON.parse(glb.subarray(20, 20 + glb.readUInt32LE(12)));
@@ -16,7 +17,8 @@ async function errorsIn(glb) {
   return issues.messages.filter(({ severity }) => severity === 0);
 }
 
-const valley = glbIn(bakeValley());
+const valleyFolder = bakeValley();
+const valley = glbIn(valleyFolder);
 
 test("a glb with every kind of mesh is valid", async () => {
   assert.deepEqual(kindsIn(valley), ["blocker", "culvert", "curtain", "lod1", "lod2", "spray", "water"]);
@@ -29,6 +31,13 @@ test("the glb of a network and its sea is valid", async () => {
   assert.ok(rivers.some(({ into }) => into.kind === "sea"));
   const glb = glbIn(folder);
   assert.ok(kindsIn(glb).includes("water"));
+  assert.deepEqual(await errorsIn(glb), []);
+});
+
+test("a flood's glb is valid", async () => {
+  execFileSync(program, ["flood", valleyFolder, "--rise", "2", "--pixels", "64", "--out", valleyFolder]);
+  const glb = readFileSync(join(valleyFolder, "flood.glb"));
+  assert.deepEqual(kindsIn(glb), ["water"]);
   assert.deepEqual(await errorsIn(glb), []);
 });
 

@@ -1,10 +1,11 @@
+#include <fmt/core.h>
+
 #include <array>
 #include <cmath>
 
 #include "core/bilinear.hpp"
 #include "core/parallel.hpp"
 #include "headwater/flood.hpp"
-#include "headwater/show.hpp"
 #include "io/show/frame.hpp"
 #include "io/show/picture.hpp"
 
@@ -42,6 +43,10 @@ void paint_flood(show::Image& image, const Heightmap& ground, const FloodDepths&
     constexpr std::array<Vec2, 4> points{{{-0.375, -0.125}, {-0.125, 0.375}, {0.125, -0.375}, {0.375, 0.125}}};
     parallel_for(static_cast<std::size_t>(frame.rows), context, "Drawing the flood", [&](std::size_t line) {
         for_each_sample({0, static_cast<int>(line), frame.columns, 1}, [&](int column, int row) {
+            const Vec2 centre = show::point_of(frame, column, row) - ground.grid().origin();
+            if (!depths.touches(ground.grid().samples_in(Box::around(centre, frame.cell() + ground.grid().cell())))) {
+                return;
+            }
             double wet = 0;
             double sum = 0;
             for (const Vec2 point : points) {
@@ -62,8 +67,12 @@ void paint_flood(show::Image& image, const Heightmap& ground, const FloodDepths&
 
 } // namespace
 
-std::string flood_png(const World& world, const FloodDepths& depths, const Context& context) {
-    const Grid frame = show::frame_over(show::extent_of(world.ground.grid(), world.ground.window()), View{}.pixels);
+std::string flood_png(const World& world, const FloodDepths& depths, int pixels, const Context& context) {
+    constexpr int most_pixels = 16384;
+    if (pixels < 1 || pixels > most_pixels) {
+        throw InputError(fmt::format("a flood of {} pixels cannot be drawn: give 1 to {}", pixels, most_pixels));
+    }
+    const Grid frame = show::frame_over(show::extent_of(world.ground.grid(), world.ground.window()), pixels);
     show::Image image = show::shaded_relief(world.ground, frame, context);
     show::paint_water(image, world, water_levels(world.ground, world.solution));
     paint_flood(image, world.ground, depths, context);
