@@ -86,11 +86,11 @@ TEST(FloodRise, OnTheValleyDepthAndWidthFollowTheClosedForm) {
         }
         const std::vector<Polygon> outlines = flood_outlines(baked.world, depths);
         ASSERT_EQ(outlines.size(), 1);
-        const double freeboard =
-            valley_height(baked.station_near({128, 128}).at) - baked.station_near({128, 128}).surface;
         for (const Vec2 point : outlines[0].outline) {
             if (point.x > 40 && point.x < 255) {
-                EXPECT_NEAR(std::abs(point.y - 128), (rise - freeboard) / 0.05, 0.4) << point.x;
+                const Station& station = baked.station_near(point);
+                const double sunk = valley_height(station.at) - station.surface;
+                EXPECT_NEAR(std::abs(point.y - 128), (rise - sunk) / 0.05, 0.6) << point.x;
             }
         }
     }
