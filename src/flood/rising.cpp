@@ -20,6 +20,9 @@ constexpr double own_reading_within = 3;
 constexpr double own_reading_until = 6;
 /// Metres. Dry ground that lies under the water's level beside it floods at this rise, since at 0 it is dry.
 constexpr float least_rise = 0.001F;
+/// Metres of rise by which a tile may run ahead of the others.
+constexpr float tile_lead = 1;
+constexpr int flood_tile = SparseHeights::tile_size;
 
 double depth_under(const FirstFlood& map, int column, int row, double ground, float rise) {
     return map.reference.at(column, row) - ground + static_cast<double>(map.share.at(column, row)) * rise;
@@ -43,17 +46,19 @@ Rising::Rising(const World& world, double greatest, const Context& context)
     : world_(&world), context_(&context), map_(own_water(world, context)) {
     map_.greatest = greatest;
     const Grid& grid = world.ground.grid();
+    tiles_ = {0, 0, grid.columns / flood_tile + 1, grid.rows / flood_tile + 1};
+    waiting_.resize(tiles_.size());
     std::vector<Gauge> gauges = gauges_of(world, map_, context);
     SparseGrid<std::uint8_t> banks(grid.whole(), 0);
     for (const Gauge& gauge : gauges) {
         if (gauge.share > 0) {
             const Vec2 index = grid.index(gauge.at);
             const Front front{0, static_cast<int>(std::lround(index.x)), static_cast<int>(std::lround(index.y))};
-            waiting_.push(front);
+            wait(front);
             banks.reserve({front.column, front.row, 1, 1});
         }
     }
-    if (waiting_.empty()) {
+    if (lowest_.empty()) {
         return;
     }
     gauges_.emplace(std::move(gauges), grid.cell());
@@ -104,35 +109,68 @@ void Rising::spill_from(Front front) {
         const int column = front.column + east;
         const int row = front.row + south;
         const float ground = world_->ground.at(column, row);
-        if (std::isnan(ground) || !std::isnan(map_.rise.at(column, row))) {
+        const float known = map_.rise.at(column, row);
+        if (std::isnan(ground) || known <= front.rise) {
             continue;
         }
         if (std::isnan(map_.reference.at(column, row))) {
-            context_->progress("Flooding", front.rise / std::max<double>(map_.greatest, least_rise));
             survey(Window{column - column % survey_side, row - row % survey_side, survey_side, survey_side}.clipped(
                 map_.rise.extent()));
         }
-        const float own = rise_to_cover(map_, column, row, ground);
-        if (own <= front.rise) {
-            map_.rise(column, row) = front.rise;
-            running_.push_back({front.rise, column, row});
-        } else if (own <= static_cast<float>(map_.greatest)) {
-            map_.rise(column, row) = own;
-            waiting_.push({own, column, row});
+        const Front next{std::max(rise_to_cover(map_, column, row, ground), front.rise), column, row};
+        if (std::isnan(next.rise) || next.rise > static_cast<float>(map_.greatest) || next.rise >= known) {
+            continue;
+        }
+        map_.rise(column, row) = next.rise;
+        if (&tile_of(next) != &tile_of(front)) {
+            wait(next);
+        } else if (next.rise > front.rise) {
+            tile_of(next).push(next);
+        } else {
+            running_.push_back(next);
         }
     }
 }
 
-void Rising::raise_to(double rise) {
-    while (!waiting_.empty() && waiting_.top().rise <= static_cast<float>(rise)) {
-        context_->check_cancel();
-        running_.push_back(waiting_.top());
-        waiting_.pop();
+Rising::Fronts& Rising::tile_of(Front front) {
+    return waiting_[tiles_.slot(front.column / flood_tile, front.row / flood_tile)];
+}
+
+void Rising::wait(Front front) {
+    Fronts& tile = tile_of(front);
+    if (tile.empty() || tile.top() > front) {
+        lowest_.push(front);
+    }
+    tile.push(front);
+}
+
+void Rising::run_tile(Front lowest) {
+    Fronts& tile = tile_of(lowest);
+    if (tile.empty() || tile.top() > lowest) {
+        return;
+    }
+    context_->progress("Flooding", lowest.rise / std::max<double>(map_.greatest, least_rise));
+    while (!tile.empty() && tile.top().rise <= lowest.rise + tile_lead) {
+        running_.push_back(tile.top());
+        tile.pop();
         while (!running_.empty()) {
             const Front front = running_.back();
             running_.pop_back();
-            spill_from(front);
+            if (map_.rise.at(front.column, front.row) == front.rise) {
+                spill_from(front);
+            }
         }
+    }
+    if (!tile.empty()) {
+        lowest_.push(tile.top());
+    }
+}
+
+void Rising::raise_to(double rise) {
+    while (!lowest_.empty() && lowest_.top().rise <= static_cast<float>(rise)) {
+        const Front lowest = lowest_.top();
+        lowest_.pop();
+        run_tile(lowest);
     }
 }
 

@@ -9,12 +9,15 @@
 namespace headwater {
 
 /// Makes a first-flood map, lowest rise first, so that it can stop at any rise and go on from there.
+///
+/// In strict order, each step would be somewhere else on the map and miss the cache. So the tile with the lowest
+/// waiting sample runs a little ahead, and a sample is lowered again if a better way to it turns up.
 class Rising {
   public:
     /// The world and the context must outlive it.
     Rising(const World& world, double greatest, const Context& context);
 
-    /// Afterwards every sample that floods by `rise` has its value. Some that flood later have theirs too.
+    /// Afterwards every sample that floods by `rise` has its value. Higher values may still fall.
     void raise_to(double rise);
 
     [[nodiscard]] const FirstFlood& map() const& { return map_; }
@@ -29,6 +32,11 @@ class Rising {
         friend bool operator>(const Front& a, const Front& b) { return a.rise > b.rise; }
     };
 
+    using Fronts = std::priority_queue<Front, std::vector<Front>, std::greater<>>;
+
+    [[nodiscard]] Fronts& tile_of(Front front);
+    void wait(Front front);
+    void run_tile(Front lowest);
     [[nodiscard]] Gauges::Reading reading_at(int column, int row) const;
     void survey(Window square);
     void spill_from(Front front);
@@ -38,8 +46,10 @@ class Rising {
     FirstFlood map_;
     std::optional<Gauges> gauges_;
     std::optional<Runoff> runoff_;
-    std::priority_queue<Front, std::vector<Front>, std::greater<>> waiting_; ///< For the water to rise to them.
-    std::vector<Front> running_;                                             ///< Already under its level.
+    Window tiles_;
+    std::vector<Fronts> waiting_; ///< In each tile, for the water to rise to them.
+    Fronts lowest_;               ///< The first of each of those, among others that no longer are.
+    std::vector<Front> running_;  ///< Already under its level, in the tile at hand.
 };
 
 } // namespace headwater
