@@ -15,6 +15,8 @@
 #include "io/geotiff.hpp"
 #include "io/ground_record.hpp"
 #include "io/output_folder.hpp"
+#include "io/places/exports.hpp"
+#include "io/places/site_record.hpp"
 #include "io/solution_file.hpp"
 
 namespace headwater {
@@ -43,6 +45,23 @@ void write_solution(const OutputFolder& out, const Solution& solution, const Bak
     } else {
         out.write(files::rivers, solution_json(solution));
     }
+}
+
+/// What those who build beside the water need.
+void write_footprints(const OutputFolder& out, const Inputs& inputs, const Heightmap& ground, const Solution& solution,
+                      Goal goal) {
+    const Grid& grid = ground.grid();
+    out.write(files::corridors, corridors_geojson(solution, grid.crs));
+    if (!solution.crossings.empty()) {
+        out.write(files::crossings, crossings_geojson(solution, grid.crs));
+    }
+    const Terrain* terrain = inputs.ground->terrain;
+    SiteRecord site{
+        .grid = grid, .own_crs = terrain != nullptr ? terrain->own_crs() : "", .has_spread = goal == Goal::solution};
+    if (site.has_spread) {
+        site.spread = spread_waters(ground, solution);
+    }
+    out.write(files::site, site_json(site));
 }
 
 void write_carved(const OutputFolder& out, const Recipe& recipe, Heightmap ground, Solution solution,
@@ -88,6 +107,7 @@ Report run(const Recipe& recipe, const BakeOptions& options, const Context& call
         return {.figures = measure(carved(std::move(ground), std::move(solution), context)), .notices = notices};
     }
     write_solution(*out, solution, options);
+    write_footprints(*out, inputs, ground, solution, options.goal);
     if (options.goal == Goal::solution) {
         report.figures = measure({std::move(ground), SparseHeights(), std::move(solution)});
         report.notices = notices;

@@ -43,8 +43,9 @@ TEST_F(Program, LeavesNoStaleWaterWithOnlyHeight) {
     ASSERT_THAT(run("bake valley.toml --out o"), exits(0));
     ASSERT_THAT(run("bake valley.toml --out o --only height"), exits(0));
     EXPECT_THAT(contents_of(scratch / "o"),
-                testing::ElementsAre(Key(".headwater-files"), Key("before.tif"), Key("ground.json"), Key("height.tif"),
-                                     Key("report.json"), Key("rivers.json")));
+                testing::ElementsAre(Key(".headwater-files"), Key("before.tif"), Key("corridors.geojson"),
+                                     Key("ground.json"), Key("height.tif"), Key("report.json"), Key("rivers.json"),
+                                     Key("site.json")));
     EXPECT_TRUE(water_figures(scratch / "o").is_null());
     EXPECT_THAT(run("verify o"), exits(0, "no water to check"));
 }

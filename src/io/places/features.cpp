@@ -157,7 +157,7 @@ std::vector<FeatureLayer> table_layer(const SketchFile& settings, std::string_vi
     const CsvTable table(settings.file, most_feature_megabytes);
     const CsvLayout layout = layout_of(settings.file, table);
     std::vector<FeatureLayer> layers{
-        {.name = settings.file.stem().string(), .crs = layout.degrees ? lon_lat_crs() : ""}};
+        {.name = settings.file.stem().string(), .crs = layout.degrees ? lon_lat_crs() : "", .rows_of_points = !layout.wkt}};
     std::size_t count = 0;
     for_each_record(table, layout, [&](const CsvRow& row) {
         MapFeature feature{

@@ -31,6 +31,7 @@ struct FeatureLayer {
     std::string name;
     std::string crs; ///< WKT; empty if the file names none.
     std::vector<MapFeature> features;
+    bool rows_of_points = false; ///< It is a table of x and y, whose rows may be the points of lines.
 };
 
 /// The layers that hold a chosen feature with a shape. A table's row of x and y is a point. Messages call the settings

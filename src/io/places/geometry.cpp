@@ -100,20 +100,6 @@ std::vector<Vec2> in_plan(std::span<const Vec3> points) {
     return plan;
 }
 
-std::optional<std::array<double, 2>> shares_inside(const Box& box, Vec2 from, Vec2 to) {
-    std::array shares{0.0, 1.0};
-    for (const auto axis : {&Vec2::x, &Vec2::y}) {
-        if (const double run = to.*axis - from.*axis; run != 0) {
-            const double low = (box.low.*axis - from.*axis) / run;
-            const double high = (box.high.*axis - from.*axis) / run;
-            shares = {std::max(shares[0], std::min(low, high)), std::min(shares[1], std::max(low, high))};
-        } else if (from.*axis < box.low.*axis || from.*axis > box.high.*axis) {
-            return std::nullopt;
-        }
-    }
-    return shares[0] <= shares[1] ? std::optional(shares) : std::nullopt;
-}
-
 std::vector<Polygon> sound_polygons(const Polygon& polygon) {
     if (polygon.outline.size() < 3) {
         return {};

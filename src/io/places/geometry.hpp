@@ -1,8 +1,6 @@
 #pragma once
 
-#include <array>
 #include <memory>
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -30,8 +28,6 @@ struct GeometryParts {
 [[nodiscard]] GeometryParts parts_of(void* geometry);
 
 [[nodiscard]] std::vector<Vec2> in_plan(std::span<const Vec3> points);
-/// The shares of the way from `from` to `to` between which that line lies in a box.
-[[nodiscard]] std::optional<std::array<double, 2>> shares_inside(const Box& box, Vec2 from, Vec2 to);
 
 /// The polygon itself if it is sound; otherwise the sound ones that cover the same ground, which may be none.
 [[nodiscard]] std::vector<Polygon> sound_polygons(const Polygon& polygon);

@@ -71,7 +71,7 @@ Grid frame_round(const World& world, Box box) {
     return frame_over({map.clamp(centre - half), map.clamp(centre + half)}, map_pixels);
 }
 
-/// Holds every river, sketch, lake and fault.
+/// Holds every river, sketch, lake, protected area, named place and fault.
 Box box_of(const Solution& solution, const Report& report) {
     Box box;
     for (const River& river : solution.rivers) {
@@ -88,6 +88,12 @@ Box box_of(const Solution& solution, const Report& report) {
             box.include(point);
         }
     }
+    for (const ProtectedArea& area : solution.places.areas) {
+        for (const Polygon& part : area.parts) {
+            std::ranges::for_each(part.outline, [&](Vec2 point) { box.include(point); });
+        }
+    }
+    std::ranges::for_each(solution.places.named, [&](const NamedPlace& place) { box.include(place.at); });
     for (const Check& check : report.checks) {
         for (const Fault& fault : check.faults) {
             box.include(fault.at);
@@ -137,6 +143,39 @@ std::string study_marks(const Sheet& sheet, const Study& study, const Grid& fram
                          river.name);
 }
 
+/// The names of places, then of protected areas, less those that would cover an earlier one.
+std::string place_names(const Sheet& sheet, const Places& places) {
+    constexpr double letter_width = 7.5;
+    std::vector<Box> taken;
+    std::string names;
+    const auto add = [&](const std::string& name, Vec2 spot) {
+        const Vec2 half{letter_width * static_cast<double>(name.size()) / 2, 8};
+        const Box box{spot - half, spot + half};
+        if (Box{{}, sheet.size()}.contains(spot) &&
+            std::ranges::none_of(taken, [&](const Box& other) { return other.overlaps(box); })) {
+            taken.push_back(box);
+            names += label("middle name place", spot, name);
+        }
+    };
+    std::ranges::for_each(places.named,
+                          [&](const NamedPlace& place) { add(place.name, sheet.place(place.at) - Vec2{0, 13}); });
+    for (const ProtectedArea& area : places.areas) {
+        if (!area.parts.empty()) {
+            Box box;
+            std::ranges::for_each(area.parts.front().outline, [&](Vec2 point) { box.include(point); });
+            add(area.name, sheet.place({mix(box.low.x, box.high.x, 0.5), box.low.y}) + Vec2{0, 10});
+        }
+    }
+    return names;
+}
+
+std::string place_keys(const Places& places) {
+    const auto has_roads = [&](bool planned) { return std::ranges::count(places.roads, planned, &Road::planned) > 0; };
+    return (places.areas.empty() ? "" : key("kept", "protected")) +
+           (has_roads(false) ? key("existing", "existing road") : "") +
+           (has_roads(true) ? key("planned", "planned road") : "");
+}
+
 /// A dot for every fault, since only the listed ones have a numbered marker.
 std::string fault_dots(const Sheet& sheet, const Report& report) {
     constexpr double apart = 4;
@@ -164,7 +203,7 @@ std::string map_part(const World& world, const SparseHeights& levels, std::span<
     for (const Study& study : studies) {
         overlay += study_marks(sheet, study, frame);
     }
-    overlay += fault_dots(sheet, report);
+    overlay += place_names(sheet, world.solution.places) + fault_dots(sheet, report);
     for (const Listed& item : listed) {
         overlay += fault_marker(sheet.place_inside(item.fault->at), item.number);
     }
@@ -177,7 +216,7 @@ std::string map_part(const World& world, const SparseHeights& levels, std::span<
                 "<span>A river's name stands at its source.</span>";
     }
     return figure(sheet.markup(picture_of(world, levels, frame, context), "Map", overlay),
-                  keys + "<span>North is up.</span>");
+                  place_keys(world.solution.places) + keys + "<span>North is up.</span>");
 }
 
 std::string earthworks_map_part(const World& world, const Context& context) {

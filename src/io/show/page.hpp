@@ -55,6 +55,9 @@ struct Study {
 /// A summary, and the tables of lakes, junctions and mouths.
 [[nodiscard]] std::string network_part(const Solution& solution, const Figures& figures);
 
+/// A row for each place where a road meets water.
+[[nodiscard]] std::string crossings_part(const Solution& solution);
+
 /// From source to mouth.
 [[nodiscard]] std::vector<Section> choose_sections(const World& world, const Centreline& line,
                                                    const Earthworks& earthworks);

@@ -16,10 +16,13 @@ inline constexpr Colour blank{236, 235, 231};
 
 void paint_water(Image& image, const World& world, const SparseHeights& levels);
 
+/// Protected areas, gradings, roads, crossings and named places.
+void paint_places(Image& image, const Solution& solution);
+
 /// A picture too small to hold one is left alone.
 void paint_scale_bar(Image& image);
 
-/// All three.
+/// All four.
 [[nodiscard]] Image picture_of(const World& world, const SparseHeights& levels, const Grid& frame,
                                const Context& context);
 

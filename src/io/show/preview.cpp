@@ -12,6 +12,7 @@ show::Image show::picture_of(const World& world, const SparseHeights& levels, co
                              const Context& context) {
     Image image = shaded_relief(world.ground, frame, context);
     paint_water(image, world, levels);
+    paint_places(image, world.solution);
     paint_scale_bar(image);
     context.check_cancel();
     return image;

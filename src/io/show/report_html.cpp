@@ -4,6 +4,7 @@
 #include <set>
 
 #include "headwater/show.hpp"
+#include "io/flood/page.hpp"
 #include "io/show/markup.hpp"
 #include "io/show/page.hpp"
 #include "io/show/style.hpp"
@@ -54,10 +55,12 @@ std::string header(const World& world, const Report& report, std::span<const Cen
     return fmt::format(
         R"(<header><p>Headwater bake · {} × {} samples of {:.3g} × {:.3g} m · seed {}</p><h1 class="{}">{}</h1>{}{})"
         R"(<nav><a href="#map">Map</a> <a href="#network">Network</a> <a href="#rivers">Rivers</a> )"
-        R"({}<a href="#earthworks">Cut and fill</a> <a href="#checks">Checks</a></nav></header>)",
+        R"({}{}{}<a href="#earthworks">Cut and fill</a> <a href="#checks">Checks</a></nav></header>)",
         grid.columns, grid.rows, grid.cell_x, grid.cell_y, world.solution.seed, report.passed() ? "passed" : "failed",
         verdict_of(report), failed.empty() ? "" : fmt::format("<ul>{}</ul>", failed),
         tiles(tile(length_text(metres), "in " + counted(rivers.size(), "river")) + earthworks_tiles(report.figures)),
+        world.solution.crossings.empty() ? "" : R"(<a href="#crossings">Crossings</a> )",
+        floods_section(report.figures).empty() ? "" : R"(<a href="#floods">Floods</a> )",
         report.figures.water ? R"(<a href="#water">Water</a> )" : "");
 }
 
@@ -142,6 +145,10 @@ std::string body_of(const World& world, const Report& report, const Context& con
                     fmt::format("{}<h3>Long profile</h3>{}<h3>Cross-sections</h3>{}", river_tiles(report.figures, name),
                                 profile_part(world, study, listed), sections_part(world, levels, study)));
     }
+    if (!world.solution.crossings.empty()) {
+        body += section("crossings", "Crossings", crossings_part(world.solution));
+    }
+    body += floods_section(report.figures);
     if (const auto& water = report.figures.water) {
         body += section("water", "Water", water_tiles(*water));
     }

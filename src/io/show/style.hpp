@@ -49,6 +49,10 @@ text { fill: var(--soft); font-size: 11.5px }
 .letter, .name { fill: var(--ink); font-size: 13px; font-weight: 700; stroke: #fffc; stroke-width: 3;
   stroke-linejoin: round; paint-order: stroke }
 .name { fill: #123f73; font-size: 15px; font-style: italic }
+.place { fill: var(--ink); font-size: 13px; font-style: normal }
+.kept { fill: #9e3e5440; stroke: #9e3e54 }
+.existing { stroke: #484442; stroke-width: 2.5 }
+.planned { stroke: #e87818; stroke-width: 2.5 }
 .rule { stroke: #22303a18 }
 .section { stroke: #22303a55; stroke-dasharray: 2 3 }
 .across { stroke: var(--ink); stroke-width: 1.5 }

@@ -18,6 +18,7 @@ struct Table {
     std::string_view largest; ///< What comes first: "longest".
     std::size_t most = most_rows;
     std::string headings;
+    std::string_view whole_list = "report.json";
 };
 
 /// The largest items by `size`, each as the `row` that it gives.
@@ -28,7 +29,7 @@ std::string table_of(const Table& table, const Items& items, const Size& size, c
     std::ranges::stable_sort(order, std::greater{}, [&](std::size_t i) { return std::invoke(size, items[i]); });
     std::string note;
     if (order.size() > table.most) {
-        note = fmt::format("<p>These are the {} {}. report.json has all {}.</p>", table.most, table.largest,
+        note = fmt::format("<p>These are the {} {}. {} has all {}.</p>", table.most, table.largest, table.whole_list,
                            counted(order.size(), table.noun));
         order.resize(table.most);
     }
@@ -118,6 +119,20 @@ std::string rivers_part(std::span<const Centreline> rivers, std::span<const Eart
         .most = most_rivers,
         .headings = row_of({"River", "Length", "Fall", "Widest", "Flow", "Cut", "Fill", "Ends", "Long profile"}, "th")};
     return cut_short + table_of(table, rivers, [](const Centreline& line) { return line.line().length(); }, row);
+}
+
+std::string crossings_part(const Solution& solution) {
+    const Table table{.noun = "crossing",
+                      .largest = "longest",
+                      .headings =
+                          row_of({"Road", "Over", "Kind", "x", "y", "Span", "Water", "Deck", "Clearance"}, "th"),
+                      .whole_list = "rivers.json"};
+    return table_of(table, solution.crossings, &RoadCrossing::span, [](const RoadCrossing& crossing) {
+        return row_of({escaped(crossing.road), crossing.water.empty() ? "the sea" : escaped(crossing.water),
+                       name_of(crossing.kind), number(crossing.at.x), number(crossing.at.y),
+                       metres_text(crossing.span, 1), metres_text(crossing.at.z, 2), metres_text(crossing.deck, 2),
+                       metres_text(crossing.clearance, 2)});
+    });
 }
 
 std::string network_part(const Solution& solution, const Figures& figures) {
