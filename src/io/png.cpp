@@ -76,24 +76,26 @@ void Png::put(int column, int row, std::span<const std::uint8_t> pixels) {
 }
 
 std::string Png::encoded() const {
-    const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
-        allocated(libdeflate_alloc_compressor(1)), libdeflate_free_compressor);
-    const std::size_t size = line_size_ * static_cast<std::size_t>(rows_);
-    const std::size_t room = libdeflate_zlib_compress_bound(compressor.get(), size);
-    const auto space = std::make_unique_for_overwrite<char[]>(room); // NOLINT(*-avoid-c-arrays): left untouched.
-    const std::string_view packed(
-        space.get(), libdeflate_zlib_compress(compressor.get(), differences_.get(), size, space.get(), room));
-
     std::string file = "\x89PNG\r\n\x1a\n";
     const auto bits = static_cast<char>(8 * background_.size() / channels_of(colour_));
     add_chunk(file, "IHDR",
               big_endian(static_cast<std::size_t>(columns_)) + big_endian(static_cast<std::size_t>(rows_)) +
                   std::string{bits, static_cast<char>(colour_), 0, 0, 0});
+    add_png_image(file, {differences_.get(), line_size_ * static_cast<std::size_t>(rows_)}, 1);
+    add_chunk(file, "IEND", "");
+    return file;
+}
+
+void add_png_image(std::string& file, std::span<const std::uint8_t> lines, int level) {
+    const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
+        allocated(libdeflate_alloc_compressor(level)), libdeflate_free_compressor);
+    const std::size_t room = libdeflate_zlib_compress_bound(compressor.get(), lines.size());
+    const auto space = std::make_unique_for_overwrite<char[]>(room); // NOLINT(*-avoid-c-arrays): left untouched.
+    const std::string_view packed(
+        space.get(), libdeflate_zlib_compress(compressor.get(), lines.data(), lines.size(), space.get(), room));
     for (std::size_t start = 0; start < packed.size(); start += longest_chunk) {
         add_chunk(file, "IDAT", packed.substr(start, longest_chunk));
     }
-    add_chunk(file, "IEND", "");
-    return file;
 }
 
 } // namespace headwater

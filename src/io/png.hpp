@@ -35,4 +35,7 @@ class Png {
     std::unique_ptr<std::uint8_t, decltype(&std::free)> differences_;
 };
 
+/// Compresses filtered lines at a level from 1 to 12, and appends them to a PNG as its image data.
+void add_png_image(std::string& file, std::span<const std::uint8_t> lines, int level);
+
 } // namespace headwater

@@ -42,6 +42,8 @@ class ExrRaster final : public StoredRaster {
     explicit ExrRaster(const std::filesystem::path& file)
         : file_(file), input_(file.string().c_str()), area_(input_.header().dataWindow()),
           channels_(channels_to_read(file, input_.header().channels())) {
+        header_.format = "EXR";
+        header_.coloured = channels_.size() == 3;
         header_.columns = area_.max.x - area_.min.x + 1;
         header_.rows = area_.max.y - area_.min.y + 1;
         header_.files = {file};

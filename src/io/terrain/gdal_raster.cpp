@@ -47,9 +47,10 @@ class GdalRaster final : public StoredRaster {
             refuse(file_, "holds complex numbers, not heights. Choose an elevation model.");
         }
         const std::string_view driver = GDALGetDriverShortName(GDALGetDatasetDriver(dataset_.get()));
+        header_.format = driver;
         const bool picture = std::ranges::count(picture_drivers, driver) > 0;
-        coloured_ = bands >= 3 && (picture || GDALGetRasterColorInterpretation(band(2)) == GCI_GreenBand);
-        if (bands > 1 && !picture && !coloured_ && GDALGetRasterColorInterpretation(band(2)) != GCI_AlphaBand) {
+        header_.coloured = bands >= 3 && (picture || GDALGetRasterColorInterpretation(band(2)) == GCI_GreenBand);
+        if (bands > 1 && !picture && !header_.coloured && GDALGetRasterColorInterpretation(band(2)) != GCI_AlphaBand) {
             context.notice(fmt::format("{} has {} bands; the first is taken as the heights.", file_.string(), bands));
         }
         describe_place();
@@ -67,7 +68,7 @@ class GdalRaster final : public StoredRaster {
             std::ranges::transform(values, mask, values.begin(),
                                    [](float value, float opacity) { return opacity == 0 ? no_data : value; });
         }
-        if (coloured_) {
+        if (header_.coloured) {
             check_colours(window, values);
         } else if (GDALGetRasterColorTable(band(1)) != nullptr) {
             look_up_palette(values);
@@ -165,7 +166,6 @@ class GdalRaster final : public StoredRaster {
     std::filesystem::path file_;
     Dataset dataset_;
     RasterHeader header_;
-    bool coloured_ = false;
     bool masked_ = false;
 };
 

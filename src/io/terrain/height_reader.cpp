@@ -43,6 +43,13 @@ void HeightReader::read(Window window, std::span<float> heights, const Context& 
     }
 }
 
+bool HeightReader::is_height(double stored) const {
+    float value = as_marker(stored);
+    Holes holes;
+    to_metres({&value, 1}, holes);
+    return holes.all == 0;
+}
+
 void HeightReader::to_metres(std::span<float> values, Holes& holes) const {
     const float declared = as_marker(header().nodata);
     const float chosen = as_marker(settings_.nodata);

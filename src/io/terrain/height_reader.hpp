@@ -16,6 +16,8 @@ class HeightReader {
 
     /// A window in the file's row order. Reading all of a file with no height in it throws `InputError`.
     void read(Window window, std::span<float> heights, const Context& context) const;
+    /// Whether `read` takes a stored value for a height, and not for a marker of NoData.
+    [[nodiscard]] bool is_height(double stored) const;
 
   private:
     struct Holes {

@@ -82,6 +82,7 @@ class RawRaster final : public StoredRaster {
     explicit RawRaster(const TerrainFile& settings)
         : file_(settings.file), layout_(layout_of(settings)), input_(file_, std::ios::binary),
           order_(settings.byte_order.value_or(ByteOrder::little)) {
+        header_.format = "raw";
         header_.columns = layout_.columns;
         header_.rows = layout_.rows;
         header_.shades = layout_.sample_bytes < 4;

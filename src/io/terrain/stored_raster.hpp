@@ -29,11 +29,13 @@ struct SampleRange {
 
 /// What a heightmap file says about itself.
 struct RasterHeader {
+    std::string format; ///< "raw", "EXR", or the name of GDAL's driver.
     int columns = 0;
     int rows = 0;
     int block_rows = 1; ///< Reading is fastest in multiples of this.
     SampleRange range;
     bool shades = false;          ///< The values are shades of grey, not lengths.
+    bool coloured = false;        ///< Green and blue follow the heights, which are red.
     bool transparency = false;    ///< Transparent pixels are read as NoData.
     std::optional<double> nodata; ///< A value that means no height.
     double scale = 1;
