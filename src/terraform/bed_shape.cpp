@@ -222,7 +222,7 @@ std::vector<int> BedShape::tiles() const {
     return numbers;
 }
 
-double BedShape::least_reach() const { return std::ranges::min(stations_, {}, &Station::reach).reach; }
+double BedShape::widest_reach() const { return std::ranges::max(stations_, {}, &Station::reach).reach; }
 
 BedShape::Station BedShape::station_at(double along, std::size_t near) const {
     while (near > 0 && along < stations_[near].along) {

@@ -54,7 +54,7 @@ class BedShape {
 
     /// Those whose ground `lowered` reads, in order.
     [[nodiscard]] std::vector<int> tiles() const;
-    [[nodiscard]] double least_reach() const;
+    [[nodiscard]] double widest_reach() const;
     /// The same tiles with the bed in them. No sample is higher than in `ground`.
     [[nodiscard]] BedHeights lowered(const BedHeights& ground, const Context& context) const;
 
