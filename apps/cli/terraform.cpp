@@ -41,7 +41,9 @@ void add_terraform_options(CLI::App& command, TerraformRequest& request) {
     command.add_option("--bank-sharpness", bed.bank_sharpness, "1 is a V, 2 a parabola; more gives steeper banks")
         ->type_name("POWER")
         ->capture_default_str();
-    command.add_option("--excess", bed.excess, "Added to each side of the width")->type_name("METRES")->capture_default_str();
+    command.add_option("--excess", bed.excess, "Added to each side of the width")
+        ->type_name("METRES")
+        ->capture_default_str();
     command.add_option("--smoothing", bed.smoothing, "Of blur")->type_name("PASSES")->capture_default_str();
     command.add_option("--sketch-layer", request.spline.layer, "The layer that holds the spline");
     command.add_option("--sketch-feature", request.spline.feature, "Take the features with this text in an attribute");

@@ -45,8 +45,7 @@ class BedEdit {
     BedEdit(const TerrainFile& heightmap, EditMode mode, const Context& context)
         : file_(heightmap.file), mode_(mode), context_(&context), guard_(file_, mode, context),
           report_{.undo_file = undo_file_of(file_)}, undo_(read_undo_file(report_.undo_file)),
-          map_(heightmap, undo_.reading), tiling_(map_.tiling()),
-          leaving_(undo_.beds.size()) {
+          map_(heightmap, undo_.reading), tiling_(map_.tiling()), leaving_(undo_.beds.size()) {
         for (SampleChange& change : std::exchange(undo_.pending, {})) {
             unfinished_[tiling_.tile_of(change.column, change.row)].push_back(std::move(change));
         }
@@ -153,7 +152,8 @@ class BedEdit {
         tile.unfinished.resize(tile.now.size());
         if (const auto changes = unfinished_.find(number); changes != unfinished_.end()) {
             for (const SampleChange& change : changes->second) {
-                if (const std::size_t slot = tile.window.slot(change.column, change.row); awaits(change, tile.now[slot])) {
+                if (const std::size_t slot = tile.window.slot(change.column, change.row);
+                    awaits(change, tile.now[slot])) {
                     tile.now[slot] = change.after;
                     tile.unfinished[slot] = true;
                 }
@@ -230,7 +230,8 @@ class BedEdit {
             map.include(map_.place_of(i * (tiling_.map.columns - 1), j * (tiling_.map.rows - 1)));
         });
         const auto extent = [](const Box& box) {
-            return fmt::format("x {:.10g} to {:.10g} and y {:.10g} to {:.10g}", box.low.x, box.high.x, box.low.y, box.high.y);
+            return fmt::format("x {:.10g} to {:.10g} and y {:.10g} to {:.10g}", box.low.x, box.high.x, box.low.y,
+                               box.high.y);
         };
         refuse(file_, fmt::format("the spline misses the map. It spans {}, and the map {}. Check its coordinates and "
                                   "their system.",
@@ -362,7 +363,8 @@ class BedEdit {
         undo_.rows = header.rows;
         undo_.range = header.range;
         undo_.pending_reverts.insert(undo_.pending_reverts.end(), report_.reverted.begin(), report_.reverted.end());
-        if (const auto patches = undo_.pending.empty() ? std::vector<BytePatch>() : map_.samples().patches(undo_.pending)) {
+        if (const auto patches =
+                undo_.pending.empty() ? std::vector<BytePatch>() : map_.samples().patches(undo_.pending)) {
             context_->check_cancel();
             guard_.edit(encoded(undo_), [&] { guard_.patch(*patches); });
         } else {

@@ -39,7 +39,8 @@ void check_bed(std::span<const SplinePoint> points, const BedSettings& settings)
         require_bed_number("the z" + point, points[i].z.value_or(0), -1e6, 1e6);
         require_bed_number("the width" + point, settings.width.value_or(points[i].width.value_or(1)), 0, 100'000);
     }
-    if (!settings.width && std::ranges::none_of(points, [](const auto& point) { return point.width.value_or(0) > 0; })) {
+    if (!settings.width &&
+        std::ranges::none_of(points, [](const auto& point) { return point.width.value_or(0) > 0; })) {
         throw InputError("the spline has no width. Give it a column or an attribute named width, or pass --width.");
     }
 }
@@ -164,7 +165,8 @@ double blur_step(const BedHeights& heights, int column, int row) {
     const double here = heights.at(column, row);
     double sum = 0;
     for (const auto& [across, down, weight] : pairs) {
-        const double bend = heights.at(column + across, row + down) + heights.at(column - across, row - down) - 2 * here;
+        const double bend =
+            heights.at(column + across, row + down) + heights.at(column - across, row - down) - 2 * here;
         sum += std::isnan(bend) ? 0 : weight * bend;
     }
     return sum / 16;

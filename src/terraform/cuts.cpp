@@ -28,7 +28,8 @@ std::vector<StoredSample> settle_cuts(TileCuts& cuts, std::span<const StoredSamp
         }
     }
     for (std::vector<BedCut>& bed : cuts) {
-        std::erase_if(bed, [&](const BedCut& cut) { return !cut.sculpted && cut.original.value == now[cut.slot].value; });
+        std::erase_if(bed,
+                      [&](const BedCut& cut) { return !cut.sculpted && cut.original.value == now[cut.slot].value; });
         for (BedCut& cut : bed) {
             cut.sculpted = cut.sculpted || !intact[cut.slot];
         }

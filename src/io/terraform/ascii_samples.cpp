@@ -82,7 +82,8 @@ class AsciiSamples final : public SampleFile {
     void save(std::span<const SampleChange> changes, const std::filesystem::path& draft) override {
         std::vector<const SampleChange*> in_order(changes.size());
         std::ranges::transform(changes, in_order.begin(), [](const SampleChange& change) { return &change; });
-        std::ranges::sort(in_order, {}, [](const SampleChange* change) { return std::pair(change->row, change->column); });
+        std::ranges::sort(in_order, {},
+                          [](const SampleChange* change) { return std::pair(change->row, change->column); });
         std::string text;
         std::size_t done = 0;
         for (const SampleChange* change : in_order) {
@@ -105,7 +106,8 @@ class AsciiSamples final : public SampleFile {
     }
     /// Empty at the end of the text.
     [[nodiscard]] std::string_view word_from(std::size_t offset) const {
-        const auto first = std::find_if_not(text_.begin() + static_cast<std::ptrdiff_t>(offset), text_.end(), is_grid_space);
+        const auto first =
+            std::find_if_not(text_.begin() + static_cast<std::ptrdiff_t>(offset), text_.end(), is_grid_space);
         return {first, std::find_if(first, text_.end(), is_grid_space)};
     }
     [[nodiscard]] std::string_view word_after(std::string_view word) const {

@@ -28,8 +28,8 @@ TerrainFile merged_settings(TerrainFile given, const TerrainFile& remembered) {
 } // namespace
 
 EditedMap::EditedMap(const TerrainFile& given, const TerrainFile& remembered)
-    : settings_(merged_settings(given, remembered)), reader_(settings_, {}),
-      placement_(place(settings_, header(), {})), samples_(open_sample_file(settings_, header())) {
+    : settings_(merged_settings(given, remembered)), reader_(settings_, {}), placement_(place(settings_, header(), {})),
+      samples_(open_sample_file(settings_, header())) {
     if (header().format == "raw") {
         // A bed could mislead the guess at the byte order.
         settings_.byte_order = settings_.byte_order.value_or(ByteOrder::little);

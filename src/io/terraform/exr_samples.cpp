@@ -61,7 +61,8 @@ class ExrSamples final : public PixelFile {
         const std::size_t size = format_.channel_bytes;
         for (const SampleChange& change : changes) {
             for (std::size_t i = 0; i < heights_.size(); ++i) {
-                heights_[i]->replace(map_.slot(change.column, change.row) * size, size, change.after.bytes, i * size, size);
+                heights_[i]->replace(map_.slot(change.column, change.row) * size, size, change.after.bytes, i * size,
+                                     size);
             }
         }
         // In memory, since the writers finish a file in their destructors and hide a failure there.

@@ -16,7 +16,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::array updatable_drivers = std::to_array<std::string_view>({"GTiff", "PNM", "ENVI", "EHdr", "SRTMHGT", "BMP"});
+constexpr std::array updatable_drivers =
+    std::to_array<std::string_view>({"GTiff", "PNM", "ENVI", "EHdr", "SRTMHGT", "BMP"});
 constexpr std::array lossless_compressions =
     std::to_array<std::string_view>({"", "LZW", "DEFLATE", "PACKBITS", "ZSTD", "LZMA"});
 
@@ -194,7 +195,8 @@ class GdalSamples final : public PixelFile {
     }
 
     [[nodiscard]] bool write_changes(std::span<const SampleChange> changes, const fs::path& draft) const {
-        const Dataset copy = open_draft(draft, GDAL_OF_UPDATE, cloud_optimised_ ? "@IGNORE_COG_LAYOUT_BREAK=YES" : nullptr);
+        const Dataset copy =
+            open_draft(draft, GDAL_OF_UPDATE, cloud_optimised_ ? "@IGNORE_COG_LAYOUT_BREAK=YES" : nullptr);
         const auto write = [&](const SampleChange& change) {
             std::string bytes = change.after.bytes;
             return transfer(copy, GF_Write, {change.column, change.row, 1, 1}, bytes);
@@ -231,7 +233,8 @@ class GdalSamples final : public PixelFile {
             GDALGetBlockSize(GDALGetOverview(band_, 0), &columns, &rows);
             gdal.set("GDAL_TIFF_OVR_BLOCKSIZE", std::to_string(columns).c_str());
         }
-        for (const auto& [option, item] : {std::pair{"COMPRESS", "COMPRESSION"}, {"PREDICTOR", "PREDICTOR"}, {"INTERLEAVE", "INTERLEAVE"}}) {
+        for (const auto& [option, item] :
+             {std::pair{"COMPRESS", "COMPRESSION"}, {"PREDICTOR", "PREDICTOR"}, {"INTERLEAVE", "INTERLEAVE"}}) {
             options.SetNameValue(option, GDALGetMetadataItem(dataset_.get(), item, "IMAGE_STRUCTURE"));
         }
         const bool made = source && Dataset(GDALCreateCopy(GDALGetDriverByName("GTiff"), gdal_path(draft).c_str(),
@@ -262,7 +265,8 @@ void refresh_overview_file(const RasterHeader& header, const fs::path& draft, st
         const Dataset full = open_draft(draft, GDAL_OF_READONLY);
         const Dataset overviews = open_draft(draft.parent_path() / original.filename(), GDAL_OF_UPDATE);
         require_written(full && overviews, gdal, original);
-        for (int number = 1; number <= std::min(header.coloured ? 3 : 1, GDALGetRasterCount(overviews.get())); ++number) {
+        for (int number = 1; number <= std::min(header.coloured ? 3 : 1, GDALGetRasterCount(overviews.get()));
+             ++number) {
             GDALRasterBandH largest = GDALGetRasterBand(overviews.get(), number);
             refresh_overview(GDALGetRasterBand(full.get(), number), largest, changes);
             refresh_overviews_of(largest, GDALGetRasterBand(full.get(), number), changes);

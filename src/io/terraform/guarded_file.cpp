@@ -92,10 +92,11 @@ void guarded_step(const fs::path& file, const bool& touched, const std::function
     try {
         step();
     } catch (const std::system_error& failure) {
-        refuse(file, fmt::format("cannot be edited ({}). {} Check that it and its folder are writable and that the "
-                                 "disk has room, and run the command again.",
-                                 failure.code().message(),
-                                 touched ? "Nothing is lost: the next run finishes this edit." : "Nothing was changed."));
+        refuse(file,
+               fmt::format("cannot be edited ({}). {} Check that it and its folder are writable and that the "
+                           "disk has room, and run the command again.",
+                           failure.code().message(),
+                           touched ? "Nothing is lost: the next run finishes this edit." : "Nothing was changed."));
     }
 }
 
@@ -219,9 +220,12 @@ void GuardedFile::edit(std::string_view undo, const std::function<void()>& chang
 void GuardedFile::patch(std::span<const BytePatch> patches) {
     touched_ = true;
     for (std::size_t i = 0; i < patches.size(); ++i) {
-        if (const std::size_t done = write_at(lock_, patches[i].offset, patches[i].after); done < patches[i].after.size()) {
+        if (const std::size_t done = write_at(lock_, patches[i].offset, patches[i].after);
+            done < patches[i].after.size()) {
             const std::error_code failure(errno, std::generic_category());
-            const auto restore = [&](const BytePatch& one) { return write_at(lock_, one.offset, one.before) == one.before.size(); };
+            const auto restore = [&](const BytePatch& one) {
+                return write_at(lock_, one.offset, one.before) == one.before.size();
+            };
             touched_ = !(restore({patches[i].offset, patches[i].before.substr(0, done), {}}) &&
                          std::ranges::all_of(patches.first(i), restore) && fsync(lock_.get()) == 0);
             throw std::system_error(failure);
@@ -255,7 +259,8 @@ void GuardedFile::replace(const fs::path& draft) {
     fs::rename(draft, drafts_ / new_content_name);
     flush_folder(drafts_);
     // The room is claimed first, so that a full disk stops the edit while the file is whole.
-    const std::string zeros(static_cast<std::size_t>(std::max<off_t>(0, facts_of_file(fresh).st_size - old.st_size)), '\0');
+    const std::string zeros(static_cast<std::size_t>(std::max<off_t>(0, facts_of_file(fresh).st_size - old.st_size)),
+                            '\0');
     if (write_at(lock_, static_cast<std::uint64_t>(old.st_size), zeros) < zeros.size()) {
         const std::error_code failure(errno, std::generic_category());
         touched_ = ftruncate(lock_.get(), old.st_size) != 0;

@@ -30,7 +30,9 @@ struct OverviewAxis {
     int samples = 0;
     int pixels = 0;
 
-    [[nodiscard]] int start(int pixel) const { return static_cast<int>(0.5 + pixel * (1.0 * samples / pixels)); } // NOLINT(*-incorrect-roundings): as GDAL rounds.
+    [[nodiscard]] int start(int pixel) const {
+        return static_cast<int>(0.5 + pixel * (1.0 * samples / pixels));
+    } // NOLINT(*-incorrect-roundings): as GDAL rounds.
     [[nodiscard]] int over(int sample) const {
         const auto pixel = static_cast<int>(1.0 * sample * pixels / samples);
         return start(pixel + 1) <= sample ? pixel + 1 : pixel;
@@ -74,9 +76,10 @@ void refresh_overview(GDALRasterBandH full, GDALRasterBandH overview, std::span<
         const double held = band_values(overview, {column, row, 1, 1})[0];
         return std::isnan(held) || held == computed(column, row).first;
     };
-    const bool picked = GDALGetRasterColorTable(full) != nullptr || std::ranges::all_of(stale, [&](auto pixel) {
-                            return was_picked({pixel.first - 1, pixel.second}) && was_picked({pixel.first, pixel.second - 1});
-                        });
+    const bool picked =
+        GDALGetRasterColorTable(full) != nullptr || std::ranges::all_of(stale, [&](auto pixel) {
+            return was_picked({pixel.first - 1, pixel.second}) && was_picked({pixel.first, pixel.second - 1});
+        });
     for (const auto& [row, column] : stale) {
         const OverviewPixel pixel = computed(column, row);
         double value = picked ? pixel.first : pixel.mean;

@@ -86,10 +86,14 @@ void add_patch(std::vector<BytePatch>& patches, std::uint64_t offset, std::strin
 /// Ends the message with the remedy.
 [[noreturn]] void refuse_to_edit(const std::filesystem::path& file, std::string_view cause);
 
-[[nodiscard]] std::unique_ptr<SampleFile> open_png_samples(const std::filesystem::path& file, const RasterHeader& header);
-[[nodiscard]] std::unique_ptr<SampleFile> open_exr_samples(const std::filesystem::path& file, const RasterHeader& header);
-[[nodiscard]] std::unique_ptr<SampleFile> open_ascii_samples(const std::filesystem::path& file, const RasterHeader& header);
-[[nodiscard]] std::unique_ptr<SampleFile> open_gdal_samples(const std::filesystem::path& file, const RasterHeader& header);
+[[nodiscard]] std::unique_ptr<SampleFile> open_png_samples(const std::filesystem::path& file,
+                                                           const RasterHeader& header);
+[[nodiscard]] std::unique_ptr<SampleFile> open_exr_samples(const std::filesystem::path& file,
+                                                           const RasterHeader& header);
+[[nodiscard]] std::unique_ptr<SampleFile> open_ascii_samples(const std::filesystem::path& file,
+                                                             const RasterHeader& header);
+[[nodiscard]] std::unique_ptr<SampleFile> open_gdal_samples(const std::filesystem::path& file,
+                                                            const RasterHeader& header);
 
 /// The file of overviews beside a raster, if it has one.
 [[nodiscard]] std::optional<std::filesystem::path> overview_file(const RasterHeader& header);

@@ -33,7 +33,9 @@ concept Is = std::is_same_v<std::remove_const_t<Value>, Wanted>;
 // Each record's fields in the file's order, for both the writer and the reader.
 void undo_fields(auto& io, Is<StoredSample> auto& sample) { io(sample.value, sample.bytes); }
 void undo_fields(auto& io, Is<BedCut> auto& cut) { io(cut.slot, cut.sculpted, cut.bed, cut.original); }
-void undo_fields(auto& io, Is<SampleChange> auto& change) { io(change.column, change.row, change.before, change.after); }
+void undo_fields(auto& io, Is<SampleChange> auto& change) {
+    io(change.column, change.row, change.before, change.after);
+}
 void undo_fields(auto& io, Is<Witness> auto& witness) { io(witness.column, witness.row, witness.value); }
 void undo_fields(auto& io, Is<SplinePoint> auto& point) { io(point.at.x, point.at.y, point.z, point.width); }
 void undo_fields(auto& io, Is<StoredBed> auto& stored) {
@@ -72,7 +74,9 @@ class UndoWriter {
         put_count(text.size());
         bytes += text;
     }
-    template <typename Value> void put(const std::optional<Value>& value) { (*this)(value.has_value(), value.value_or(Value{})); }
+    template <typename Value> void put(const std::optional<Value>& value) {
+        (*this)(value.has_value(), value.value_or(Value{}));
+    }
     template <typename Value> void put(const std::array<Value, 2>& pair) { (*this)(pair[0], pair[1]); }
     template <typename Value> void put(const std::vector<Value>& list) {
         put_count(list.size());
@@ -169,7 +173,8 @@ UndoData read_undo_file(const std::filesystem::path& file) {
         refuse(file, "this undo data is from a later version of Headwater. Use that version.");
     }
     const std::size_t end = bytes.size() - checksum_size;
-    if (UndoReader(std::string_view(bytes).substr(end), file).next<std::uint32_t>() != libdeflate_crc32(0, bytes.data(), end)) {
+    if (UndoReader(std::string_view(bytes).substr(end), file).next<std::uint32_t>() !=
+        libdeflate_crc32(0, bytes.data(), end)) {
         refuse_undo(file);
     }
     auto undo = UndoReader(std::string_view(bytes).substr(head), file).next<UndoData>();
@@ -197,7 +202,8 @@ std::string packed_cuts(std::span<const BedCut> cuts) {
         throw std::bad_alloc();
     }
     std::string packed(libdeflate_deflate_compress_bound(compressor.get(), plain.bytes.size()), '\0');
-    packed.resize(libdeflate_deflate_compress(compressor.get(), plain.bytes.data(), plain.bytes.size(), packed.data(), packed.size()));
+    packed.resize(libdeflate_deflate_compress(compressor.get(), plain.bytes.data(), plain.bytes.size(), packed.data(),
+                                              packed.size()));
     UndoWriter size;
     size(static_cast<std::uint32_t>(plain.bytes.size()));
     return size.bytes + packed;
