@@ -117,7 +117,7 @@ GuardedFile::GuardedFile(const fs::path& file, EditMode mode, const Context& con
     require_readable(file);
     file_ = fs::canonical(file);
     undo_ = undo_file_of(file_);
-    drafts_ = file_.parent_path() / ("." + file_.filename().string() + ".headwater-draft");
+    drafts_ = file_.parent_path() / fmt::format(".{}.headwater-draft", file_.filename().string());
     guarded_step(named_, touched_, [&] {
         lock();
         if (mode == EditMode::report) {
