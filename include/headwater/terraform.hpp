@@ -14,17 +14,17 @@
 // Each function throws `InputError` with the file, the cause and the remedy.
 namespace headwater {
 
-struct SplinePoint {
+struct BedPoint {
     Vec2 at;
     std::optional<double> z;     ///< Metres; the depth is measured from it. Default: from the ground.
     std::optional<double> width; ///< Metres, bank to bank. Default: that of the points before and after.
 
-    friend bool operator==(const SplinePoint&, const SplinePoint&) = default;
+    friend bool operator==(const BedPoint&, const BedPoint&) = default;
 };
 
 /// Straight from point to point, with its corners rounded.
 struct Spline {
-    std::vector<SplinePoint> points;
+    std::vector<BedPoint> points;
     std::string crs; ///< WKT. If empty, the points are in the heightmap's own system, as a recipe's are.
 
     friend bool operator==(const Spline&, const Spline&) = default;

@@ -79,10 +79,10 @@ class BedEdit {
     void put_in(Riverbed bed) {
         map_.tell_assumptions(*context_);
         std::vector<Vec2> points(bed.spline.points.size());
-        std::ranges::transform(bed.spline.points, points.begin(), &SplinePoint::at);
+        std::ranges::transform(bed.spline.points, points.begin(), &BedPoint::at);
         points = map_.to_metres(std::move(points), bed.spline.crs);
         const std::vector<Vec2> own = map_.to_own_system(points);
-        std::vector<SplinePoint> in_metres = bed.spline.points;
+        std::vector<BedPoint> in_metres = bed.spline.points;
         for (std::size_t i = 0; i < points.size(); ++i) {
             in_metres[i].at = points[i];
             bed.spline.points[i].at = own[i];

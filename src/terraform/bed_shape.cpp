@@ -26,7 +26,7 @@ void require_bed_number(std::string_view what, double value, double low, double 
     }
 }
 
-void check_bed(std::span<const SplinePoint> points, const BedSettings& settings) {
+void check_bed(std::span<const BedPoint> points, const BedSettings& settings) {
     require_bed_number("the bed depth", settings.depth, 0.001, 10'000);
     require_bed_number("the bank sharpness", settings.bank_sharpness, 0.1, 100);
     require_bed_number("the excess", settings.excess, 0, 10'000);
@@ -56,7 +56,7 @@ void measure_stations(BedStations& stations) {
     }
 }
 
-BedStations drawn_stations(std::span<const SplinePoint> points, const BedSettings& settings) {
+BedStations drawn_stations(std::span<const BedPoint> points, const BedSettings& settings) {
     BedStations drawn(points.size());
     std::vector<std::size_t> with_width;
     for (std::size_t i = 0; i < points.size(); ++i) {
@@ -174,7 +174,7 @@ double blur_step(const BedHeights& heights, int column, int row) {
 
 } // namespace
 
-BedShape::BedShape(std::span<const SplinePoint> points, const BedSettings& settings, SampleLattice lattice)
+BedShape::BedShape(std::span<const BedPoint> points, const BedSettings& settings, SampleLattice lattice)
     : settings_(settings), lattice_(std::move(lattice)) {
     check_bed(points, settings);
     stations_ = spaced_stations(drawn_stations(points, settings), lattice_.cell);
@@ -301,10 +301,11 @@ BedHeights BedShape::blurred(const BedHeights& ground, const BedHeights& bed, co
         parallel_for(windows.size(), context, "Smoothing the bed", [&](std::size_t i) {
             for_each_sample(windows[i], [&](int column, int row) {
                 const double top = ground.at(column, row);
-                // The blur fades as the cut does: sideways, and at the ends.
-                if (const double strength = (top - bed.at(column, row)) / settings_.depth; strength > 0) {
-                    const double step = std::min(strength, 1.0) * blur_step(before, column, row);
-                    heights(column, row) = std::min(top, before.at(column, row) + step);
+                if (const double cut = top - bed.at(column, row); cut > 0) {
+                    // The blur fades as the cut does, sideways and at the ends, and planes no crag down unasked.
+                    const double step = std::min(cut / settings_.depth, 1.0) * blur_step(before, column, row);
+                    const double deepest = std::clamp(settings_.depth, cut, 2 * cut);
+                    heights(column, row) = std::clamp(before.at(column, row) + step, top - deepest, top);
                 }
             });
         });

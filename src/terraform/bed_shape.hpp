@@ -50,7 +50,7 @@ class BedShape {
     };
 
     /// The points are in the lattice's metres. Throws `InputError` for a spline or a setting that is out of range.
-    BedShape(std::span<const SplinePoint> points, const BedSettings& settings, SampleLattice lattice);
+    BedShape(std::span<const BedPoint> points, const BedSettings& settings, SampleLattice lattice);
 
     /// Those whose ground `lowered` reads, in order.
     [[nodiscard]] std::vector<int> tiles() const;

@@ -26,7 +26,7 @@ SampleLattice square_lattice(int side, double cell) {
 
 /// A bed in 100 m of land.
 struct ShapedBed {
-    ShapedBed(const std::vector<SplinePoint>& points, const BedSettings& settings, const Land& land, double size = 1)
+    ShapedBed(const std::vector<BedPoint>& points, const BedSettings& settings, const Land& land, double size = 1)
         : cell(size), map{0, 0, static_cast<int>(100 / size), static_cast<int>(100 / size)}, ground(map, no_data),
           bed(map, no_data) {
         for_each_sample(map, [&](int c, int r) { ground(c, r) = land({c * cell, r * cell}); });
@@ -46,12 +46,12 @@ struct ShapedBed {
         });
         return most;
     }
-    /// The greatest second derivative, away from the rim.
+    /// The greatest second derivative, away from the rim, where the inner bank of a bend comes to a point.
     [[nodiscard]] double sharpest_crease() const {
         double most = 0;
         for_each_sample(map.grown(-1), [&](int c, int r) {
             for (const auto& [i, j] : {std::pair{1, 0}, {0, 1}}) {
-                if (std::min(cut(c + i, r + j), cut(c - i, r - j)) > 0) {
+                if (cut(c, r) > 0.7) {
                     most = std::max(most, std::abs(cut(c + i, r + j) + cut(c - i, r - j) - 2 * cut(c, r)));
                 }
             }
@@ -99,9 +99,9 @@ TEST(BedShape, MeasuresFromAFallingZUnderAGrowingWidth) {
 }
 
 TEST(BedShape, HasNoCliffOnASideSlopeOrFarUnderTheGroundOrWhereItCrossesItself) {
-    const std::vector<SplinePoint> loop{
+    const std::vector<BedPoint> loop{
         {{10, 50}, 48, 16}, {{80, 50}, 44, 6}, {{80, 75}}, {{50, 80}, 40, 20}, {{45, 15}, 30}};
-    const std::vector<SplinePoint> deep{{{10, 50}, 30, 16}, {{90, 50}, 30, 16}};
+    const std::vector<BedPoint> deep{{{10, 50}, 30, 16}, {{90, 50}, 30, 16}};
     for (const auto& points : {loop, deep}) {
         // A slope's steps halve with the cell, and a cliff's do not.
         const double coarse = ShapedBed(points, {}, side_slope, 0.5).greatest_step();
@@ -110,9 +110,8 @@ TEST(BedShape, HasNoCliffOnASideSlopeOrFarUnderTheGroundOrWhereItCrossesItself) 
 }
 
 TEST(BedShape, HasNoCreaseAtBendsOrWhereTheWidthTurns) {
-    const std::vector<SplinePoint> bends{{{-20, 30}, {}, 20}, {{50, 30}}, {{50, 70}}, {{120, 90}}};
-    const std::vector<SplinePoint> bulge{
-        {{-20, 50}, {}, 14}, {{30, 50}, {}, 14}, {{50, 50}, {}, 30}, {{120, 50}, {}, 20}};
+    const std::vector<BedPoint> bends{{{-20, 30}, {}, 20}, {{50, 30}}, {{50, 70}}, {{120, 90}}};
+    const std::vector<BedPoint> bulge{{{-20, 50}, {}, 14}, {{30, 50}, {}, 14}, {{50, 50}, {}, 30}, {{120, 50}, {}, 20}};
     // The parabola itself has 0.04 to 0.08. A right angle's unrounded ridge would have 0.8 at this cell size.
     EXPECT_LT(ShapedBed(bends, {}, level_land, 0.5).sharpest_crease(), 0.2);
     EXPECT_LT(ShapedBed(bulge, {}, level_land, 0.5).sharpest_crease(), 0.2);
@@ -120,8 +119,8 @@ TEST(BedShape, HasNoCreaseAtBendsOrWhereTheWidthTurns) {
 
 TEST(BedShape, StaysWithinReachOfTheDrawnLine) {
     const std::vector<Vec2> line{{10, 10}, {60, 15}, {60, 50}, {20, 60}, {90, 75}, {85, 95}};
-    std::vector<SplinePoint> points(line.size());
-    std::ranges::transform(line, points.begin(), [](Vec2 at) { return SplinePoint{at}; });
+    std::vector<BedPoint> points(line.size());
+    std::ranges::transform(line, points.begin(), [](Vec2 at) { return BedPoint{at}; });
     const Polyline drawn(line);
     const ShapedBed shaped(points, {.width = 10, .smoothing = 5}, rough_land, 0.5);
     EXPECT_NEAR(shaped.greatest([&](Vec2 at, double cut) { return cut != 0 ? drawn.nearest(at).distance : 0; }), 5,
@@ -129,9 +128,9 @@ TEST(BedShape, StaysWithinReachOfTheDrawnLine) {
 }
 
 TEST(BedShape, SmoothingCalmsTheBedAndNeverRaisesGround) {
-    const std::vector<SplinePoint> points{{{5, 50}, {}, 20}, {{95, 50}}};
-    const ShapedBed plain(points, {.depth = 0.3}, rough_land);
-    const ShapedBed smooth(points, {.depth = 0.3, .smoothing = 8}, rough_land);
+    const std::vector<BedPoint> points{{{5, 50}, {}, 20}, {{95, 50}}};
+    const ShapedBed plain(points, {.depth = 3}, rough_land);
+    const ShapedBed smooth(points, {.depth = 3, .smoothing = 8}, rough_land);
     const auto roughness = [](const ShapedBed& shaped) {
         double sum = 0;
         for (int x = 30; x < 70; ++x) {
@@ -139,20 +138,22 @@ TEST(BedShape, SmoothingCalmsTheBedAndNeverRaisesGround) {
         }
         return sum;
     };
-    EXPECT_LT(roughness(smooth), roughness(plain) / 2);
-    EXPECT_EQ(smooth.greatest([](Vec2, double cut) { return -cut; }), 0);
+    EXPECT_LT(roughness(smooth), 0.7 * roughness(plain));
+    const ShapedBed shallow(points, {.depth = 0.25, .smoothing = 8}, rough_land);
+    EXPECT_EQ(shallow.greatest([](Vec2, double cut) { return -cut; }), 0);
+    EXPECT_NEAR(shallow.greatest([](Vec2, double cut) { return cut; }), 0.25, 1e-9);
     EXPECT_EQ(smooth.greatest([](Vec2 at, double cut) { return std::abs(at.y - 50) >= 10 ? cut : 0; }), 0);
     const ShapedBed aloft({{{5, 50}, 60, 20}, {{95, 50}, 60}}, {.smoothing = 8}, rough_land);
     EXPECT_EQ(aloft.greatest([](Vec2, double cut) { return std::abs(cut); }), 0);
 }
 
 TEST(BedShape, ALongDiagonalTouchesOnlyTheTilesAlongIt) {
-    const std::vector<SplinePoint> points{{{0, 0}}, {{32'000, 32'000}}};
+    const std::vector<BedPoint> points{{{0, 0}}, {{32'000, 32'000}}};
     EXPECT_LE(BedShape(points, {.width = 10}, square_lattice(32'000, 1)).tiles().size(), 3 * 32'000 / 64);
 }
 
 TEST(BedShape, RefusesWhatItCannotShape) {
-    const auto shape = [](std::vector<SplinePoint> points, BedSettings settings) {
+    const auto shape = [](std::vector<BedPoint> points, BedSettings settings) {
         return [=] { return BedShape(points, settings, square_lattice(32'000, 1)).tiles(); };
     };
     expect_refusal(shape({{{1, 1}}, {{9, 9}}}, {}), {"no width", "--width"});

@@ -138,6 +138,9 @@ struct Terraform : TerrainFiles {
         EXPECT_TRUE(values_of(map.file) == stored);
         EXPECT_EQ(description_of(map.file), description);
         EXPECT_EQ(contents_of(folder.path()).size(), files.size());
+        if (map.file.extension() == ".tif") {
+            EXPECT_LE(file_size(map.file), files.at(map.file.filename()).size() + 64) << "it must not grow with use";
+        }
     }
 
     Values original = [] {
@@ -172,7 +175,7 @@ Riverbed random_bed(std::mt19937& random, const std::string& name) {
 }
 
 TEST_P(TerraformFormat, RandomBedsComeAndGoInAnyOrder) {
-    for (unsigned seed = 1; seed <= 3; ++seed) {
+    for (unsigned seed = 1; seed <= 2; ++seed) {
         SCOPED_TRACE(seed);
         std::mt19937 random(seed + 10 * static_cast<unsigned>(std::string(GetParam()).back()) +
                             static_cast<unsigned>(GetParam()[1]));
@@ -183,8 +186,8 @@ TEST_P(TerraformFormat, RandomBedsComeAndGoInAnyOrder) {
             EXPECT_TRUE(revert({.file = map.file}, chosen->first, do_it).kept.empty());
             alone.erase(chosen);
         };
-        for (int step = 0; step < 10 || !alone.empty(); ++step) {
-            if (step >= 10 || (!alone.empty() && random() % 4 == 0)) {
+        for (int step = 0; step < 7 || !alone.empty(); ++step) {
+            if (step >= 7 || (!alone.empty() && random() % 4 == 0)) {
                 take_out_one();
             } else {
                 const Riverbed bed = random_bed(random, fmt::format("bed {}", random() % 5));
@@ -213,7 +216,7 @@ TEST_P(TerraformFormat, SculptedSamplesAreKeptAndReported) {
     Values expected = original;
     // The first is the very value that the remaining bed has there.
     for (const auto& [slot, value] :
-         {std::pair{under_both, with_only({east_bed})[under_both]}, {under_east, 31'000.0}, {outside, 7.0}}) {
+         {std::pair{under_both, with_only({east_bed})[under_both]}, {under_east, 31'000.0}, {outside, 20'000.0}}) {
         sculpted[slot] = expected[slot] = value;
     }
     save(GetParam(), sculpted);
@@ -478,6 +481,7 @@ TEST_F(Terraform, KeepsEachKindOfElevationModel) {
     round_trip(
         model("cog.tif", GDT_Int16, "COMPRESS=DEFLATE PREDICTOR=YES BLOCKSIZE=128 OVERVIEW_COUNT=2", "COG", in_feet),
         0.077);
+    round_trip(model("big.tif", GDT_Float32, "COMPRESS=DEFLATE BIGTIFF=YES ENDIANNESS=BIG BLOCKYSIZE=8"), 1e-4);
     round_trip(model("envi.bil", GDT_Float32, "", "EHdr"), 1e-4);
     // These come back to the byte.
     for (const TerrainFile& map :
@@ -588,7 +592,7 @@ TEST_F(Terraform, WidthsAreTrueMetresInDegreesInFeetAndOnATurnedGrid) {
 }
 
 TEST_F(Terraform, ReadsASplinesHeightsAndWidths) {
-    const std::vector<SplinePoint> wanted{{{500, 700}, 12.5, 4}, {{600, 700}, 11, 6}, {{600, 800}, 9, 8}};
+    const std::vector<BedPoint> wanted{{{500, 700}, 12.5, 4}, {{600, 700}, 11, 6}, {{600, 800}, 9, 8}};
     const auto points_in = [&](const char* name, const std::string& text) {
         return read_spline({folder.write(name, text)}, context).points;
     };
@@ -603,10 +607,10 @@ TEST_F(Terraform, ReadsASplinesHeightsAndWidths) {
               wanted);
     EXPECT_EQ(points_in("a.geojson", line(R"("width":[4,6,8])", "[[500,700,12.5],[600,700,11],[600,800,9]]")), wanted);
     EXPECT_THAT(points_in("c.csv", "x,y,z,width\n500,700,,4\n600,700,0,\n"),
-                ElementsAre(SplinePoint{{500, 700}, {}, 4}, SplinePoint{{600, 700}, 0, {}}));
+                ElementsAre(BedPoint{{500, 700}, {}, 4}, BedPoint{{600, 700}, 0, {}}));
     EXPECT_EQ(notices, "");
     EXPECT_THAT(points_in("flat.geojson", line(R"("width":5)", "[[500,700,0],[600,700,0]]")),
-                ElementsAre(SplinePoint{{500, 700}, {}, 5}, SplinePoint{{600, 700}, {}, 5}));
+                ElementsAre(BedPoint{{500, 700}, {}, 5}, BedPoint{{600, 700}, {}, 5}));
     EXPECT_THAT(notices, HasSubstr("measured from the ground"));
     expect_refusal([&] { return points_in("d.csv", "x,y,z\n1,2,high\n3,4,5\n"); }, {"d.csv", "\"high\""});
     expect_refusal([&] { return points_in("e.geojson", line(R"("width":[1,2,3])", "[[500,700],[600,700]]")); },

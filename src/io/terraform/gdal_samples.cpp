@@ -9,6 +9,7 @@
 #include "io/input_file.hpp"
 #include "io/terraform/overviews.hpp"
 #include "io/terraform/sample_file.hpp"
+#include "io/terraform/tiff_gaps.hpp"
 
 // The formats that GDAL can update. It works on a copy, and encodes only the blocks that change.
 namespace headwater {
@@ -138,6 +139,8 @@ class GdalSamples final : public PixelFile {
         require_written(write_changes(changes, draft), gdal, file_);
         if (cloud_optimised_) {
             require_written(restore_cloud_layout(draft), gdal, file_);
+        } else if (driver_ == "GTiff") {
+            require_written(close_tiff_gaps(file_, draft), gdal, file_);
         }
         // GDAL cannot report every failure to write, so the samples are read back.
         const Dataset written = open_draft(draft, GDAL_OF_READONLY);
@@ -272,7 +275,7 @@ void refresh_overview_file(const RasterHeader& header, const fs::path& draft, st
             refresh_overviews_of(largest, GDALGetRasterBand(full.get(), number), changes);
         }
     }
-    require_written(true, gdal, original);
+    require_written(close_tiff_gaps(original, draft.parent_path() / original.filename()), gdal, original);
 }
 
 } // namespace headwater

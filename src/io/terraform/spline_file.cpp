@@ -18,7 +18,7 @@ namespace {
 
 struct SplinePiece {
     std::string label;
-    std::vector<SplinePoint> points;
+    std::vector<BedPoint> points;
 };
 
 /// One number, or a list: GDAL's "(2:4,6)", JSON's "[4, 6]", or numbers between spaces or semicolons.
@@ -41,7 +41,7 @@ std::vector<double> numbers_of(const std::filesystem::path& file, const MapFeatu
 }
 
 void add_spline_points(const std::filesystem::path& file, const MapFeature& feature, std::span<const Vec3> line,
-                       std::vector<SplinePoint>& points) {
+                       std::vector<BedPoint>& points) {
     const std::vector<double> widths = numbers_of(file, feature, {"width", "widths", "width_m", "w"});
     // A line's own attribute may be any height along it, so only a point's counts.
     const std::vector<double> heights =
@@ -53,7 +53,7 @@ void add_spline_points(const std::filesystem::path& file, const MapFeature& feat
                                  feature.label(), line.size(), widths.size(), heights.size()));
     }
     for (std::size_t i = 0; i < line.size(); ++i) {
-        SplinePoint& point = points.emplace_back(SplinePoint{.at = line[i].plan()});
+        BedPoint& point = points.emplace_back(BedPoint{.at = line[i].plan()});
         if (const double z = heights.empty() ? line[i].z : heights[0]; !std::isnan(z)) {
             point.z = z;
         }
@@ -80,7 +80,7 @@ std::vector<SplinePiece> spline_pieces(const std::filesystem::path& file, const 
         }
         return pieces;
     }
-    std::vector<SplinePoint> points;
+    std::vector<BedPoint> points;
     for (const MapFeature& feature : layer.features) {
         add_spline_points(file, feature, feature.points, points);
     }
@@ -93,12 +93,12 @@ std::vector<SplinePiece> spline_pieces(const std::filesystem::path& file, const 
 }
 
 /// Joins the pieces end to end, as a sketch's are.
-std::vector<SplinePoint> joined_spline(const SketchFile& file, const std::vector<SplinePiece>& pieces) {
+std::vector<BedPoint> joined_spline(const SketchFile& file, const std::vector<SplinePiece>& pieces) {
     Pieces in_plan({.file = file.file});
-    std::map<std::pair<double, double>, SplinePoint> by_place;
+    std::map<std::pair<double, double>, BedPoint> by_place;
     for (const SplinePiece& piece : pieces) {
         in_plan.start(piece.label);
-        for (const SplinePoint& point : piece.points) {
+        for (const BedPoint& point : piece.points) {
             in_plan.add(point.at);
             by_place.emplace(std::pair(point.at.x, point.at.y), point);
         }
@@ -107,7 +107,7 @@ std::vector<SplinePoint> joined_spline(const SketchFile& file, const std::vector
     if (pieces.size() == 1) {
         return pieces.front().points;
     }
-    std::vector<SplinePoint> points(line.size());
+    std::vector<BedPoint> points(line.size());
     std::ranges::transform(line, points.begin(), [&](Vec2 at) { return by_place.at({at.x, at.y}); });
     return points;
 }
@@ -133,14 +133,14 @@ Spline read_spline(const SketchFile& file, const Context& context) {
     Spline spline{joined_spline(file, spline_pieces(file.file, layer)), layer.crs};
     // KML, DXF and 3D shapefiles give a flat drawing a z of 0. Taken at its word, that would cut down to sea level.
     const bool flat = layer.features.front().attribute({"z"}).empty() &&
-                      std::ranges::all_of(spline.points, [](const SplinePoint& point) { return point.z == 0; });
+                      std::ranges::all_of(spline.points, [](const BedPoint& point) { return point.z == 0; });
     if (flat) {
         context.notice(fmt::format("every z in {} is 0, as in a flat drawing, so the depth is measured from the "
                                    "ground. For a spline at sea level, give its points a column named z.",
                                    file.file.string()));
     }
     const double metres_a_height = facts_of(layer.crs).metres_a_height.value_or(1);
-    for (SplinePoint& point : spline.points) {
+    for (BedPoint& point : spline.points) {
         point.z = point.z && !flat ? std::optional(*point.z * metres_a_height) : std::nullopt;
     }
     return spline;

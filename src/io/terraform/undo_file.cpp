@@ -37,7 +37,7 @@ void undo_fields(auto& io, Is<SampleChange> auto& change) {
     io(change.column, change.row, change.before, change.after);
 }
 void undo_fields(auto& io, Is<Witness> auto& witness) { io(witness.column, witness.row, witness.value); }
-void undo_fields(auto& io, Is<SplinePoint> auto& point) { io(point.at.x, point.at.y, point.z, point.width); }
+void undo_fields(auto& io, Is<BedPoint> auto& point) { io(point.at.x, point.at.y, point.z, point.width); }
 void undo_fields(auto& io, Is<StoredBed> auto& stored) {
     auto& [name, spline, settings] = stored.bed;
     io(name, spline.points, settings.width, settings.depth, settings.bank_sharpness, settings.excess,
