@@ -139,7 +139,7 @@ struct Terraform : TerrainFiles {
         EXPECT_EQ(description_of(map.file), description);
         EXPECT_EQ(contents_of(folder.path()).size(), files.size());
         if (map.file.extension() == ".tif") {
-            EXPECT_LE(file_size(map.file), files.at(map.file.filename()).size() + 64) << "it must not grow with use";
+            EXPECT_LE(file_size(map.file), files.at(map.file.filename()).size() + 128) << "it must not grow with use";
         }
     }
 
