@@ -153,7 +153,7 @@ TEST(BedShape, ALongDiagonalTouchesOnlyTheTilesAlongIt) {
 }
 
 TEST(BedShape, RefusesWhatItCannotShape) {
-    const auto shape = [](std::vector<BedPoint> points, BedSettings settings) {
+    const auto shape = [](const std::vector<BedPoint>& points, BedSettings settings) {
         return [=] { return BedShape(points, settings, square_lattice(32'000, 1)).tiles(); };
     };
     expect_refusal(shape({{{1, 1}}, {{9, 9}}}, {}), {"no width", "--width"});

@@ -226,8 +226,9 @@ void GuardedFile::patch(std::span<const BytePatch> patches) {
             const auto restore = [&](const BytePatch& one) {
                 return write_at(lock_, one.offset, one.before) == one.before.size();
             };
-            touched_ = !(restore({patches[i].offset, patches[i].before.substr(0, done), {}}) &&
-                         std::ranges::all_of(patches.first(i), restore) && fsync(lock_.get()) == 0);
+            const bool restored = restore({patches[i].offset, patches[i].before.substr(0, done), {}}) &&
+                                  std::ranges::all_of(patches.first(i), restore) && fsync(lock_.get()) == 0;
+            touched_ = !restored;
             throw std::system_error(failure);
         }
         if (i == patches.size() / 2) {

@@ -30,9 +30,7 @@ struct OverviewAxis {
     int samples = 0;
     int pixels = 0;
 
-    [[nodiscard]] int start(int pixel) const {
-        return static_cast<int>(0.5 + pixel * (1.0 * samples / pixels));
-    } // NOLINT(*-incorrect-roundings): as GDAL rounds.
+    [[nodiscard]] int start(int pixel) const { return static_cast<int>(std::lround(pixel * (1.0 * samples / pixels))); }
     [[nodiscard]] int over(int sample) const {
         const auto pixel = static_cast<int>(1.0 * sample * pixels / samples);
         return start(pixel + 1) <= sample ? pixel + 1 : pixel;
