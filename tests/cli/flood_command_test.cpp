@@ -61,6 +61,7 @@ TEST_F(FloodCommand, ItsFilesAgreeWithOneAnotherOnAnyNumberOfThreads) {
     EXPECT_EQ(figures["first_flood"]["banks"], json("baked/report.json")["figures"]["floods"]["banks"]);
     EXPECT_EQ(figures["first_flood"]["places"], json("baked/report.json")["figures"]["floods"]["places"]);
     EXPECT_EQ(figures["first_flood"]["places"][0]["rise"], rise[44 * 129 + 64]);
+    EXPECT_THAT(bytes_of(scratch / "baked/report.html"), HasSubstr("<td>&#60;inn&#62;</td><td>point</td>"));
     EXPECT_THAT(open_terrain({.file = scratch / "wet/depth.tif"})->grid(),
                 testing::FieldsAre(129, 129, 499999.5, 4000128.5, 1, 1, HasSubstr("32633")));
     EXPECT_EQ(read_water_glb(scratch / "wet/flood.glb").chunks.at(0).triangles.size(), figures["triangles"]);

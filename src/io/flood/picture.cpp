@@ -15,7 +15,7 @@ namespace {
 constexpr std::array<show::Colour, 4> flood_colours{{{168, 208, 240}, {104, 160, 226}, {66, 108, 200}, {48, 60, 150}}};
 /// Metres of water that take the darkest colour.
 constexpr double darkest_flood = 6;
-/// Roads and towns show through it.
+/// The rivers and the relief show through it.
 constexpr double flood_opacity = 0.75;
 
 /// Metres of water at a fractional (column, row); 0 or less, or NaN, on dry ground.
@@ -76,6 +76,7 @@ std::string flood_png(const World& world, const FloodDepths& depths, int pixels,
     show::Image image = show::shaded_relief(world.ground, frame, context);
     show::paint_water(image, world, water_levels(world.ground, world.solution));
     paint_flood(image, world.ground, depths, context);
+    show::paint_places(image, world.solution);
     show::paint_scale_bar(image);
     return image.png();
 }

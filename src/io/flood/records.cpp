@@ -83,7 +83,7 @@ std::string flood_geojson(std::span<const Polygon> outlines, const Grid& grid) {
                             {"properties", FloodJson::object()},
                             {"geometry", {{"type", "Polygon"}, {"coordinates", std::move(rings)}}}});
     }
-    const std::string crs = grid.crs.empty() ? R"(LOCAL_CS["map",UNIT["metre",1]])" : grid.crs;
+    const std::string crs = grid.crs.empty() ? R"(LOCAL_CS["Map metres",UNIT["metre",1]])" : grid.crs;
     const FloodJson json{{"type", "FeatureCollection"},
                          {"crs", {{"type", "name"}, {"properties", {{"name", crs}}}}},
                          {"features", std::move(features)}};
