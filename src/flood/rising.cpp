@@ -61,8 +61,8 @@ Rising::Rising(const World& world, double greatest, const Context& context)
     if (lowest_.empty()) {
         return;
     }
-    gauges_.emplace(std::move(gauges), grid.cell());
-    runoff_.emplace(world.ground, map_, context);
+    gauges_ = std::make_unique<Gauges>(std::move(gauges), grid.cell());
+    runoff_ = std::make_unique<Runoff>(world.ground, map_, context);
     // Every flood needs the land beside the water, and here all threads can share the work.
     const std::vector<Window> tiles = banks.tiles();
     parallel_for(tiles.size(), context, "Levelling the banks", [&](std::size_t i) { survey(tiles[i]); });

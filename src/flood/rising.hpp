@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <memory>
 #include <queue>
 
 #include "flood/gauges.hpp"
@@ -44,8 +44,9 @@ class Rising {
     const World* world_;
     const Context* context_;
     FirstFlood map_;
-    std::optional<Gauges> gauges_;
-    std::optional<Runoff> runoff_;
+    // Unset where nothing can rise.
+    std::unique_ptr<Gauges> gauges_;
+    std::unique_ptr<Runoff> runoff_;
     Window tiles_;
     std::vector<Fronts> waiting_; ///< In each tile, for the water to rise to them.
     Fronts lowest_;               ///< The first of each of those, among others that no longer are.
