@@ -86,6 +86,14 @@ TEST_F(Gate, ARoadNeedsACrossingWhereItMeetsWater) {
     EXPECT_TRUE(check_file(scratch.write("c.geojson", crossings_geojson(solution, ""))).faults.empty());
 }
 
+TEST_F(Gate, ACrossingMayFallShortByHalfACell) {
+    add_road(true, CrossingKind::bridge);
+    solution.crossings[0].abutments[1].y = 502;
+    EXPECT_THAT(faults("LINESTRING (300 0,300 1000);;planned"), ElementsAre(fault(road_in_water, 3.75)));
+    grid = Grid::plain(101, 101, 10);
+    EXPECT_THAT(faults("LINESTRING (300 0,300 1000);;planned"), IsEmpty());
+}
+
 TEST_F(Gate, ABridgeReachesFromBankToBankOverTheWater) {
     const GateOptions planned{.planned = true};
     EXPECT_THAT(faults("LINESTRING (300 480,300 505);bridge", planned), ElementsAre(fault(bridge_ends_in_water, 15)));
@@ -129,6 +137,11 @@ TEST_F(Gate, GradingsLakesAndTunnelsCount) {
 }
 
 TEST_F(Gate, NothingPassesUnchecked) {
+    expect_refusal([&] { check_file(scratch.write("f.csv", "kind,x,y\nroad,5,5\nhouse,9,9\n")); },
+                   {"a road of one point"});
+    EXPECT_THAT(
+        check_file(scratch.write("f.csv", "name,kind,x,y\na,road,5,0\nb,road,5,900\n"), {.planned = true}).faults,
+        SizeIs(1));
     expect_refusal([&] { faults("POINT (5000 5000)"); }, {"no feature lies on the map", "[5000, 5000]"});
     expect_refusal([&] { faults("LINESTRING (0 0,9 9);stream"); }, {"nothing to check"});
     expect_refusal([&] { faults("LINESTRING (0 0,9 9);;planed"); }, {"#1", "\"planed\""});

@@ -101,17 +101,23 @@ Role said_role(const MapFeature& feature, const FeatureLayer& layer) {
     return role == Role::unsaid ? role_called(layer.name) : role;
 }
 
-/// A table lists a road as a row for each point. Rows with names of their own, or that say so, are buildings.
+/// A table lists a road as a row for each point. Rows of no kind are buildings if each has a name of its own.
 void join_rows_of_roads(FeatureLayer& layer, const fs::path& file, const Context& context) {
     std::vector<MapFeature> features;
-    const auto differ = [](const MapFeature& a, const MapFeature& b) {
-        return a.name() != b.name() || role_of(a) != role_of(b);
+    const auto differ = [&](const MapFeature& a, const MapFeature& b) {
+        const Role role = said_role(a, layer);
+        return role != said_role(b, layer) || (role != Role::road && a.name() != b.name());
     };
     bool guessed = false;
     for (auto first = layer.features.begin(); first != layer.features.end();) {
         auto end = std::adjacent_find(first, layer.features.end(), differ);
         end += end == layer.features.end() ? 0 : 1;
         const Role role = said_role(*first, layer);
+        if (end - first == 1 && is_way(role) && role != Role::bridge) {
+            refuse(file,
+                   fmt::format("feature {} is a road of one point. Give it a row for each point, one after another.",
+                               first->label()));
+        }
         const bool joins = end - first > 1 && (is_way(role) || role == Role::unsaid);
         guessed = guessed || (joins && role == Role::unsaid);
         std::ranges::move(joins ? joined_points({first, end}) : std::vector(first, end), std::back_inserter(features));

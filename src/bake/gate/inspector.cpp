@@ -96,6 +96,11 @@ std::vector<Deck> decks_among(std::span<const Built> features) {
     return decks;
 }
 
+double size_of(std::span<const Reading> readings) {
+    return std::accumulate(readings.begin(), readings.end(), 0.0,
+                           [](double sum, const Reading& at) { return sum + at.probe.size; });
+}
+
 std::string called(const OpenWater& water) {
     if (water.of == OpenWater::Of::sea) {
         return "the sea";
@@ -130,7 +135,10 @@ class Inspection {
             const bool crossing = std::ranges::any_of(wet, &Reading::carried);
             for (const auto bare :
                  runs_of(wet, [&](const Reading& at) { return !at.carried && (at.wet_centre || !crossing); })) {
-                tell_of_water(bare, "m");
+                // A shore is known only to half a cell, so a crossing may seem that much short.
+                if (!crossing || size_of(bare) > site_->cell / 2) {
+                    tell_of_water(bare, "m");
+                }
             }
         }
         for (const auto run : runs_of(readings, [](const Reading& at) { return at.regrading.has_value(); })) {
@@ -275,15 +283,13 @@ class Inspection {
 
     GateFault& add(GateProblem problem, Readings readings, const Reading& worst, std::string_view against,
                    std::string_view unit) {
-        const auto plus = [](double sum, const Reading& at) { return sum + at.probe.size; };
-        return faults_.emplace_back(
-            GateFault{.problem = problem,
-                      .feature = feature_->label,
-                      .layer = feature_->layer,
-                      .against = std::string(against),
-                      .at = worst.probe.at.plan(),
-                      .size = unit.empty() ? 0 : std::accumulate(readings.begin(), readings.end(), 0.0, plus),
-                      .unit = std::string(unit.empty() ? "m" : unit)});
+        return faults_.emplace_back(GateFault{.problem = problem,
+                                              .feature = feature_->label,
+                                              .layer = feature_->layer,
+                                              .against = std::string(against),
+                                              .at = worst.probe.at.plan(),
+                                              .size = unit.empty() ? 0 : size_of(readings),
+                                              .unit = std::string(unit.empty() ? "m" : unit)});
     }
 
     void tell_of_short_bridge(Readings wet, const Reading& end) {

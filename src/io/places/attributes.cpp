@@ -101,7 +101,7 @@ std::optional<bool> planned_in(const MapFeature& feature, const std::filesystem:
 
 std::optional<double> width_in(const MapFeature& feature, const std::filesystem::path& file) {
     const std::string text = lower_case(feature.attribute({"width", "width_m"}));
-    const std::size_t digits = std::min(text.find_first_not_of("0123456789.,"), text.size());
+    const std::size_t digits = text.find_last_of("0123456789") + 1; // 0 if it has none.
     const std::string unit = text.substr(std::min(text.find_first_not_of(' ', digits), text.size()));
     const std::optional<double> number = number_in(text.substr(0, digits));
     if (text.empty() || number == 0) { // Tables that allow no blanks hold 0 for an unknown width.

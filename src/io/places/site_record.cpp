@@ -25,7 +25,7 @@ Ring shore_ring(const std::vector<Crossing>& shore, const StillWater& still, con
         const double level = still.level(still.at(at.column, at.row), grid.local(at.column, at.row));
         ring.push_back(shore_at(at, ground, level, in_cells) + grid.origin());
     }
-    Ring fewer = simplified(ring, in_cells * grid.cell(), longest_shore_chord);
+    const Ring fewer = simplified(ring, in_cells * grid.cell(), longest_shore_chord);
     return fewer.size() >= 3 ? fewer : ring;
 }
 
