@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "carve/grade.hpp"
 #include "carve/memory.hpp"
 #include "core/parallel.hpp"
+#include "core/tiles.hpp"
 
 namespace headwater {
 
@@ -28,12 +30,18 @@ SparseHeights carve(const Heightmap& ground, const Solution& solution, CarveMemo
     SparseHeights changes(ground.grid().whole());
     const std::vector<Window> tiles = draft.heights.tiles();
     parallel_for(tiles.size(), [&](std::size_t i) {
-        for_each_sample(tiles[i], [&](int column, int row) {
-            const float height = draft.heights.at(column, row);
-            if (!std::isnan(height) && std::abs(height - ground.at(column, row)) > least_change) {
-                changes(column, row) = height;
+        const Window part = tiles[i].clipped(ground.window());
+        for (int row = part.row; !part.empty() && row < part.end_row(); ++row) {
+            const std::span heights = row_of(draft.heights, part, row);
+            const std::span old = row_of(ground, part, row);
+            const auto changed = [&](std::size_t k) { return std::abs(heights[k] - old[k]) > least_change; };
+            if (std::ranges::any_of(std::views::iota(std::size_t{0}, old.size()), changed)) {
+                const std::span kept_row(&changes(part.column, row), old.size());
+                for (std::size_t k = 0; k < old.size(); ++k) {
+                    kept_row[k] = changed(k) ? heights[k] : no_data;
+                }
             }
-        });
+        }
     });
     return changes;
 }

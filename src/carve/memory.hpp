@@ -9,12 +9,13 @@
 #include "carve/draft.hpp"
 #include "core/corridors.hpp"
 #include "core/memo.hpp"
+#include "core/tiles.hpp"
 #include "water/ledges.hpp"
 
 namespace headwater {
 
 /// For each tile that a corridor reaches, by its first row and column, a hash of all that shapes it besides the ground.
-using TileKeys = std::map<std::pair<int, int>, std::uint64_t>;
+using TileKeys = TileHashes;
 
 [[nodiscard]] TileKeys tile_keys(std::span<const Centreline> rivers, std::span<const std::vector<Section>> sections,
                                  std::span<const Ledges> ledges, const KeptGround& kept,

@@ -8,6 +8,7 @@
 #include "carve/profile.hpp"
 #include "core/maths.hpp"
 #include "core/parallel.hpp"
+#include "core/tiles.hpp"
 #include "headwater/water.hpp"
 #include "water/lake_shape.hpp"
 
@@ -96,16 +97,40 @@ void cap(std::span<Edit> edits, double height) {
     }
 }
 
+/// The change at each sample of a tile and one more all round; NaN in the channels and their banks.
+std::vector<float> changes_round(const Draft& draft, Window tile, double banks_end) {
+    const auto change = [&](float beyond, float height, float old) {
+        const float within = (std::isnan(height) ? old : height) - old;
+        const float anywhere = std::isinf(beyond) ? 0 : within;
+        return beyond >= banks_end ? anywhere : no_data;
+    };
+    const Window area = tile.grown(1);
+    const Window inner = draft.beyond_edge.touches(tile) ? tile.clipped(draft.ground->window()) : Window{};
+    std::vector<float> changes(area.size());
+    for (int row = area.row; row < area.end_row(); ++row) {
+        for (int column = area.column; column < area.end_column();) {
+            if (!inner.contains(column, row)) {
+                changes[area.slot(column, row)] = change(draft.beyond_edge.at(column, row),
+                                                         draft.heights.at(column, row), draft.ground->at(column, row));
+                ++column;
+                continue;
+            }
+            const std::span beyond = row_of(draft.beyond_edge, inner, row);
+            const std::span heights = row_of(draft.heights, inner, row);
+            const std::span old = row_of(*draft.ground, inner, row);
+            for (std::size_t k = 0; k < old.size(); ++k) {
+                changes[area.slot(column, row) + k] = change(beyond[k], heights[k], old[k]);
+            }
+            column = inner.end_column();
+        }
+    }
+    return changes;
+}
+
 /// The samples of a tile whose change differs from a neighbour's by enough to make a cliff.
 std::vector<std::array<int, 2>> steepened(const Draft& draft, Window tile, double banks_end) {
     const Window area = tile.grown(1);
-    std::vector<float> changes(area.size(), no_data);
-    for_each_sample(area, [&](int column, int row) {
-        if (const float beyond = draft.beyond_edge.at(column, row); beyond >= banks_end) {
-            changes[area.slot(column, row)] =
-                std::isinf(beyond) ? 0 : draft.at(column, row) - draft.ground->at(column, row);
-        }
-    });
+    const std::vector<float> changes = changes_round(draft, tile, banks_end);
     const auto most =
         static_cast<float>(0.9 * steepest_change * std::min(draft.ground->grid().cell_x, draft.ground->grid().cell_y));
     std::vector<std::array<int, 2>> found;

@@ -33,7 +33,7 @@ class NearRiver {
               const CorridorBlock& block, std::span<const std::size_t> covering, const Heightmap& ground)
         : river_(&river), sections_(sections), ledges_(&ledges), covering_(covering), ground_(&ground) {
         const double farthest = river.line().nearest(block.centre).distance + block.radius;
-        segments_ = river.line().segments_within(block.centre, farthest + block.radius);
+        segments_ = may_be_nearest(river.line(), block);
         double step = 0;
         for (const std::size_t i : segments_) {
             step = std::max({step, sections[i][0].step, sections[i + 1][0].step});

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "core/maths.hpp"
 #include "core/parallel.hpp"
 
 namespace headwater {
@@ -43,7 +44,52 @@ std::map<std::pair<int, int>, std::vector<std::size_t>> rivers_by_tile(std::span
     return tiles;
 }
 
+/// Drops the segments that another beats all over a block. A segment scores some bonus, between the two values of
+/// `bonus(segment)`, less its distance.
+template <typename Bonus>
+void keep_contenders(std::vector<std::size_t>& segments, const Polyline& line, const CorridorBlock& block,
+                     const Bonus& bonus) {
+    struct Entry {
+        std::size_t segment = 0;
+        double distance = 0;
+        Vec2 away;
+    };
+    std::vector<Entry> entries(segments.size());
+    std::ranges::transform(segments, entries.begin(), [&](std::size_t i) {
+        const Vec2 gap =
+            block.centre - line.point({i, nearest_share(line.points()[i], line.points()[i + 1], block.centre)});
+        const double metres = std::sqrt(dot(gap, gap));
+        return Entry{i, metres, metres > 0 ? gap / metres : Vec2{}};
+    });
+    const auto least = [&](const Entry& entry) { return bonus(entry.segment).first - entry.distance; };
+    const Entry best = std::ranges::max(entries, {}, least);
+    // Away from the block's centre, a distance is at least its linear estimate, and at most this much more.
+    const double bend = square(block.radius) / std::max(2 * best.distance, block.radius / 2) + 1e-3;
+    segments.clear();
+    for (const Entry& entry : entries) {
+        const double lag = least(best) - bend - (bonus(entry.segment).second - entry.distance);
+        if (const Vec2 gain = (entry.away - best.away) * block.radius; lag <= 0 || lag * lag <= dot(gain, gain)) {
+            segments.push_back(entry.segment);
+        }
+    }
+}
+
+void add_cover(CorridorBlock& block, std::size_t number, const Centreline& river) {
+    if (auto segments = river.covering(block.centre, block.radius); !segments.empty()) {
+        const auto& stations = river.river().stations;
+        keep_contenders(segments, river.line(), block,
+                        [&](std::size_t i) { return std::minmax(stations[i].corridor, stations[i + 1].corridor); });
+        block.covers.push_back({number, std::move(segments)});
+    }
+}
+
 } // namespace
+
+std::vector<std::size_t> may_be_nearest(const Polyline& line, const CorridorBlock& block) {
+    auto segments = line.segments_within(block.centre, line.nearest(block.centre).distance + 2 * block.radius);
+    keep_contenders(segments, line, block, [](std::size_t /*segment*/) { return std::pair(0.0, 0.0); });
+    return segments;
+}
 
 std::vector<CorridorTile> corridor_tiles(std::span<const Centreline> rivers, const Grid& grid, Window window) {
     std::vector<CorridorTile> tiles;
@@ -69,9 +115,7 @@ void for_each_corridor_block(std::span<const Centreline> rivers, std::span<const
             CorridorBlock block = block_at(square, grid);
             block.window = square.clipped(window);
             for (const std::size_t river : tiles[i].rivers) {
-                if (auto segments = rivers[river].covering(block.centre, block.radius); !segments.empty()) {
-                    block.covers.push_back({river, std::move(segments)});
-                }
+                add_cover(block, river, rivers[river]);
             }
             if (!block.covers.empty() && !block.window.empty()) {
                 visit(block);

@@ -15,13 +15,16 @@ namespace headwater {
 struct CorridorBlock {
     struct Cover {
         std::size_t river = 0;
-        std::vector<std::size_t> segments;
+        std::vector<std::size_t> segments; ///< Those that may give one of its samples the most room.
     };
     Window window;
     Vec2 centre;       ///< A local point.
     double radius = 0; ///< From the centre to the farthest sample.
     std::vector<Cover> covers;
 };
+
+/// In order, the segments of a line that may be the nearest to a sample of a block.
+[[nodiscard]] std::vector<std::size_t> may_be_nearest(const Polyline& line, const CorridorBlock& block);
 
 /// Calls `visit` for each block of `window` that a corridor may reach. Blocks in one tile of a `SparseGrid`
 /// over the whole map are visited in turn, and different tiles in parallel.

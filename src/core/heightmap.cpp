@@ -70,8 +70,9 @@ TileHashes tile_hashes(const SparseHeights& heights) {
     const std::vector<Window> tiles = heights.tiles();
     std::vector<std::pair<std::pair<int, int>, std::uint64_t>> hashes(tiles.size());
     parallel_for(tiles.size(), [&](std::size_t i) {
-        const std::span<const float> values = values_in(heights, tiles[i]);
-        hashes[i] = {{tiles[i].row, tiles[i].column}, XXH3_64bits(values.data(), values.size_bytes())};
+        // A tile is stored whole, even at the map's edge.
+        hashes[i] = {{tiles[i].row, tiles[i].column},
+                     XXH3_64bits(&heights.at(tiles[i].column, tiles[i].row), sizeof(float) * tile_side * tile_side)};
     });
     return {hashes.begin(), hashes.end()};
 }

@@ -11,12 +11,13 @@ namespace headwater {
 
 inline constexpr int tile_side = SparseHeights::tile_size;
 
-/// The values in one of a grid's `tiles()`, in rows of `tile_side`. Loops over these are many times faster than `at`.
-template <typename Value> std::span<const Value> values_in(const SparseGrid<Value>& grid, Window tile) {
-    return {&grid.at(tile.column, tile.row), std::size_t{tile_side} * tile_side};
+/// One row of a window that lies in one of a grid's `tiles()`. Loops over it are many times faster than `at`.
+template <typename Value> std::span<const Value> row_of(const SparseGrid<Value>& grid, Window part, int row) {
+    return {&grid.at(part.column, row), static_cast<std::size_t>(part.columns)};
 }
-template <typename Value> std::span<Value> values_in(SparseGrid<Value>& grid, Window tile) {
-    return {&grid(tile.column, tile.row), std::size_t{tile_side} * tile_side};
+/// Likewise of a window that lies in a map's own.
+inline std::span<const float> row_of(const Heightmap& map, Window part, int row) {
+    return map.samples().subspan(map.window().slot(part.column, row), static_cast<std::size_t>(part.columns));
 }
 
 /// A hash for each of some tiles, by its first row and column.
