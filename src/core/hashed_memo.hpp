@@ -26,7 +26,12 @@ constexpr std::uint64_t folded(std::uint64_t hash, std::initializer_list<double>
 /// A `Memo` for large questions and answers: it keeps a hash of the one, and shares the other.
 template <typename Answer> class HashedMemo {
   public:
+    explicit HashedMemo(bool keeps) : keeps_(keeps) {}
+
     template <typename Work> std::shared_ptr<const Answer> recall(std::uint64_t hash, const Work& work) {
+        if (!keeps_) {
+            return std::make_shared<const Answer>(work());
+        }
         std::unique_lock lock(mutex_);
         if (const auto found = earlier_.find(hash); found != earlier_.end()) {
             return asked_[hash] = found->second;
@@ -45,6 +50,7 @@ template <typename Answer> class HashedMemo {
     [[nodiscard]] std::size_t worked() const { return worked_; }
 
   private:
+    bool keeps_;
     std::mutex mutex_;
     std::unordered_map<std::uint64_t, std::shared_ptr<const Answer>> earlier_;
     std::unordered_map<std::uint64_t, std::shared_ptr<const Answer>> asked_;

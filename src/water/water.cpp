@@ -84,7 +84,7 @@ Mesh surface_of(const Scene& scene, WaterMemory& memory, const Context& context)
 
 Water build_water(const Heightmap& ground, const Solution& solution, const WaterSettings& settings,
                   const Context& context) {
-    WaterMemory memory;
+    WaterMemory memory{.keeps = false};
     return build_water(ground, solution, settings, memory, context);
 }
 

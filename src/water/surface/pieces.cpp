@@ -106,7 +106,7 @@ Sheet sheet_of(const Net& net, const Fans& fans, std::span<const std::uint32_t> 
     return sheet;
 }
 
-Mesh welded(std::span<const std::shared_ptr<const SurfacePiece>> pieces) {
+Mesh welded(std::vector<std::shared_ptr<const SurfacePiece>> pieces) {
     Mesh mesh;
     std::size_t vertices = 0;
     std::size_t triangles = 0;
@@ -117,7 +117,8 @@ Mesh welded(std::span<const std::shared_ptr<const SurfacePiece>> pieces) {
     mesh.vertices.reserve(vertices);
     mesh.triangles.reserve(triangles);
     std::map<std::array<double, 4>, std::uint32_t> seams;
-    for (const auto& piece : pieces) {
+    for (auto& next_piece : pieces) {
+        const auto piece = std::move(next_piece);
         std::vector<std::uint32_t> numbers(piece->mesh.vertices.size());
         for (std::size_t i = 0; i < numbers.size(); ++i) {
             const Vertex& vertex = piece->mesh.vertices[i];
@@ -163,7 +164,7 @@ Mesh mesh_of(const Net& net, const Scene& scene, const Surroundings& surrounding
             return piece_of(sheet, scene);
         });
     });
-    return welded(pieces);
+    return welded(std::move(pieces));
 }
 
 } // namespace headwater
