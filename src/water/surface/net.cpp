@@ -85,7 +85,7 @@ std::vector<std::uint32_t> Net::strings_in(const Box& box) const {
         const auto before = std::ssize(found);
         std::ranges::copy_if(square.strings, std::back_inserter(found),
                              [&](std::uint32_t i) { return box.overlaps(box_round(*this, strings[i])); });
-        std::inplace_merge(found.begin(), found.begin() + before, found.end());
+        std::ranges::inplace_merge(found, found.begin() + before);
     });
     return found;
 }

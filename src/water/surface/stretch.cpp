@@ -31,8 +31,8 @@ struct Excerpt {
             std::ranges::copy_if(strings.emplace_back(net.strings[string]), std::back_inserter(pegs),
                                  [&](std::uint32_t end) { return !wide.contains(net.pegs[end].at.plan()); });
         }
-        std::sort(pegs.begin() + inside, pegs.end());
-        std::inplace_merge(pegs.begin(), pegs.begin() + inside, pegs.end());
+        std::ranges::sort(pegs.begin() + inside, pegs.end());
+        std::ranges::inplace_merge(pegs, pegs.begin() + inside);
         pegs.erase(std::ranges::unique(pegs).begin(), pegs.end());
     }
 
