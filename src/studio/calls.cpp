@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "studio/place_records.hpp"
 #include "studio/refusal.hpp"
 #include "studio/sampling.hpp"
 
@@ -17,6 +18,7 @@ constexpr const char* raster_type = "application/octet-stream";
 constexpr int most_tile_side = 2049;
 constexpr int most_stride = 65'536;
 constexpr int farthest_sample = 100'000'000;
+constexpr double least_max_rise = 0.01;
 constexpr int deepest_nesting = 16;
 constexpr std::array<std::string_view, 3> plane_words{"carved", "before", "lowest"};
 
@@ -58,13 +60,25 @@ std::vector<Plane> planes_in(const Query& query) {
     return planes;
 }
 
+Window tile_in(const Query& query) {
+    return {number_in(query, "column", -farthest_sample, farthest_sample),
+            number_in(query, "row", -farthest_sample, farthest_sample), number_in(query, "columns", 1, most_tile_side),
+            number_in(query, "rows", 1, most_tile_side)};
+}
+
+int stride_in(const Query& query) { return number_in(query, "stride", 1, most_stride, "1"); }
+
+Answer describe_flood(Site& site, const Query& query) {
+    const auto flood = site.flood(
+        number_in(query, "max_rise", least_max_rise, highest_rise_allowed, std::to_string(usual_greatest_rise)));
+    JsonValue answer = rise_records(flood->rises);
+    answer["world"] = flood->world;
+    return {json_text(answer)};
+}
+
 Answer sample_world(const World& world, const std::string& call, const Query& query) {
     if (call == "heights") {
-        const Window tile{number_in(query, "column", -farthest_sample, farthest_sample),
-                          number_in(query, "row", -farthest_sample, farthest_sample),
-                          number_in(query, "columns", 1, most_tile_side), number_in(query, "rows", 1, most_tile_side)};
-        return {height_tile(world, tile, number_in(query, "stride", 1, most_stride, "1"), planes_in(query)),
-                raster_type};
+        return {height_tile(world, tile_in(query), stride_in(query), planes_in(query)), raster_type};
     }
     if (call == "profile") {
         return {json_text(long_profile(world, text_in(query, "river")))};
@@ -84,6 +98,9 @@ Answer answer_get(Site& site, const std::string& call, const Query& query) {
     if (call == "recipe") {
         return {json_text(site.recipe())};
     }
+    if (call == "beds") {
+        return {json_text(site.beds())};
+    }
     const std::shared_ptr<const Edition> edition = site.edition();
     if (call == "world") {
         return {edition->changes_since(count_in(query, "since"))};
@@ -93,6 +110,16 @@ Answer answer_get(Site& site, const std::string& call, const Query& query) {
     }
     if (call == "catchment") {
         return {site.catchment(), raster_type};
+    }
+    if (call == "places") {
+        return {json_text(site.places(count_in(query, "known")))};
+    }
+    if (call == "flood") {
+        return describe_flood(site, query);
+    }
+    if (call == "flood-tile") {
+        return {flood_tile(site.flood_of(count_in(query, "world"))->first, tile_in(query), stride_in(query)),
+                raster_type};
     }
     if (call == "checks") {
         return {site.checks()};

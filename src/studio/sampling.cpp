@@ -60,17 +60,36 @@ const River& river_named(const World& world, const std::string& name) {
     return *river;
 }
 
+/// Beyond the map, it takes the nearest sample.
+template <typename Value>
+void append_tile(std::vector<float>& values, Window map, Window tile, int stride, const Value& value) {
+    values.reserve(values.size() + tile.size());
+    for_each_sample({0, 0, tile.columns, tile.rows}, [&](int i, int j) {
+        values.push_back(value(std::clamp(tile.column + i * stride, 0, map.columns - 1),
+                               std::clamp(tile.row + j * stride, 0, map.rows - 1)));
+    });
+}
+
 } // namespace
 
 std::string height_tile(const World& world, Window tile, int stride, std::span<const Plane> planes) {
-    const Window map = world.ground.window();
     std::vector<float> values;
-    values.reserve(tile.size() * planes.size());
     for (const Plane plane : planes) {
-        for_each_sample({0, 0, tile.columns, tile.rows}, [&](int i, int j) {
-            values.push_back(sample_of(world, plane, std::clamp(tile.column + i * stride, 0, map.columns - 1),
-                                       std::clamp(tile.row + j * stride, 0, map.rows - 1), stride));
-        });
+        append_tile(values, world.ground.window(), tile, stride,
+                    [&](int column, int row) { return sample_of(world, plane, column, row, stride); });
+    }
+    std::string bytes;
+    append_bytes<float>(bytes, values);
+    return bytes;
+}
+
+std::string flood_tile(const FirstFlood& first, Window tile, int stride) {
+    std::vector<float> values;
+    for (const SparseHeights* plane : {&first.rise, &first.reference, &first.share}) {
+        append_tile(values, plane->extent(), tile, stride, [&](int column, int row) { return plane->at(column, row); });
+        if (std::ranges::all_of(values, [](float value) { return std::isnan(value); })) {
+            return {};
+        }
     }
     std::string bytes;
     append_bytes<float>(bytes, values);

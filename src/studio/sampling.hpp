@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 
+#include "headwater/flood.hpp"
 #include "headwater/world.hpp"
 #include "io/edit/json.hpp"
 
@@ -14,6 +15,9 @@ enum class Plane : std::uint8_t { carved, before, lowest };
 
 /// `tile` has its first sample's column and row, and how many samples to take, `stride` apart.
 [[nodiscard]] std::string height_tile(const World& world, Window tile, int stride, std::span<const Plane> planes);
+
+/// The same samples of the first-flood map: `rise`, `reference` and `share`. Empty if the flood reaches none of them.
+[[nodiscard]] std::string flood_tile(const FirstFlood& first, Window tile, int stride);
 
 /// The uncarved ground at a size that drains in a moment.
 struct CoarseGround {

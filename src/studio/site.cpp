@@ -1,10 +1,14 @@
 #include "studio/site.hpp"
 
+#include <utility>
+
 #include <fmt/core.h>
 #include <xxhash.h>
 
+#include "core/parallel.hpp"
 #include "headwater/show.hpp"
 #include "io/solution_file.hpp"
+#include "studio/place_records.hpp"
 #include "studio/refusal.hpp"
 #include "studio/sampling.hpp"
 
@@ -16,6 +20,8 @@ JsonValue Site::perform(const std::string& /*command*/, const JsonValue& /*body*
 }
 
 JsonValue Site::recipe() const { throw Refusal(Refusal::Status::missing, "A baked folder has no recipe."); }
+
+JsonValue Site::beds() const { throw Refusal(Refusal::Status::missing, "A baked folder cannot be terraformed."); }
 
 std::shared_ptr<const Edition> Site::edition() const {
     const std::scoped_lock lock(shown_mutex_);
@@ -50,10 +56,61 @@ std::string Site::catchment() const {
     return catchment_;
 }
 
+JsonValue Site::places(std::uint64_t known) const {
+    const std::scoped_lock lock(places_mutex_);
+    JsonValue crossings;
+    read([&](const World& world) {
+        if (places_ != world.solution.places) {
+            places_ = world.solution.places;
+            ++places_revision_;
+        }
+        crossings = crossing_records(world.solution.crossings);
+    });
+    JsonValue answer = known == places_revision_ ? JsonValue::object() : place_records(places_);
+    answer["revision"] = places_revision_;
+    answer["crossings"] = std::move(crossings);
+    return answer;
+}
+
+std::shared_ptr<const ShownFlood> Site::flood(double greatest) {
+    const std::scoped_lock flooding(flooding_mutex_);
+    std::shared_ptr<const ShownFlood> flood;
+    const auto flood_world = [&](const World& world) {
+        const Context context{.cancel = &changing_};
+        context.check_cancel(); // Otherwise the edition may not be of this world yet.
+        const std::uint64_t revision = edition()->revision();
+        std::unique_lock lock(shown_mutex_);
+        flood = flood_;
+        lock.unlock();
+        if (!flood || flood->first.greatest != greatest) {
+            FirstFlood first = first_flood(world, greatest, context);
+            FloodRises rises = flood_rises(world, first);
+            flood = std::make_shared<const ShownFlood>(ShownFlood{revision, std::move(first), std::move(rises)});
+            lock.lock();
+            flood_ = flood;
+        }
+    };
+    try {
+        with_threads(0, [&] { read(flood_world); });
+    } catch (const Cancelled&) {
+        throw Refusal(Refusal::Status::conflict, "The world is changing. Flood it once it has settled.");
+    }
+    return flood;
+}
+
+std::shared_ptr<const ShownFlood> Site::flood_of(std::uint64_t world) const {
+    const std::scoped_lock lock(shown_mutex_);
+    if (!flood_ || flood_->world != world) {
+        throw Refusal(Refusal::Status::missing, "That world has no flood.");
+    }
+    return flood_;
+}
+
 void Site::show(Edition edition) {
     auto shared = std::make_shared<const Edition>(std::move(edition));
     const std::scoped_lock lock(shown_mutex_);
     edition_.swap(shared);
+    flood_.reset();
 }
 
 void Site::show(const Report& report, std::uint64_t revision) {

@@ -1,15 +1,14 @@
 #include "studio/studio.hpp"
 
 #include <chrono>
-#include <map>
 #include <span>
 #include <utility>
 
-#include "bake/inputs.hpp"
 #include "core/parallel.hpp"
 #include "io/water/glb_file.hpp"
 #include "studio/live_checks.hpp"
 #include "studio/refusal.hpp"
+#include "studio/riverbeds.hpp"
 
 namespace headwater::studio {
 namespace {
@@ -81,9 +80,10 @@ JsonValue Studio::describe() const {
 }
 
 JsonValue Studio::perform(const std::string& command, const JsonValue& body) {
-    const std::scoped_lock lock(mutex_);
+    std::unique_lock lock(mutex_);
     try {
-        JsonValue answer = carry_out(command, body);
+        JsonValue answer = command == "terraform" || command == "revert" ? edit_heightmap(command, body, lock)
+                                                                         : carry_out(command, body);
         follow_recipe();
         return answer;
     } catch (const std::exception&) {
@@ -133,6 +133,63 @@ JsonValue Studio::carry_out(const std::string& command, const JsonValue& body) {
     return answer;
 }
 
+TerrainFile Studio::heightmap() const {
+    const auto& parsed = recipe_.parsed();
+    if (!parsed) {
+        throw Refusal(Refusal::Status::conflict, recipe_.problem());
+    }
+    const auto* file = std::get_if<TerrainFile>(&parsed->recipe().terrain);
+    if (file == nullptr) {
+        throw Refusal(Refusal::Status::conflict,
+                      "This recipe's ground is generated, so it has no heightmap to terraform.");
+    }
+    return *file;
+}
+
+JsonValue Studio::beds() const {
+    std::unique_lock lock(mutex_);
+    const TerrainFile file = heightmap();
+    lock.unlock();
+    return describe_beds(file);
+}
+
+JsonValue Studio::edit_heightmap(const std::string& command, const JsonValue& body,
+                                 std::unique_lock<std::mutex>& lock) {
+    const TerrainFile file = heightmap();
+    const bool apply = body.value("apply", false);
+    const std::uint64_t base = recipe_.revision();
+    // A change to the heightmap raises the revision too, so what is applied is what was reported.
+    if (apply && (terraforming_ || body.value("base", std::uint64_t{0}) != base)) {
+        throw Refusal(Refusal::Status::conflict,
+                      "The recipe or its heightmap has changed since the report, so nothing was written. Look again.");
+    }
+    terraforming_ = terraforming_ || apply;
+    JsonValue report;
+    std::exception_ptr failure;
+    lock.unlock();
+    try {
+        with_threads(0, [&] { report = edit_beds(file, command, body, apply ? EditMode::apply : EditMode::report); });
+    } catch (const std::exception&) {
+        failure = std::current_exception();
+    }
+    lock.lock();
+    terraforming_ = terraforming_ && !apply;
+    if (failure) {
+        std::rethrow_exception(failure);
+    }
+    if (!apply) {
+        report["base"] = base;
+        return report;
+    }
+    for (auto& [watched, stamp] : stamps_) {
+        stamp = stamp_of(watched);
+    }
+    recipe_.read_again();
+    JsonValue answer = describe();
+    answer["report"] = std::move(report);
+    return answer;
+}
+
 void Studio::follow_recipe() {
     JsonValue news{{"recipe", recipe_.revision()},
                    {"unsaved", recipe_.unsaved()},
@@ -144,6 +201,7 @@ void Studio::follow_recipe() {
             next_job_ = Job{parsed->recipe(), followed_};
             cancel_update_ = true;
             cancel_checks_ = true;
+            set_changing(true);
             news.update({{"working", progress_json("Starting", 0)}, {"error", nullptr}});
             wake_.notify_all();
         } else {
@@ -176,6 +234,7 @@ void Studio::keep_updating() {
         }
         if (!next_job_) {
             news["working"] = nullptr;
+            set_changing(false);
         }
         board().post(news);
         wake_.notify_all();
@@ -255,16 +314,18 @@ void Studio::keep_checking() {
 }
 
 void Studio::keep_watching() {
-    std::map<std::filesystem::path, FileStamp> stamps;
     bool rewritten = false;
     std::unique_lock lock(mutex_);
     while (!wake_.wait_for(lock, pause_between_looks, [this] { return closing_; })) {
+        if (terraforming_) {
+            continue;
+        }
         recipe_.look_at_file();
         bool changing = false;
         live_.read([&](const LiveState& state) {
             for (const auto& file : std::span(state.files).subspan(1)) {
                 const FileStamp now = stamp_of(file);
-                changing = std::exchange(stamps.try_emplace(file, now).first->second, now) != now || changing;
+                changing = std::exchange(stamps_.try_emplace(file, now).first->second, now) != now || changing;
             }
         });
         // A file that the recipe names is read again once its writer has paused.

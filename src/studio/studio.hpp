@@ -3,11 +3,13 @@
 #include <atomic>
 #include <condition_variable>
 #include <filesystem>
+#include <map>
 #include <mutex>
 #include <optional>
 #include <thread>
 #include <vector>
 
+#include "bake/inputs.hpp"
 #include "headwater/live.hpp"
 #include "studio/background_bake.hpp"
 #include "studio/open_recipe.hpp"
@@ -26,6 +28,7 @@ class Studio final : public Site {
     [[nodiscard]] JsonValue digest() const override;
     JsonValue perform(const std::string& command, const JsonValue& body) override;
     [[nodiscard]] JsonValue recipe() const override;
+    [[nodiscard]] JsonValue beds() const override;
 
     /// The new file that holds the unsaved edits, if there are any.
     [[nodiscard]] std::optional<std::filesystem::path> keep_unsaved() const;
@@ -40,6 +43,10 @@ class Studio final : public Site {
     [[nodiscard]] JsonValue describe() const;
     JsonValue carry_out(const std::string& command, const JsonValue& body);
     void follow_recipe();
+    [[nodiscard]] TerrainFile heightmap() const;
+
+    /// It lets go of `lock` while it works on the file.
+    JsonValue edit_heightmap(const std::string& command, const JsonValue& body, std::unique_lock<std::mutex>& lock);
 
     void keep_updating();
     /// These two return the keys to post on the board.
@@ -55,6 +62,8 @@ class Studio final : public Site {
     std::optional<Job> next_job_;
     bool updating_ = false;
     bool closing_ = false;
+    std::map<std::filesystem::path, FileStamp> stamps_; ///< Of the files that the recipe names.
+    bool terraforming_ = false;                         ///< The heightmap is being written.
     std::uint64_t world_revision_ = 0;
     std::atomic<bool> cancel_update_ = false;
     std::atomic<bool> cancel_checks_ = false;

@@ -8,7 +8,7 @@
 #include <fmt/core.h>
 
 #include "io/crs.hpp"
-#include "io/document/field.hpp"
+#include "io/edit/json_points.hpp"
 #include "io/edit/toml_outline.hpp"
 #include "io/edit/toml_text.hpp"
 #include "io/recipe_file.hpp"
@@ -21,34 +21,25 @@ namespace {
 /// About a centimetre.
 constexpr double roundings_a_degree = 1e7;
 
+/// A kind of table that has a line of points.
+struct DrawnKind {
+    const char* table;
+    const char* key;
+    const char* noun;
+};
+constexpr std::array<DrawnKind, 3> drawn_kinds{
+    {{"river", "sketch", "river"}, {"protect", "area", "protected area"}, {"road", "line", "road"}}};
+
+const DrawnKind* drawn_kind_of(std::string_view key) {
+    const auto* const kind = std::ranges::find(drawn_kinds, key, &DrawnKind::key);
+    return kind == drawn_kinds.end() ? nullptr : kind;
+}
+
 bool holds_point(std::string_view key) { return key == "at" || key == "from" || key == "to"; }
-bool may_name_file(std::string_view key) { return key == "file" || key == "sketch" || key == "rainfall"; }
+bool may_name_file(std::string_view key) { return key == "file" || key == "rainfall" || drawn_kind_of(key) != nullptr; }
 bool holds_tables(std::string_view key) {
-    return key == "river" || key == "lake" || key == "spring" || key == "pin" || key == "broad";
-}
-
-Vec2 point_in(const JsonValue& point) {
-    const auto usable = [](const JsonValue& part) {
-        return part.is_number() && std::abs(part.get<double>()) <= coordinate_range.high;
-    };
-    if (!point.is_array() || point.size() != 2 || !usable(point[0]) || !usable(point[1])) {
-        throw InputError("A point must be [x, y], within 1,000,000,000 of zero.");
-    }
-    return {point[0].get<double>(), point[1].get<double>()};
-}
-
-std::vector<Vec2> points_in(const JsonValue& list) {
-    std::vector<Vec2> points(list.size());
-    std::ranges::transform(list, points.begin(), point_in);
-    return points;
-}
-
-JsonValue list_of(const std::vector<Vec2>& points) {
-    JsonValue list = JsonValue::array();
-    for (const Vec2 point : points) {
-        list.push_back({point.x, point.y});
-    }
-    return list;
+    constexpr std::array lists{"river", "lake", "spring", "pin", "broad", "protect", "road", "place"};
+    return std::ranges::find(lists, key) != lists.end();
 }
 
 /// Calls `visit(key, value)` for each key at any depth, outer ones first.
@@ -122,6 +113,16 @@ void EditableRecipe::map_values() {
         const DrawnLine line = river.sketch_file ? read_sketch(*river.sketch_file) : DrawnLine{river.sketch.points};
         mapped_["river"][i]["sketch"] = on_map(line.points, line.crs);
     }
+    for (std::size_t i = 0; i < recipe_.areas.size(); ++i) {
+        if (const AreaRecipe& table = recipe_.areas[i]; !table.file) {
+            mapped_["protect"][i]["area"] = on_map(table.area.parts.at(0).outline, {});
+        }
+    }
+    for (std::size_t i = 0; i < recipe_.roads.size(); ++i) {
+        if (const RoadRecipe& table = recipe_.roads[i]; !table.file) {
+            mapped_["road"][i]["line"] = on_map(table.road.points, {});
+        }
+    }
 }
 
 JsonValue EditableRecipe::description() const {
@@ -160,31 +161,29 @@ JsonValue EditableRecipe::as_written(const std::string& key, const JsonValue& va
         }
         if (holds_point(name)) {
             member = as_written({point_in(member)})[0];
-        } else if (name == "sketch") {
+        } else if (drawn_kind_of(name) != nullptr) {
             member = as_written(points_in(member));
         }
     });
     return table[key];
 }
 
-bool EditableRecipe::is_typed_in_own_system(std::size_t river) const {
-    if (recipe_.rivers[river].sketch_file) {
-        return false;
-    }
+bool EditableRecipe::is_typed_in_own_system(const Drawn& drawn) const {
+    const JsonValue& typed = drawn.in(written_);
     // Typed points may be longitude and latitude, whatever the terrain's system.
-    const Vec2 first = point_in(mapped_["river"][river]["sketch"][0]);
-    return distance(point_in(as_written({first})[0]), recipe_.rivers[river].sketch.points[0]) <= 2 / roundings_a_unit_;
+    return typed.is_array() && distance(point_in(as_written({point_in(drawn.in(mapped_)[0])})[0]),
+                                        point_in(typed[0])) <= 2 / roundings_a_unit_;
 }
 
-std::string EditableRecipe::with_sketch(std::size_t river, const JsonValue& points) const {
-    JsonValue written = as_written("sketch", points);
+std::string EditableRecipe::with_points(const Drawn& drawn, const JsonValue& points) const {
+    JsonValue written = as_written(drawn.key, points);
     std::string text = text_;
-    if (is_typed_in_own_system(river)) {
+    if (is_typed_in_own_system(drawn)) {
         // A point that has not moved keeps all its digits.
         std::map<JsonValue, JsonValue> typed;
-        const JsonValue& shown = mapped_["river"][river]["sketch"];
+        const JsonValue& shown = drawn.in(mapped_);
         for (std::size_t i = 0; i < shown.size(); ++i) {
-            typed.emplace(shown[i], written_["river"][river]["sketch"][i]);
+            typed.emplace(shown[i], drawn.in(written_)[i]);
         }
         for (std::size_t i = 0; i < points.size(); ++i) {
             if (const auto same = typed.find(points[i]); same != typed.end()) {
@@ -192,23 +191,27 @@ std::string EditableRecipe::with_sketch(std::size_t river, const JsonValue& poin
             }
         }
     } else {
-        text = toml_remove(toml_remove(text, {"river", river, "sketch_layer"}), {"river", river, "sketch_feature"});
+        for (const char* choice : {"_layer", "_feature"}) {
+            text = toml_remove(text, {drawn.table, drawn.index, drawn.key + choice});
+        }
     }
-    return toml_set(text, {"river", river, "sketch"}, written);
+    return toml_set(text, {drawn.table, drawn.index, drawn.key}, written);
 }
 
-std::string EditableRecipe::after_sketch_edit(const std::string& verb, const TomlPath& path,
+std::string EditableRecipe::after_points_edit(const Drawn& drawn, const std::string& verb, const TomlPath& path,
                                               const JsonValue& value) const {
-    const std::size_t river = std::get<std::size_t>(path[1]);
-    if (path.size() == 3 && verb == "set") {
-        return with_sketch(river, value);
+    JsonValue points = drawn.in(mapped_);
+    if (points.is_string()) {
+        throw InputError(fmt::format("Its points come from {}. Change them in that file.", points.get<std::string>()));
     }
-    JsonValue points = mapped_["river"][river]["sketch"];
+    if (path.size() == 3 && verb == "set") {
+        return with_points(drawn, value);
+    }
     const auto* index = path.size() == 4 ? std::get_if<std::size_t>(&path.back()) : nullptr;
     if (path.size() == 3 && verb == "append") {
         points.push_back(value);
     } else if (index == nullptr || *index >= points.size() + (verb == "insert" ? 1 : 0) || verb == "append") {
-        throw InputError("The sketch has no such point. It may just have been removed.");
+        throw InputError(fmt::format("The {} has no such point. It may just have been removed.", drawn.key));
     } else if (verb == "insert") {
         points.insert(points.begin() + static_cast<std::ptrdiff_t>(*index), value);
     } else if (verb == "remove") {
@@ -216,7 +219,7 @@ std::string EditableRecipe::after_sketch_edit(const std::string& verb, const Tom
     } else {
         points[*index] = value;
     }
-    return with_sketch(river, points);
+    return with_points(drawn, points);
 }
 
 std::string EditableRecipe::after(const JsonValue& operation) const {
@@ -227,13 +230,13 @@ std::string EditableRecipe::after(const JsonValue& operation) const {
     const TomlPath path = path_in(operation);
     const JsonValue value = operation.value("value", JsonValue());
     const auto [key, indices] = last_key_of(path);
-    if (key == "sketch") {
-        const auto* river = path.size() >= 3 ? std::get_if<std::size_t>(&path[1]) : nullptr;
-        if (river == nullptr || *river >= recipe_.rivers.size() || path[0] != TomlPath::value_type("river") ||
-            path.size() != 3 + indices) {
-            throw InputError("The recipe has no such river. It may just have been removed.");
+    if (const DrawnKind* kind = drawn_kind_of(key)) {
+        const auto* index = path.size() == 3 + indices ? std::get_if<std::size_t>(&path[1]) : nullptr;
+        if (index == nullptr || path[0] != TomlPath::value_type(kind->table) || !written_.contains(kind->table) ||
+            *index >= written_[kind->table].size()) {
+            throw InputError(fmt::format("The recipe has no such {}. It may just have been removed.", kind->noun));
         }
-        return after_sketch_edit(verb, path, value);
+        return after_points_edit({kind->table, *index, key}, verb, path, value);
     }
     if (verb == "remove") {
         const std::string text = toml_remove(text_, path);

@@ -26,18 +26,27 @@ class EditableRecipe {
     [[nodiscard]] EditableRecipe edited(const JsonValue& operation) const;
 
   private:
+    /// Where the points of a river's sketch, a protected area or a road are.
+    struct Drawn {
+        std::string table;
+        std::size_t index = 0;
+        std::string key;
+
+        [[nodiscard]] const JsonValue& in(const JsonValue& values) const { return values.at(table).at(index).at(key); }
+    };
+
     void map_values();
     /// Map points in the terrain's own system, rounded.
     [[nodiscard]] JsonValue as_written(std::vector<Vec2> points) const;
     /// The same for every point in a key's value. It refuses the name of a file.
     [[nodiscard]] JsonValue as_written(const std::string& key, const JsonValue& value) const;
-    [[nodiscard]] bool is_typed_in_own_system(std::size_t river) const;
+    [[nodiscard]] bool is_typed_in_own_system(const Drawn& drawn) const;
 
     // These give the new text.
     [[nodiscard]] std::string after(const JsonValue& operation) const;
-    [[nodiscard]] std::string after_sketch_edit(const std::string& verb, const TomlPath& path,
+    [[nodiscard]] std::string after_points_edit(const Drawn& drawn, const std::string& verb, const TomlPath& path,
                                                 const JsonValue& value) const;
-    [[nodiscard]] std::string with_sketch(std::size_t river, const JsonValue& points) const;
+    [[nodiscard]] std::string with_points(const Drawn& drawn, const JsonValue& points) const;
 
     std::string text_;
     Recipe recipe_;
