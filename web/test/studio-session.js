@@ -80,7 +80,7 @@ export async function visit(test, browser, { address, origin }, { fast = true } 
     for (const offset of [-150, 150]) {
       const pixel = [x + width / 2 + offset, y + height / 2 + offset];
       await page.mouse.move(...pixel);
-      anchors.push({ pixel, at: (await page.locator(".place").textContent()).split(/[,·]/, 2).map(Number) });
+      anchors.push({ pixel, at: (await page.locator("footer .place").textContent()).split(/[,·]/, 2).map(Number) });
     }
   };
   const pixelOf = (at) => {

@@ -282,6 +282,91 @@ test("a finished bake is shown with its water, charts and faults, and no editing
 
   await page.getByRole("button", { name: /^downhill/ }).click();
   await page.getByLabel("The world").hover();
-  const [east] = (await page.locator(".place").textContent()).split(",");
+  const [east] = (await page.locator("footer .place").textContent()).split(",");
   assert.ok(Math.abs(east - 402) < 12, `It flew to an easting of ${east}`);
+});
+
+test("an area and a road are drawn, the road gets a bridge, and the flood reaches a place", async (t) => {
+  const { page, file, server, values, ...user } = await openStudio(t, brook());
+  await user.showMap();
+  const colourAt = async (at) => {
+    const [x, y] = user.pixelOf(at);
+    return (await user.colours({ x, y, width: 1, height: 1 }))[0];
+  };
+  const corners = [
+    [100, 330],
+    [200, 330],
+    [150, 420],
+  ];
+  await user.press("Protect");
+  for (const corner of [...corners, corners[0]]) await user.click(corner);
+  // The side that closes the ring takes a new point like any other.
+  await user.drag([125, 375], [90, 400]);
+  assertNear((await values()).protect[0].area, [...corners, [90, 400]]);
+
+  await user.press("Road");
+  await user.click([300, 60]);
+  await page.mouse.dblclick(...user.pixelOf([300, 340]));
+  await page.getByLabel("Clearance under a bridge", { exact: true }).fill("3");
+  await page.keyboard.press("Enter");
+  await page.getByRole("button", { name: /Road 1 crosses brook by a bridge.*clearance 3/ }).waitFor();
+  // The recipe would refuse a ford that kept its clearance.
+  await user.press("ford");
+  await page.getByRole("button", { name: /by a ford/ }).waitFor();
+  await page.keyboard.press("Control+z");
+
+  await user.press("Place");
+  await user.click([150, 260]);
+  await user.press("Save");
+  await user.settled();
+  assert.match(readFileSync(file, "utf8"), /\[\[protect]].*\[\[road]].*clearance = 3.*\[\[place]]/s);
+
+  const asked = [];
+  page.on("request", (request) => asked.push(request.url()));
+  await page.getByLabel("Flood slider").fill("0.01");
+  const entry = page.getByRole("group", { name: "Flood" }).getByRole("button", { name: /^Place 1/ });
+  const rise = Number(/wet at ([\d.]+)/.exec(await entry.textContent())[1]);
+  assert.ok(Math.abs(rise - (await server.get("flood")).places[0].rise) <= 0.01);
+  const beside = [110, 260];
+  assert.ok(!isWater(await colourAt(beside)));
+  assert.equal(await entry.getAttribute("class"), null);
+  asked.length = 0;
+  await page.getByLabel("Flood slider").fill(String(Math.ceil(rise + 0.3)));
+  assert.ok(isWater(await colourAt(beside)));
+  assert.equal(await entry.getAttribute("class"), "wet");
+  await user.drag([150, 260], [150, 280]);
+  await page.getByText("Flood it again").waitFor();
+  assert.deepEqual(
+    asked.filter((url) => url.includes("flood")),
+    [],
+  );
+});
+
+test("terraforming writes only on Apply, and a revert gives back the file", async (t) => {
+  const { page, folder, server, ...user } = await openStudio(t);
+  const [original, untouched] = [filesOf(folder), await server.get("digest")];
+  await user.showMap();
+  await user.press("Terraform");
+  await user.click([100, 300]);
+  await page.mouse.dblclick(...user.pixelOf([400, 320]));
+  const setDepth = async (metres) => {
+    await page.getByLabel("Depth", { exact: true }).fill(metres);
+    await page.keyboard.press("Enter");
+  };
+  await setDepth("-1");
+  await page.getByText("the bed depth is -1").waitFor();
+  await setDepth("4");
+  await page.getByText(/by up to 4\sm/).waitFor();
+  assert.deepEqual(filesOf(folder), original);
+
+  await user.press("Apply to ground.r32");
+  await user.press("Revert Bed 1");
+  await page.getByRole("dialog").getByText("Restores").waitFor();
+  await user.settled();
+  assert.notEqual((await server.get("digest")).ground, untouched.ground);
+  await user.press("Revert in ground.r32");
+  await page.getByText("Took 1 bed out").waitFor();
+  await user.settled();
+  assert.deepEqual(filesOf(folder), original);
+  assert.deepEqual(await server.get("digest"), untouched);
 });

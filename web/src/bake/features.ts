@@ -1,13 +1,13 @@
 import type { View } from "../scene/view";
-import type { Point3, River, Solution, WaterRecords } from "./records";
+import type { Crossing, Point3, River, Solution, WaterRecords } from "./records";
 
-export const featureKinds = ["confluence", "outlet", "rapids", "waterfall", "culvert"] as const;
+export const featureKinds = ["confluence", "outlet", "rapids", "waterfall", "culvert", "crossing"] as const;
 export type FeatureKind = (typeof featureKinds)[number];
 
 /** A place worth looking at, and a view that shows it. */
 export interface Feature {
   river: string;
-  /** Metres: the drop of rapids or a waterfall, and the width of the others. */
+  /** Metres: the drop of rapids or a waterfall, the span of a crossing, and the width of the others. */
   size: number;
   view: View;
 }
@@ -122,6 +122,19 @@ function culverts(records: WaterRecords): Feature[] {
   }));
 }
 
+function crossings({ crossings = [] }: Solution): Feature[] {
+  return crossings.map((crossing) => ({
+    river: crossing.water ?? "",
+    size: crossing.span,
+    view: viewOfCrossing(crossing),
+  }));
+}
+
+/** From the side, and a little along the road. */
+export function viewOfCrossing({ at, span, abutments: [start, end] }: Crossing): View {
+  return { at, distance: 25 + 1.5 * span, bearing: bearingOf(end[0] - start[0], end[1] - start[1]) + 65, pitch: 28 };
+}
+
 /** The features of one kind, largest first. */
 export function findFeatures(kind: FeatureKind, solution: Solution, records: WaterRecords): Feature[] {
   const finders = {
@@ -130,6 +143,7 @@ export function findFeatures(kind: FeatureKind, solution: Solution, records: Wat
     rapids: () => rapids(solution),
     waterfall: () => waterfalls(records),
     culvert: () => culverts(records),
+    crossing: () => crossings(solution),
   };
   return finders[kind]().sort((a, b) => b.size - a.size);
 }

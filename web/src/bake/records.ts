@@ -11,7 +11,36 @@ export interface River {
   stations: { x: number[]; y: number[]; surface: number[]; width: number[]; corridor: number[]; kind: string[] };
 }
 
-export interface Solution {
+export interface Road {
+  name: string;
+  state: "existing" | "planned";
+  width: number;
+  line: Point[];
+}
+
+export interface Crossing {
+  road: string;
+  /** Null for the sea. */
+  water: string | null;
+  kind: "bridge" | "ford" | "culvert";
+  at: Point3;
+  span: number;
+  deck: number;
+  clearance: number;
+  abutments: [Point3, Point3];
+}
+
+/** What stands beside the water. */
+export interface Places {
+  protected: { name: string; parts: { outline: Point[]; holes: Point[][] }[] }[];
+  roads: Road[];
+  places: { name: string; at: Point }[];
+  crossings: Crossing[];
+}
+
+export const noPlaces: Places = { protected: [], roads: [], places: [], crossings: [] };
+
+export interface Solution extends Partial<Places> {
   origin: Point;
   rivers: River[];
   lakes?: { name: string; level: number; outlet?: string | null }[];

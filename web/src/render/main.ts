@@ -18,7 +18,7 @@ async function readJson<T>(file: string): Promise<T> {
 }
 
 async function featuresIn(folder: string): Promise<Features> {
-  const missing = ["rivers.json", ...pageFiles].find((name) => !existsSync(join(folder, name)));
+  const missing = pageFiles.find((name) => !existsSync(join(folder, name)));
   if (missing) throw new InputError(`${join(folder, missing)} is missing. Name the folder of a full bake.`);
   const solution = await readJson<Solution>(join(folder, "rivers.json"));
   const records = await readJson<WaterRecords>(join(folder, "water.json"));

@@ -1,4 +1,4 @@
-import type { WaterRecords } from "../bake/records";
+import { noPlaces, type Solution, type WaterRecords } from "../bake/records";
 import { Heights } from "../scene/heights";
 import { Stage } from "../scene/stage";
 import type { View } from "../scene/view";
@@ -18,6 +18,8 @@ async function load(): Promise<{ stage: Stage; overview: View }> {
   const stage = new Stage(document.createElement("canvas"), heights);
   const holes = records.culverts.flatMap(({ hole }) => hole);
   await read("water.glb", async (file) => stage.setWater(await file.arrayBuffer(), holes));
+  const { roads = [], crossings = [] } = await read<Solution>("rivers.json", (file) => file.json());
+  stage.setPlaces({ ...noPlaces, roads, crossings });
   return { stage, overview: wholeMap(heights) };
 }
 

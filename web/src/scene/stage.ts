@@ -8,10 +8,13 @@ import {
   Vector3,
   WebGLRenderer,
 } from "three";
-import type { Cell } from "../bake/records";
+import type { Cell, Places } from "../bake/records";
 import { Backdrop, layers } from "./backdrop";
+import { Bridges } from "./bridges";
 import { Daylight } from "./daylight";
+import { Flood } from "./flood";
 import type { Ground } from "./ground";
+import { Markings } from "./markings";
 import { Terrain } from "./terrain";
 import { terrainMaterial } from "./terrain-material";
 import type { Style, View } from "./view";
@@ -32,12 +35,15 @@ export class Stage {
   readonly target = new Vector3();
   readonly daylight = new Daylight();
   readonly terrain: Terrain;
+  readonly markings: Markings;
+  readonly bridges: Bridges;
   style: Style = { look: "shaded", wireframe: false, lod: 0 };
   /** Scales the haze. */
   haze = 1;
   private readonly backdrop = new Backdrop();
   private readonly materials = waterMaterials(this.daylight, this.backdrop);
   readonly water = new Water(this.materials);
+  readonly flood = new Flood(this.materials);
 
   constructor(
     canvas: HTMLCanvasElement,
@@ -49,16 +55,30 @@ export class Stage {
     this.renderer.shadowMap.enabled = true;
     // The second pass of a frame keeps the first one's shadows.
     this.renderer.shadowMap.autoUpdate = false;
-    this.terrain = new Terrain(ground, terrainMaterial(this.daylight));
+    this.markings = new Markings(ground);
+    this.bridges = new Bridges(ground);
+    this.terrain = new Terrain(ground, terrainMaterial(this.daylight, this.markings));
     this.camera.layers.enable(layers.water);
     this.scene.fog = this.daylight.fog;
-    this.scene.add(this.daylight.object, this.terrain.object, this.water.object);
+    this.scene.add(
+      this.daylight.object,
+      this.terrain.object,
+      this.bridges.object,
+      this.water.object,
+      this.flood.object,
+    );
   }
 
   /** Replaces the water by that of a water.glb. */
   async setWater(glb: ArrayBuffer, holes: readonly Cell[]): Promise<void> {
     this.water.replace(new Map([["all", await this.water.read(glb)]]));
     this.terrain.setWater(this.water.surface, holes);
+  }
+
+  /** Paints the roads and protected areas on the ground, and gives each bridge a deck. */
+  setPlaces(places: Places): void {
+    this.markings.show(places);
+    this.bridges.show(places);
   }
 
   resize(width: number, height: number): void {
@@ -100,10 +120,7 @@ export class Stage {
     const view = new Frustum().setFromProjectionMatrix(
       camera.projectionMatrix.clone().multiply(camera.matrixWorldInverse),
     );
-    // A narrow lens needs the detail of a usual one that stands nearer.
-    const halfTangent = (degrees: number) => Math.tan(MathUtils.degToRad(degrees / 2));
-    const nearer = halfTangent(camera.fov) / halfTangent(usualLens);
-    this.terrain.update(target.clone().lerp(camera.position, nearer), target, view);
+    this.terrain.update(target.clone().lerp(camera.position, this.nearer), target, view);
   }
 
   /** `seconds` sets how far the water has moved. Without `recast`, the shadows of the last frame stay. */
@@ -113,10 +130,18 @@ export class Stage {
     this.daylight.update(target, camera.position.distanceTo(target), this.haze);
     this.chooseTiles();
     this.water.setStyle(this.style, this.terrain.material);
+    this.flood.setStyle(this.style);
+    this.markings.update(target, this.nearer * camera.position.distanceTo(target));
     this.renderer.shadowMap.needsUpdate = recast;
     if (this.style.look === "shaded" && this.water.object.visible)
       this.backdrop.render(this.renderer, this.scene, camera);
     this.renderer.render(this.scene, camera);
+  }
+
+  /** A narrow lens needs the detail of a usual one that stands nearer, at this share of the distance. */
+  private get nearer(): number {
+    const halfTangent = (degrees: number) => Math.tan(MathUtils.degToRad(degrees / 2));
+    return halfTangent(this.camera.fov) / halfTangent(usualLens);
   }
 
   /** The last third of the way is not tested, since a target may lie in a channel or a wall. */

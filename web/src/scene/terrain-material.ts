@@ -1,5 +1,6 @@
 import { type IUniform, MeshLambertMaterial } from "three";
 import type { Daylight } from "./daylight";
+import type { Markings } from "./markings";
 import common from "./shaders/common.glsl";
 import ground from "./shaders/ground.glsl";
 
@@ -9,14 +10,17 @@ export interface Paint {
   uniforms: Record<string, IUniform>;
 }
 
-const natural: Paint = { source: "Ground paint() { return groundHere(normalize(vUp)); }\n", uniforms: {} };
+const natural: Paint = {
+  source: "Ground paint() { vec3 up = normalize(vUp); return withMarkings(groundHere(up), up); }\n",
+  uniforms: {},
+};
 
 /** By default grass, rock where it is steep, and gravel by the water, under three.js's own lighting. */
-export function terrainMaterial(daylight: Daylight, paint = natural): MeshLambertMaterial {
+export function terrainMaterial(daylight: Daylight, markings: Markings, paint = natural): MeshLambertMaterial {
   const material = new MeshLambertMaterial({ fog: false });
   material.customProgramCacheKey = () => paint.source;
   material.onBeforeCompile = (shader) => {
-    Object.assign(shader.uniforms, daylight.uniforms, paint.uniforms);
+    Object.assign(shader.uniforms, daylight.uniforms, markings.uniforms, paint.uniforms);
     shader.vertexShader = shader.vertexShader.replace(
       "void main() {",
       `attribute vec4 land;

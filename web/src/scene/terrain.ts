@@ -24,6 +24,8 @@ export class Terrain {
   detail = 1;
   /** Leaves out the shores and the holes. Change it only together with the ground's patches. */
   dry = false;
+  /** The squares that the last `update` chose. They cover the map. */
+  shown: { square: Square; patch: Patch }[] = [];
   private tiles = new Map<string, Tile>();
   private land: Land;
 
@@ -52,6 +54,7 @@ export class Terrain {
     const visited = new Map<string, Tile>();
     const distance = eye.distanceTo(target);
     this.object.clear();
+    this.shown = [];
     const visit = (square: Square, patch: Patch) => {
       const key = `${square.column} ${square.row} ${square.stride}`;
       const tile = this.tiles.get(key) ?? this.tileOf(square, patch);
@@ -64,8 +67,10 @@ export class Terrain {
       const quarters =
         square.stride > 1 && (near || watched) && view.intersectsBox(tile.solid) ? this.quartersOf(square) : [];
       const patches = quarters.flatMap((quarter) => ground.patch(quarter) ?? []);
-      if (quarters.length === 0 || patches.length < quarters.length) this.object.add(this.meshOf(tile, square, patch));
-      else for (const [at, quarter] of quarters.entries()) visit(quarter, patches[at]);
+      if (quarters.length === 0 || patches.length < quarters.length) {
+        this.object.add(this.meshOf(tile, square, patch));
+        this.shown.push({ square, patch });
+      } else for (const [at, quarter] of quarters.entries()) visit(quarter, patches[at]);
     };
     const whole = ground.patch(ground.root);
     if (whole) visit(ground.root, whole);

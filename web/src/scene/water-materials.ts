@@ -12,6 +12,7 @@ import type { Daylight } from "./daylight";
 import attribute from "./shaders/attribute.glsl";
 import common from "./shaders/common.glsl";
 import curtain from "./shaders/curtain.glsl";
+import floodVertex from "./shaders/flood-vertex.glsl";
 import sky from "./shaders/sky.glsl";
 import spray from "./shaders/spray.glsl";
 import surface from "./shaders/surface.glsl";
@@ -19,11 +20,20 @@ import waterCommon from "./shaders/water-common.glsl";
 import varyings from "./shaders/water-varyings.glsl";
 import vertex from "./shaders/water-vertex.glsl";
 
+/** Cuts a surface off at its shore. Pixels beside the shore are shaded first, since their neighbours need them. */
+const withinShore = (main: string) => `${main.replace("void main()", "void shade()")}
+  void main() {
+    if (vDepth + 2.0 * fwidth(vDepth) < 0.0) discard;
+    shade();
+    if (vDepth <= 0.0) discard;
+  }`;
+
 export function waterMaterials(daylight: Daylight, backdrop: Backdrop) {
   const atlas: { value: Texture | null } = { value: null };
+  const rise = { value: 0 };
   const material = (main: string, options: ShaderMaterialParameters = {}) =>
     new ShaderMaterial({
-      uniforms: { ...UniformsUtils.clone(UniformsLib.lights), ...daylight.uniforms, ...backdrop.uniforms, atlas },
+      uniforms: { ...UniformsUtils.clone(UniformsLib.lights), ...daylight.uniforms, ...backdrop.uniforms, atlas, rise },
       vertexShader: [varyings, vertex].join("\n"),
       fragmentShader: [varyings, common, sky, waterCommon, main].join("\n"),
       lights: true,
@@ -40,11 +50,24 @@ export function waterMaterials(daylight: Daylight, backdrop: Backdrop) {
     flow: coloured("LOOK_FLOW"),
     uv: coloured("LOOK_UV"),
   };
+  // It wins over the water that it covers, which at the sea is just as high.
+  const flooding = {
+    vertexShader: [varyings, floodVertex].join("\n"),
+    vertexColors: false,
+    polygonOffset: true,
+    polygonOffsetFactor: -0.5,
+    polygonOffsetUnits: -2,
+  };
   const wire = (color: number) => new MeshBasicMaterial({ color, wireframe: true, transparent: true, fog: false });
   return {
     atlas,
     /** Only front faces are drawn, so a folded triangle shows as a hole. */
     surfaces,
+    rise,
+    floods: {
+      shaded: material(withinShore(surface), flooding),
+      chart: material(withinShore(attribute), { ...flooding, defines: { LOOK_CHART: "" } }),
+    },
     curtain: material(curtain, sheer),
     spray: material(spray, { ...sheer, polygonOffset: true, polygonOffsetFactor: -0.5, polygonOffsetUnits: -2 }),
     wires: { water: wire(0xffd21f), curtain: wire(0xff3ea5), spray: wire(0x35e0ff), built: wire(0xffffff) },

@@ -1,3 +1,5 @@
+import type { Crossing } from "../bake/records";
+
 const rounded = (value: number, digits: number) =>
   value.toLocaleString("en", {
     maximumSignificantDigits: Math.max(digits, Math.trunc(Math.abs(value)).toString().length),
@@ -16,3 +18,15 @@ export function roundStep(value: number): number {
   const power = 10 ** Math.floor(Math.log10(value));
   return power * ([5, 2].find((factor) => factor * power <= value) ?? 1);
 }
+
+/** What it is, and its sizes. */
+export function crossingWords({ road, water, kind, span, deck, clearance }: Crossing): [string, string] {
+  const over = clearance < 0 && kind === "ford" ? `${metres(-clearance)} deep` : `clearance ${metres(clearance)}`;
+  return [
+    `${road} crosses ${water ?? "the sea"} by a ${kind}`,
+    `Span ${metres(span)}, deck at ${amount(deck, "m", 4)}, ${over}`,
+  ];
+}
+
+/** A rise of the flood, rounded up to the slider's step so that the slider at this value has reached it. */
+export const riseWords = (rise: number) => `${(Math.ceil(100 * rise) / 100).toFixed(2)}\u00a0m`;

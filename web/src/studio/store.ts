@@ -1,15 +1,18 @@
-import type { Point, River } from "../bake/records";
-import type { Recipe, Report, Section, Status } from "./link/protocol";
+import type { Places, Point, River } from "../bake/records";
+import type { Bed, Flood, Recipe, Report, Section, Status, StoredBed } from "./link/protocol";
 import { Signal } from "./signal";
 
-export type Tool = "select" | "river" | "pin" | "lake" | "spring";
+/** What is drawn as a line of points, and what is put at one. */
+export type LineKind = "river" | "protect" | "road" | "bed";
+export type SpotKind = "lake" | "spring" | "place";
+export type Tool = "select" | "pin" | LineKind | SpotKind;
 export type Overlay = "none" | "cut" | "corridors" | "catchment";
 
 /** A part of the recipe by its place there, or a solved river that has no sketch. */
 export type Selection =
-  | { kind: "river"; index: number; point?: number }
+  | { kind: LineKind; index: number; point?: number }
   | { kind: "pin"; index: number; pin: number }
-  | { kind: "lake" | "spring"; index: number }
+  | { kind: SpotKind; index: number }
   | { kind: "stream"; name: string };
 
 /** The world that is on show. */
@@ -17,6 +20,9 @@ export interface World {
   revision: number;
   heightRange: [number, number];
   rivers: ReadonlyMap<string, River>;
+  places: Places;
+  /** Metres between samples. */
+  cell: number;
 }
 
 /** Everything that more than one part of the page shows. */
@@ -31,14 +37,24 @@ export const store = {
   report: new Signal<Report | undefined>(undefined),
 
   tool: new Signal<Tool>("select"),
-  /** The points of a river that is being drawn. */
+  /** The points of a line that is being drawn. */
   draft: new Signal<Point[]>([]),
+  /** The bed for terraforming, once it is drawn and until it is applied. */
+  bed: new Signal<Bed | undefined>(undefined),
+  /** The beds in the heightmap. */
+  beds: new Signal<StoredBed[]>([]),
   selection: new Signal<Selection | undefined>(undefined),
   /** The river in the charts, and metres from its source. */
   cursor: new Signal<{ river: string; distance: number } | undefined>(undefined),
   section: new Signal<Section | undefined>(undefined),
   /** The map point and height under the pointer. */
   pointer: new Signal<{ at: Point; height: number } | undefined>(undefined),
+
+  /** Metres that the rivers have risen. */
+  rise: new Signal(0),
+  /** Of the world on show, if it has been asked for. */
+  flood: new Signal<Flood | undefined>(undefined),
+  flooding: new Signal(false),
 
   map: new Signal(false),
   before: new Signal(false),

@@ -5,7 +5,9 @@ import { followPointer } from "./edit/pointer";
 import { followSelection } from "./edit/selection";
 import { followKeys, shortcutsOf } from "./edit/shortcuts";
 import { get } from "./link/api";
+import { followBeds } from "./link/beds";
 import { editor } from "./link/editor";
+import { followFlood } from "./link/flood";
 import type { Changes, Status } from "./link/protocol";
 import { followStatus } from "./link/status";
 import { controls, hintLine } from "./panels/controls";
@@ -41,6 +43,8 @@ async function start(): Promise<void> {
   top.append(...header(editable));
   editor.follow();
   followSelection();
+  followFlood();
+  if (editable) followBeds();
 
   await statusWhen(({ world }) => world > 0);
   const first = await get<Changes>("world");

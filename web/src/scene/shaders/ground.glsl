@@ -69,3 +69,21 @@ Ground groundHere(vec3 up) {
   ground.colour *= 1.0 - 0.42 * beside * smoothstep(0.14, 0.03, overWater + 0.08 * tufts.x);
   return ground;
 }
+
+// The uniforms of `Markings`.
+uniform bool marked;
+uniform sampler2D markingsMap;
+uniform vec4 markingsTransform;
+uniform vec3 roadColours[2];
+
+Ground withMarkings(Ground ground, vec3 up) {
+  if (!marked) return ground;
+  vec2 uv = vPlace.xz * markingsTransform.xy + markingsTransform.zw;
+  vec3 here = texture2D(markingsMap, uv).rgb;
+  vec2 perPixel = min(fwidth(here.rg), 0.5) + 1e-3;
+  if (clamp(uv, 0.0, 1.0) != uv) return ground;
+  vec2 inside = smoothstep(0.5 - perPixel, 0.5 + perPixel, here.rg);
+  float border = 1.0 - smoothstep(0.0, min(0.45, 2.0 * perPixel.y), abs(here.g - 0.5));
+  ground.colour = mix(ground.colour, vec3(0.42, 0.24, 0.62), max(0.16 * inside.g, 0.9 * border));
+  return blend(ground, Ground(mix(roadColours[0], roadColours[1], here.b / max(here.r, 0.01)), up), inside.r);
+}

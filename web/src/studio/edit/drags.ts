@@ -3,6 +3,7 @@ import { insert, set } from "../link/operations";
 import { store } from "../store";
 import type { Pixel } from "../view/lens";
 import type { Viewport } from "../view/viewport";
+import { cancelGesture, change } from "./changes";
 import { refitLake } from "./commands";
 import type { Handle } from "./handles";
 
@@ -51,17 +52,17 @@ export function handleDrag({ lens, overview }: Viewport, start: Pixel, handle: H
   const goesOn = () => editor.interruptions.value === interruptions;
   // It must not jump to the pointer's tip.
   const [x, y] = lens.pixelOf(lens.draped(at)) ?? start;
-  if (handle.unborn) editor.edit([insert(path, at)], gesture);
+  if (handle.unborn) change(insert(path, at), gesture);
   store.selection.value = selection;
   cancelHeld = () => {
     if (!goesOn()) return false;
-    editor.cancel(gesture);
+    cancelGesture(gesture);
     return true;
   };
   return {
     move(pixel) {
       const to = lens.pickOnMap([pixel[0] + x - start[0], pixel[1] + y - start[1]]);
-      if (to && goesOn()) editor.edit([set(path, to)], gesture);
+      if (to && goesOn()) change(set(path, to), gesture);
     },
     end(moved) {
       cancelHeld = undefined;

@@ -1,14 +1,18 @@
 import type { Point } from "../../bake/records";
 import type { Values } from "../link/protocol";
 import type { Selection } from "../store";
+import { isLine, typedPoints } from "./shapes";
 
 interface Thing {
   name?: string;
   at?: Point;
   sketch?: Point[];
+  area?: Point[] | string;
+  line?: Point[] | string;
+  points?: Point[];
 }
 
-const placeOf = ({ at, sketch }: Thing) => JSON.stringify(at ?? sketch);
+const placeOf = ({ at, sketch, area, line, points }: Thing) => JSON.stringify(at ?? sketch ?? area ?? line ?? points);
 
 /** Where an entry of a list has gone: known by its name, by its place on the map, or as the only one that moved. */
 function indexAfter(index: number, before: Thing[] = [], after: Thing[] = []): number | undefined {
@@ -31,11 +35,12 @@ export function selectionAfter(selection: Selection, before: Values, after: Valu
   const list = selection.kind === "pin" ? "river" : selection.kind;
   const index = indexAfter(selection.index, before[list], after[list]);
   if (index === undefined) return;
-  if (list !== "river") return { kind: list, index };
-  const [was, is] = [before.river?.[selection.index], after.river?.[index]];
   if (selection.kind === "pin") {
-    const pin = indexAfter(selection.pin, was?.pin, is?.pin);
+    const pin = indexAfter(selection.pin, before.river?.[selection.index].pin, after.river?.[index].pin);
     return pin === undefined ? { kind: "river", index } : { kind: "pin", index, pin };
   }
-  return was?.sketch.length === is?.sketch.length ? { ...selection, index } : { kind: "river", index };
+  const moved = { ...selection, index };
+  const keepsPoints =
+    isLine(selection) && typedPoints(before, selection).length === typedPoints(after, { ...selection, index }).length;
+  return keepsPoints ? moved : { kind: selection.kind, index };
 }

@@ -1,9 +1,10 @@
+import { crossingWords } from "../format";
 import { Signal } from "../signal";
 import { canEdit, store } from "../store";
 import type { Pixel } from "../view/lens";
 import type { Viewport } from "../view/viewport";
 import { distancesOf } from "../world/stations";
-import { click, faultAt, stationAtPixel } from "./clicks";
+import { click, crossingAt, faultAt, stationAtPixel } from "./clicks";
 import { deleteSelection } from "./commands";
 import { type Drag, handleDrag, orbitDrag, panDrag } from "./drags";
 import { type Handle, handleAt } from "./handles";
@@ -44,10 +45,11 @@ export function followPointer(surface: HTMLElement, viewport: Viewport): void {
     const station = charted && stationAtPixel(viewport, pixel, [charted]);
     if (station) store.cursor.value = { river: charted.name, distance: distancesOf(charted)[station.index] };
     const fault = faultAt(viewport, pixel);
-    surface.title = fault?.what ?? "";
+    const crossing = crossingAt(viewport, pixel);
+    surface.title = fault?.what ?? (crossing ? crossingWords(crossing).join("\n") : "");
     if (store.tool.value !== "select") surface.style.cursor = "crosshair";
     else if (handle) surface.style.cursor = handle.unborn ? "copy" : "move";
-    else surface.style.cursor = fault || stationAtPixel(viewport, pixel) ? "pointer" : "grab";
+    else surface.style.cursor = fault || crossing || stationAtPixel(viewport, pixel) ? "pointer" : "grab";
   };
 
   surface.addEventListener("pointerdown", (event) => {

@@ -1,7 +1,8 @@
 import { editor } from "../link/editor";
 import { type Overlay, store } from "../store";
 import type { Viewport } from "../view/viewport";
-import { backOut, chooseTool, deleteSelection, finishRiver, undo } from "./commands";
+import { step } from "./changes";
+import { backOut, chooseTool, deleteSelection, finishLine, undo } from "./commands";
 import { cancelDrag } from "./drags";
 import { pointsOf } from "./selection";
 
@@ -16,6 +17,7 @@ export interface Shortcut {
 
 const overlays: Overlay[] = ["none", "cut", "corridors", "catchment"];
 const tools = ["select", "river", "pin", "lake", "spring"] as const;
+const landTools = ["protect", "road", "place", "bed"] as const;
 
 const toggle = (flag: { value: boolean }) => () => {
   flag.value = !flag.value;
@@ -35,10 +37,16 @@ export function shortcutsOf({ rig }: Viewport): Shortcut[] {
       edits: true,
       run: (at) => chooseTool(tools[at]),
     },
-    { keys: ["Enter"], does: "Finish the river", edits: true, run: finishRiver },
+    {
+      keys: ["A", "O", "N", "T"],
+      does: "Protected area, road, named place, terraform",
+      edits: true,
+      run: (at) => chooseTool(landTools[at]),
+    },
+    { keys: ["Enter"], does: "Finish the line", edits: true, run: finishLine },
     { keys: ["Delete", "Backspace"], does: "Delete what is selected", edits: true, run: takeBack },
     { keys: ["Ctrl+Z"], does: "Undo", edits: true, run: undo },
-    { keys: ["Ctrl+Shift+Z", "Ctrl+Y"], does: "Redo", edits: true, run: () => editor.send("redo") },
+    { keys: ["Ctrl+Shift+Z", "Ctrl+Y"], does: "Redo", edits: true, run: () => step("redo") },
     { keys: ["Ctrl+S"], does: "Save", edits: true, run: () => editor.send("save") },
     { keys: ["Escape"], does: "Cancel, or select nothing", run: () => cancelDrag() || backOut() },
     { keys: ["M"], does: "Map or 3D", run: toggle(store.map) },

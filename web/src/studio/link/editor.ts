@@ -9,7 +9,9 @@ const restMilliseconds = 150;
 
 interface Call {
   name: string;
-  body: { operations?: Operation[]; gesture?: string; keep?: string };
+  body: { operations?: Operation[]; gesture?: string; keep?: string; base?: number };
+  /** Told whether the server took it. */
+  done?(taken: boolean): void;
   madeAt: number;
   /** For an undo: it is sent only if this gesture made the last step. */
   cancels?: string;
@@ -45,6 +47,12 @@ class Editor {
   send(name: "edit" | "undo" | "redo" | "save" | "resolve", body: Call["body"] = {}): void {
     if (!body.gesture) this.interruptions.value++;
     this.enqueue({ name, body, madeAt: performance.now() });
+  }
+
+  /** Writes to the heightmap, after any edits that are waiting. Says whether it did. */
+  rewrite(name: "terraform" | "revert", request: object, base: number): Promise<boolean> {
+    const body = { ...request, apply: true, base };
+    return new Promise((done) => this.enqueue({ name, body, madeAt: performance.now(), done }));
   }
 
   /** Takes back all of a gesture, however much of it the server has had. */
@@ -91,8 +99,10 @@ class Editor {
     this.inFlight = call;
     try {
       if (!call.cancels || call.cancels === this.lastGesture) await this.deliver(call);
+      call.done?.(true);
     } catch (error) {
       complain((error as Error).message);
+      call.done?.(false);
       this.interrupt();
     }
     this.inFlight = undefined;
@@ -101,7 +111,7 @@ class Editor {
 
   private async deliver({ name, body }: Call): Promise<void> {
     const revision = this.confirmed?.revision;
-    this.confirmed = await post<Recipe>(name, { ...body, base: name === "edit" ? revision : undefined });
+    this.confirmed = await post<Recipe>(name, name === "edit" ? { ...body, base: revision } : body);
     if (this.confirmed.revision !== revision) this.lastGesture = body.gesture;
     const { kept } = this.confirmed;
     if (!kept) return;
@@ -114,6 +124,7 @@ class Editor {
 
   /** Waiting edits name things by their places in a recipe that is no longer there. A Save still holds. */
   private interrupt(): void {
+    for (const { done } of this.queue) done?.(false);
     this.queue = this.queue.filter(({ name }) => name === "save");
     this.interruptions.value++;
   }

@@ -1,5 +1,5 @@
 // The answers of docs/studio-protocol.md, as far as the page reads them.
-import type { Point, River, WaterRecords } from "../../bake/records";
+import type { Places, Point, River, WaterRecords } from "../../bake/records";
 
 export interface Progress {
   stage: string;
@@ -34,6 +34,43 @@ export interface Changes {
   chunks: Record<string, number>;
   rivers: { names: string[]; changed: River[] };
   records: WaterRecords | null;
+}
+
+/** It has only the crossings if the page has the rest. */
+export type PlaceChanges = Partial<Places> & Pick<Places, "crossings"> & { revision: number };
+
+export interface Flood {
+  world: number;
+  max_rise: number;
+  first_bank: { river: string; at: Point; rise: number } | null;
+  places: { name: string; kind: "point" | "area"; at: Point; rise: number | null }[];
+}
+
+export interface Bed {
+  name: string;
+  points: Point[];
+  width: number;
+  depth: number;
+  sharpness: number;
+  excess: number;
+  smoothing: number;
+}
+
+export type StoredBed = Omit<Bed, "width"> & { width: number | null; has_z: boolean };
+
+export interface BedReport {
+  base: number;
+  file: string;
+  undo_file: string;
+  reverted: string[];
+  lowered: number;
+  raised: number;
+  greatest_lowering: number;
+  cut: number;
+  fill: number;
+  changed: Point[] | null;
+  kept: number;
+  notices: string[];
 }
 
 export interface Profile {
@@ -94,6 +131,22 @@ export interface Values {
   }[];
   lake?: { name?: string; at: Point; level: number }[];
   spring?: { name?: string; at: Point; discharge?: number }[];
+  /** A string in place of points is the path of their file. */
+  protect?: { name?: string; area: Point[] | string }[];
+  road?: {
+    name?: string;
+    line: Point[] | string;
+    width?: number;
+    state?: string;
+    crossing?: string;
+    clearance?: number;
+    max_grade?: number;
+    side_slope?: number;
+  }[];
+  place?: { name?: string; at: Point }[];
+  /** The page's own, and no part of the recipe: the bed that is being drawn for terraforming. */
+  bed?: Bed[];
+  terrain?: { file?: string };
   network?: { min_catchment?: number; rainfall?: number | string; rainfall_range?: number[] };
 }
 

@@ -1,9 +1,12 @@
-import { chooseTool } from "../edit/commands";
+import { chooseTool, noHeightmap } from "../edit/commands";
+import { fileOf, values } from "../edit/selection";
+import { isLine, isLineKind, nouns, shapes } from "../edit/shapes";
 import type { Shortcut } from "../edit/shortcuts";
 import { watch } from "../signal";
-import { canEdit, type Overlay, store, type Tool } from "../store";
+import { canEdit, type LineKind, type Overlay, store, type Tool } from "../store";
 import type { Viewport } from "../view/viewport";
 import { button, choice, el, icon, iconButton } from "./dom";
+import { floodCard } from "./flood-card";
 import { helpDialog } from "./help-dialog";
 import { legend, scaleBar } from "./legend";
 
@@ -16,6 +19,10 @@ const tools: [tool: Tool, label: string, title: string][] = [
   ["pin", "Pin", "Fix a river's place, level or width (P)"],
   ["lake", "Lake", "Fill a hollow (L)"],
   ["spring", "Spring", "Start a stream that finds its own way (S)"],
+  ["protect", "Protect", "Draw an area that keeps its ground (A)"],
+  ["road", "Road", "Draw a road (O)"],
+  ["place", "Place", "Name a place, to see when it floods (N)"],
+  ["bed", "Terraform", "Cut a riverbed into the heightmap file itself (T)"],
 ];
 
 function toolbox(): HTMLElement {
@@ -24,6 +31,10 @@ function toolbox(): HTMLElement {
     watch([store.tool, store.recipe, store.outage], () => {
       element.ariaPressed = String(store.tool.value === tool);
       element.disabled = tool !== "select" && !canEdit();
+      // It can still be pressed, and then says why it is off.
+      const off = tool === "bed" && !values().terrain?.file;
+      element.classList.toggle("stale", off);
+      element.title = off ? noHeightmap : title;
     });
     return element;
   });
@@ -51,22 +62,35 @@ function viewButtons({ rig, moves }: Viewport, shortcuts: Shortcut[]): HTMLEleme
   );
 }
 
+/** Before a line's first point, and until it has enough. */
+const drawingHints: Record<LineKind, [string, string]> = {
+  river: [
+    "Click where the river begins. A rough line will do: it finds the valley and flows downhill.",
+    "Click along the valley.",
+  ],
+  protect: ["Click at a corner of the ground that must keep its heights.", "Click at the next corner."],
+  road: ["Click where the road begins. It gets a crossing wherever it meets water.", "Click along the road."],
+  bed: ["Click where the bed begins. Nothing is written until you apply it.", "Click along the bed."],
+};
+
 function hint(editable: boolean): string {
   const selection = store.selection.value;
   const points = store.draft.value.length;
-  if (store.tool.value === "river") {
-    if (points === 0)
-      return "Click where the river begins. A rough line will do: it finds the valley and flows downhill.";
-    if (points === 1) return "Click along the valley. Esc cancels.";
+  const tool = store.tool.value;
+  if (isLineKind(tool)) {
+    if (points === 0) return drawingHints[tool][0];
+    if (points < shapes[tool].least) return `${drawingHints[tool][1]} Esc cancels.`;
     return "Click to go on. Double-click or press Enter to finish. Backspace takes a point back.";
   }
-  if (store.tool.value === "pin")
-    return "Click on or beside a drawn river to make it pass there. Then set a level or a width.";
-  if (store.tool.value === "lake") return "The hollows are shown in blue. Click in one to fill it.";
-  if (store.tool.value === "spring") return "Click on a hillside. The stream finds its own way down.";
-  if (selection?.kind === "river")
+  if (tool === "pin") return "Click on or beside a drawn river to make it pass there. Then set a level or a width.";
+  if (tool === "lake") return "The hollows are shown in blue. Click in one to fill it.";
+  if (tool === "place") return "Click on a spot. The flood slider tells when it gets wet.";
+  if (tool === "spring") return "Click on a hillside. The stream finds its own way down.";
+  if (fileOf(selection)) return `Its points are in ${fileOf(selection)}. Edit that file, and the page reloads it.`;
+  if (isLine(selection))
     return "Drag a point to move it, or the dashed line to add one. Alt-click a point to delete it.";
-  if (selection && selection.kind !== "stream") return `Drag the ${selection.kind} to move it. Delete removes it.`;
+  if (selection && selection.kind !== "stream")
+    return `Drag the ${nouns[selection.kind]} to move it. Delete removes it.`;
   const moving = `Drag to pan, ${store.map.value ? "" : "right-drag to orbit, "}scroll to zoom.`;
   return `${moving} Click a river to ${editable ? "edit it, or press R to draw one" : "see its profile"}.`;
 }
@@ -109,5 +133,5 @@ export function controls(viewport: Viewport, shortcuts: Shortcut[], editable: bo
     Math.max(...[...left, corner].map(({ offsetWidth }) => offsetWidth)) + looks.offsetTop + clearance,
     looks.offsetTop + looks.offsetHeight + clearance,
   ];
-  return [...left, looks, keys, corner];
+  return [...left, looks, keys, floodCard(viewport), corner];
 }

@@ -13,6 +13,7 @@ export interface NumberOptions {
   /** The slider's ends. Values beyond them can be typed. */
   range(): [number, number];
   logarithmic?: boolean;
+  whole?: boolean;
   /** What the recipe says, if anything. */
   read(): number | undefined;
   /** What holds where the recipe says nothing. With this, the field can be reset. */
@@ -23,7 +24,7 @@ export interface NumberOptions {
 const notches = 500;
 
 /** A slider, and a box to type in. */
-export function numberField({ label, unit, range, logarithmic, read, otherwise, write }: NumberOptions): Field {
+export function numberField({ label, unit, range, logarithmic, whole, read, otherwise, write }: NumberOptions): Field {
   const [warp, unwarp] = logarithmic ? [Math.log, Math.exp] : [Number, Number];
   const slider = el("input", { type: "range", min: "0", max: String(notches), ariaLabel: `${label} slider` });
   const box = el("input", { type: "number", step: "any", ariaLabel: label });
@@ -44,7 +45,7 @@ export function numberField({ label, unit, range, logarithmic, read, otherwise, 
     const [low, high] = range().map((end) => warp(end));
     const value = unwarp(low + ((high - low) * slider.valueAsNumber) / notches);
     gesture ??= newGesture();
-    write(Number(logarithmic ? value.toPrecision(2) : value.toFixed(high - low > 100 ? 0 : 2)), gesture);
+    write(Number(logarithmic ? value.toPrecision(2) : value.toFixed(whole || high - low > 100 ? 0 : 2)), gesture);
   };
   slider.onchange = () => {
     gesture = undefined;
@@ -112,6 +113,14 @@ export function optionField(
     for (const [at, option] of options.entries()) buttons[at].ariaPressed = String(option === read());
   };
   return { element: el("div", "options", label, el("div", "choice", ...buttons)), refresh };
+}
+
+export function shownIf(holds: () => boolean, { element, refresh }: Field): Field {
+  const refreshed = () => {
+    element.hidden = !holds();
+    refresh();
+  };
+  return { element, refresh: refreshed };
 }
 
 export function noteField(read: () => string): Field {

@@ -1,15 +1,25 @@
+import { writer } from "../edit/changes";
 import { deleteSelection } from "../edit/commands";
 import { sketchName, solvedRiver, values } from "../edit/selection";
 import { amount, metres } from "../format";
 import { editor } from "../link/editor";
-import { remove, set, setOrRemove } from "../link/operations";
-import type { Path } from "../link/protocol";
+import { remove, set } from "../link/operations";
 import { type Selection, store, tell } from "../store";
 import type { Overview } from "../world/overview";
 import { lengthOf, nearestStation } from "../world/stations";
-import { actionField, type Field, nameField, noteField, numberField, optionField, switchField } from "./fields";
+import {
+  actionField,
+  type Field,
+  nameField,
+  noteField,
+  numberField,
+  optionField,
+  shownIf,
+  switchField,
+} from "./fields";
+import { areaForm, deleteFields, placeForm, roadForm } from "./place-forms";
+import { bedForm } from "./terraform";
 
-const writer = (path: Path) => (value: unknown, gesture?: string) => editor.edit([setOrRemove(path, value)], gesture);
 const widthRange = (overview: Overview) => (): [number, number] => [
   2 * overview.ground.cell,
   100 * overview.ground.cell,
@@ -54,7 +64,6 @@ function riverForm(index: number, overview: Overview): Field[] {
       },
     });
   const style = () => river()?.carve?.style?.toLowerCase() ?? settled()?.style ?? "natural";
-  const hasPoint = () => store.selection.value?.kind === "river" && store.selection.value.point !== undefined;
   return [
     nameField(() => sketchName(index), writer([...path, "name"])),
     summary(whole),
@@ -86,8 +95,7 @@ function riverForm(index: number, overview: Overview): Field[] {
       () => river()?.valley !== undefined,
       "wide",
     ),
-    actionField("Delete point", () => deleteSelection(), hasPoint),
-    actionField("Delete river", () => deleteSelection(whole)),
+    ...deleteFields(whole, "Delete river"),
   ];
 }
 
@@ -181,6 +189,14 @@ export function formOf(selection: Selection, overview: Overview): Field[] {
       return lakeForm(selection.index, overview);
     case "spring":
       return springForm(selection.index);
+    case "protect":
+      return areaForm(selection.index);
+    case "road":
+      return roadForm(selection.index);
+    case "place":
+      return placeForm(selection.index);
+    case "bed":
+      return bedForm(widthRange(overview));
     case "stream":
       return [noteField(() => selection.name), summary(selection)];
   }
@@ -209,9 +225,5 @@ export function networkForm({ ground }: Overview): Field[] {
     read: () => values().network?.min_catchment ?? store.recipe.value?.min_catchment ?? undefined,
     write: writer(["network", "min_catchment"]),
   });
-  const refresh = () => {
-    threshold.element.hidden = !isOn();
-    threshold.refresh();
-  };
-  return [switchField("Find streams from the land", isOn, turn), { element: threshold.element, refresh }];
+  return [switchField("Find streams from the land", isOn, turn), shownIf(isOn, threshold)];
 }

@@ -1,3 +1,4 @@
+import { canStep, step } from "../edit/changes";
 import { undo } from "../edit/commands";
 import { counted } from "../format";
 import { editor } from "../link/editor";
@@ -17,16 +18,16 @@ function activity(): [kind: string, words: string] {
 function editButtons(): HTMLElement[] {
   const dialog = bakeDialog();
   const back = iconButton("undo", "Undo (Ctrl+Z)", undo);
-  const forth = iconButton("redo", "Redo (Ctrl+Y)", () => editor.send("redo"));
+  const forth = iconButton("redo", "Redo (Ctrl+Y)", () => step("redo"));
   const save = button("Save", () => editor.send("save"), { title: "Write the recipe (Ctrl+S)" });
   const bake = button("", () => dialog.showModal(), {
     className: "primary",
     title: "Write the finished files to a folder",
   });
-  watch([store.status, store.outage, store.draft], () => {
+  watch([store.status, store.outage, store.draft, store.bed, store.selection], () => {
     const status = store.outage.value ? undefined : store.status.value;
-    back.disabled = !status?.can_undo && store.draft.value.length === 0;
-    forth.disabled = !status?.can_redo;
+    back.disabled = !(status && canStep("undo")) && store.draft.value.length === 0;
+    forth.disabled = !(status && canStep("redo"));
     save.disabled = !status?.unsaved;
     bake.disabled = !status;
     bake.textContent = status?.bake?.status === "running" ? "Baking…" : "Bake";

@@ -1,7 +1,10 @@
-import { visitFault } from "../edit/clicks";
+import { type Crossing, noPlaces, type Places, type Point } from "../../bake/records";
+import { visitCrossing, visitFault } from "../edit/clicks";
 import { faultsShown } from "../edit/handles";
-import { isSame, pointsOf, sketchName, solvedRiver, values } from "../edit/selection";
-import { amount, counted, metres } from "../format";
+import { fileOf, isSame, placeName, pointsOf, sketchName, solvedRiver, values } from "../edit/selection";
+import { nouns, wholeOf } from "../edit/shapes";
+import { amount, counted, crossingWords, metres } from "../format";
+import { bedPreview } from "../link/beds";
 import { watch } from "../signal";
 import { canEdit, type Selection, store } from "../store";
 import type { Viewport } from "../view/viewport";
@@ -9,18 +12,16 @@ import { lengthOf, longestFirst } from "../world/stations";
 import { button, el, fill, icon, refiller } from "./dom";
 import type { Field } from "./fields";
 import { formOf, networkForm } from "./forms";
+import { storedBeds, writing } from "./terraform";
 
-const streamsListed = 200;
+/** Of the things that the user has not drawn one by one. */
+const mostListed = 200;
 
 interface Row {
   selection: Selection;
   name: string;
   detail: string;
 }
-
-/** A river stands for its points too. */
-const wholeOf = (selection?: Selection): Selection | undefined =>
-  selection?.kind === "river" ? { kind: "river", index: selection.index } : selection;
 
 function rowOf(selection: Selection, name: string): Row {
   const river = selection.kind === "pin" ? undefined : solvedRiver(selection);
@@ -39,6 +40,17 @@ function recipeRows(): Row[] {
   ];
 }
 
+function placeRows(): Row[] {
+  const rows = (["protect", "road", "place"] as const).flatMap((kind) =>
+    (values()[kind] ?? []).map((table, index): Row => {
+      const detail = fileOf({ kind, index }) ? "from a file" : "state" in table && table.state?.toLowerCase();
+      return { selection: { kind, index }, name: placeName(kind, index), detail: detail || "" };
+    }),
+  );
+  const bed = store.bed.value;
+  return bed ? [...rows, { selection: { kind: "bed", index: 0 }, name: bed.name, detail: "not applied" }] : rows;
+}
+
 function rowList({ rig }: Viewport, rows: () => Row[], empty: () => string): HTMLElement {
   const list = el("div", "rows");
   const refill = refiller(list);
@@ -51,7 +63,7 @@ function rowList({ rig }: Viewport, rows: () => Row[], empty: () => string): HTM
     const label = [icon(selection.kind), el("span", "name", name), el("span", "detail", detail)];
     return button(label, pick, { className: selection.kind, title: "Click to select, and again to fly there" });
   };
-  watch([store.recipe, store.world, store.selection], () => {
+  watch([store.recipe, store.bed, store.world, store.selection], () => {
     const all = rows();
     refill([all, empty()], () => (all.length > 0 ? all.map(entry) : [el("p", "note", empty())]));
     for (const [at, { selection }] of all.entries()) {
@@ -68,7 +80,7 @@ function streamList(viewport: Viewport, editable: boolean): HTMLElement {
   };
   const rows = () =>
     streams()
-      .slice(0, streamsListed)
+      .slice(0, mostListed)
       .map(({ name }) => rowOf({ kind: "stream", name }, name));
   const list = rowList(viewport, rows, () => "This world has no rivers.");
   if (!editable) return list;
@@ -85,10 +97,13 @@ function streamList(viewport: Viewport, editable: boolean): HTMLElement {
 
 function form(fields: () => Field[]): HTMLFieldSetElement {
   const element = el("fieldset");
-  watch([store.recipe, store.sending, store.world, store.selection, store.outage], () => {
-    element.disabled = store.status.value?.mode === "studio" && !canEdit();
-    for (const field of fields()) field.refresh();
-  });
+  watch(
+    [store.recipe, store.sending, store.world, store.selection, store.outage, store.bed, bedPreview, writing],
+    () => {
+      element.disabled = store.status.value?.mode === "studio" && !canEdit();
+      for (const field of fields()) field.refresh();
+    },
+  );
   return element;
 }
 
@@ -102,7 +117,7 @@ function inspector({ overview }: Viewport): HTMLElement {
     shown = selection;
     fields = selection ? formOf(selection, overview) : [];
     section.hidden = !selection;
-    title.textContent = `Selected ${selection?.kind === "stream" ? "river" : selection?.kind}`;
+    title.textContent = selection ? `Selected ${nouns[selection.kind]}` : "";
     // A half-typed field commits as it is removed, and its index may now be another thing's.
     const discard = (event: Event) => event.stopPropagation();
     for (const type of ["change", "blur"]) body.addEventListener(type, discard, true);
@@ -118,6 +133,48 @@ function network(viewport: Viewport): HTMLElement {
   const body = form(() => fields);
   fill(body, ...fields.map(({ element }) => element));
   return el("section", {}, el("h2", {}, "Network"), body, streamList(viewport, true));
+}
+
+/** A section that lists a part of the world's places, and is hidden while there are none. */
+function sights<T>(title: string, things: (places: Places) => T[], entry: (thing: T) => HTMLElement): HTMLElement {
+  const list = el("div", "rows");
+  const section = el("section", {}, el("h2", {}, title), list);
+  let shown: Places | undefined;
+  watch([store.world], () => {
+    const places = store.world.value?.places ?? noPlaces;
+    if (places === shown) return;
+    shown = places;
+    const all = things(places);
+    section.hidden = all.length === 0;
+    fill(
+      list,
+      ...all.slice(0, mostListed).map(entry),
+      all.length > mostListed && el("p", "note", `And ${all.length - mostListed} more.`),
+    );
+  });
+  return section;
+}
+
+function crossings(viewport: Viewport): HTMLElement {
+  const entry = (crossing: Crossing) => {
+    const [what, sizes] = crossingWords(crossing);
+    const words = el("span", "words", what, el("span", "detail", sizes));
+    return button([icon("crossing"), words], () => visitCrossing(viewport, crossing), { title: "Fly there" });
+  };
+  return sights("Crossings", (places) => places.crossings, entry);
+}
+
+/** For a finished bake, which has no recipe to list them from. */
+function bakedPlaces({ rig }: Viewport): HTMLElement {
+  type Sight = [look: "protect" | "road" | "place", name: string, points: Point[]];
+  const things = (places: Places) => [
+    ...places.protected.map(({ name, parts }): Sight => ["protect", name, parts.flatMap(({ outline }) => outline)]),
+    ...places.places.map(({ name, at }): Sight => ["place", name, [at]]),
+    ...places.roads.map(({ name, line }): Sight => ["road", name, line]),
+  ];
+  const entry = ([look, name, points]: Sight) =>
+    button([icon(look), el("span", "name", name)], () => rig.frame(points), { title: "Fly there" });
+  return sights("Areas, places and roads", things, entry);
 }
 
 function checks(viewport: Viewport): HTMLElement {
@@ -165,8 +222,15 @@ export function sidebar(viewport: Viewport, editable: boolean): HTMLElement[] {
     store.recipe.value?.values === null
       ? "The recipe has an error, so its rivers cannot be listed. Mend the file, or undo."
       : "Nothing is drawn yet. Choose River on the left, and click along a valley.";
-  const things = editable ? rowList(viewport, recipeRows, empty) : streamList(viewport, false);
-  const title = el("h2", {}, editable ? "Rivers, lakes and springs" : "Rivers");
-  const rest = [...(editable ? [network(viewport)] : []), checks(viewport), notices()];
+  const things = editable
+    ? rowList(viewport, () => [...recipeRows(), ...placeRows()], empty)
+    : streamList(viewport, false);
+  const title = el("h2", {}, editable ? "Drawn" : "Rivers");
+  const rest = [
+    crossings(viewport),
+    ...(editable ? [storedBeds(viewport), network(viewport)] : [bakedPlaces(viewport)]),
+    checks(viewport),
+    notices(),
+  ];
   return [el("section", {}, title, things), inspector(viewport), ...rest];
 }

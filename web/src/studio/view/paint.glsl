@@ -77,6 +77,7 @@ Ground paint() {
     ground.colour = mix(ground.colour, tint, 0.7 * afar * smoothstep(0.7, 0.78, up.y));
     ground.normal = mix(ground.normal, up, 0.8 * afar);
   #endif
+  ground = withMarkings(ground, up);
   ground.normal.xz *= steepening;
   if (overlay > 0) ground.colour = overlaid(ground.colour);
   return ground;

@@ -1,5 +1,5 @@
 import { Color, type Material, type Texture, Vector2, Vector4 } from "three";
-import type { Daylight } from "../../scene/daylight";
+import type { Stage } from "../../scene/stage";
 import { terrainMaterial } from "../../scene/terrain-material";
 import { deepestCut, type Overview } from "../world/overview";
 import source from "./paint.glsl";
@@ -11,7 +11,7 @@ export class Paints {
   /** Tinted by height, with contours. */
   readonly chart: Material;
 
-  constructor(daylight: Daylight, overview: Overview) {
+  constructor({ daylight, markings }: Stage, overview: Overview) {
     const uniforms = {
       normalsMap: { value: overview.normals },
       normalsTransform: { value: overview.transform },
@@ -27,7 +27,7 @@ export class Paints {
       deepestCut: { value: deepestCut },
     };
     this.uniforms = uniforms;
-    this.natural = terrainMaterial(daylight, { source, uniforms });
-    this.chart = terrainMaterial(daylight, { source: `#define CHART\n${source}`, uniforms });
+    this.natural = terrainMaterial(daylight, markings, { source, uniforms });
+    this.chart = terrainMaterial(daylight, markings, { source: `#define CHART\n${source}`, uniforms });
   }
 }

@@ -100,6 +100,7 @@ export class Rig {
 
   /** Flies to where all of some map points are in view. */
   frame(points: readonly Point[], pose: Partial<Pose> = {}, atOnce = false): void {
+    if (points.length === 0) return;
     const [low, high] = [Math.min, Math.max].map((most) =>
       points.reduce((a, b) => [most(a[0], b[0]), most(a[1], b[1])]),
     );

@@ -5,6 +5,7 @@ import { roundStep } from "../format";
 import type { Changes } from "../link/protocol";
 import { Signal, watch } from "../signal";
 import { isSettled, shownOverlay, store, tell } from "../store";
+import { FloodTiles } from "../world/flood-tiles";
 import { Overview } from "../world/overview";
 import { RemoteGround } from "../world/remote-ground";
 import { Lens } from "./lens";
@@ -35,6 +36,7 @@ export class Viewport {
   /** A button is down, so more changes are coming. */
   held = false;
   private readonly lines: RiverLines;
+  private readonly floodTiles: FloodTiles;
   private readonly pacer: Pacer;
   private changed = true;
   private shadows: "none" | "old" | "fresh" = "none";
@@ -49,8 +51,9 @@ export class Viewport {
     this.lens = new Lens(this.stage.camera, this.ground);
     this.lens.heightRange = height_range;
     this.rig = new Rig(this.stage, this.lens, () => this.redraw());
-    this.paints = new Paints(this.stage.daylight, this.overview);
+    this.paints = new Paints(this.stage, this.overview);
     this.lines = new RiverLines(this.ground);
+    this.floodTiles = new FloodTiles(this.stage, () => this.redraw());
     this.pacer = new Pacer(this.stage.renderer.getContext() as WebGL2RenderingContext);
     this.stage.daylight.uniforms.nadir.value.setRGB(0.03, 0.043, 0.062);
     this.stage.scene.add(this.lines.object);
@@ -64,6 +67,7 @@ export class Viewport {
     viewport.measure();
     new ResizeObserver(() => viewport.measure()).observe(canvas);
     watch([store.map, store.before, store.fast, store.world, store.overlay, store.tool], () => viewport.restyle());
+    watch([store.rise, store.flood], () => viewport.showFlood());
     viewport.stage.renderer.setAnimationLoop((milliseconds) => viewport.tick(milliseconds / 1000));
     if (viewport.pacer.slow && !store.fast.value) {
       tell("This browser draws without a graphics card, so the water stands still. The ? button offers fast graphics.");
@@ -113,7 +117,20 @@ export class Viewport {
     stage.daylight.setShadows(!map && !fast);
     stage.daylight.setSun(map ? 315 : 255, map ? 45 : 30);
     this.shadows = "none";
+    stage.bridges.object.visible = !before;
+    this.showFlood();
     this.rig.setOverhead(map);
+  }
+
+  private showFlood(): void {
+    const { flood, water } = this.stage;
+    flood.rise = store.rise.value;
+    flood.object.visible = water.object.visible && store.rise.value > 0;
+    this.redraw();
+  }
+
+  private get loading(): boolean {
+    return this.ground.loading || this.floodTiles.loading;
   }
 
   private tick(seconds: number): void {
@@ -123,16 +140,17 @@ export class Viewport {
       this.changed = false;
       this.ground.beginPass();
       this.stage.chooseTiles();
+      this.floodTiles.update(store.flood.value);
       this.pacer.invalidate();
       if (this.shadows === "fresh") this.shadows = "old";
       this.moves.value++;
     }
     // A slow frame would only hold up the tiles that replace it.
-    if (this.pacer.slow && this.ground.loading && !this.held) return;
+    if (this.pacer.slow && this.loading && !this.held) return;
     const animated = this.stage.style.look === "shaded" && this.stage.water.object.visible;
-    const busy = this.held || this.ground.loading || !(isSettled() || store.outage.value);
+    const busy = this.held || this.loading || store.flooding.value || !(isSettled() || store.outage.value);
     this.pacer.tick({ animated, busy }, (scale) => this.draw(scale, seconds));
-    if (this.pacer.current && !this.ground.loading) this.canvas.ariaBusy = "false";
+    if (this.pacer.current && !this.loading) this.canvas.ariaBusy = "false";
   }
 
   private draw(scale: number, seconds: number): void {

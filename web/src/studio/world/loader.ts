@@ -1,7 +1,7 @@
-import type { Cell, River } from "../../bake/records";
+import { type Cell, noPlaces, type Places, type River } from "../../bake/records";
 import type { Piece } from "../../scene/water";
 import { fetchFailed, get, getBytes } from "../link/api";
-import type { Changes } from "../link/protocol";
+import type { Changes, PlaceChanges } from "../link/protocol";
 import { oneAtATime, watch } from "../signal";
 import { store, type World } from "../store";
 import type { Viewport } from "../view/viewport";
@@ -16,6 +16,7 @@ export function followWorld(viewport: Viewport, grid: Changes["grid"]): void {
   const { ground, overview, stage } = viewport;
   let chunks = new Map<string, number>();
   let holes: Cell[] = [];
+  let placesRevision = 0;
 
   const fetchPieces = async (latest: Map<string, number>) => {
     const pieces = new Map<string, Piece | undefined>();
@@ -38,10 +39,11 @@ export function followWorld(viewport: Viewport, grid: Changes["grid"]): void {
     if (JSON.stringify(changes.grid) !== JSON.stringify(grid)) return location.reload();
     const changed = old ? changes.changed : null;
     const latest = new Map(Object.entries(changes.chunks));
-    const [showTiles, showOverview, pieces] = await Promise.all([
+    const [showTiles, showOverview, pieces, { revision, ...fresh }] = await Promise.all([
       ground.refetch(changed),
       overview.refetch(changed),
       fetchPieces(latest),
+      get<PlaceChanges>("places", { known: placesRevision }),
     ]);
     showTiles();
     showOverview();
@@ -49,7 +51,15 @@ export function followWorld(viewport: Viewport, grid: Changes["grid"]): void {
     holes = changes.records?.culverts.flatMap(({ hole }) => hole) ?? holes;
     const touched = stage.water.replace(pieces);
     stage.terrain.setWater(stage.water.surface, holes, touched);
+    let places: Places = old?.places ?? noPlaces;
+    if (revision !== placesRevision || JSON.stringify(fresh.crossings) !== JSON.stringify(places.crossings)) {
+      places = { ...places, ...fresh };
+      placesRevision = revision;
+      stage.setPlaces(places);
+    }
     store.world.value = {
+      places,
+      cell: ground.cell,
       revision: changes.revision,
       heightRange: changes.height_range,
       rivers: merged(old?.rivers, changes.rivers),

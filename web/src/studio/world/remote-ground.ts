@@ -14,12 +14,14 @@ interface Entry {
   uncarved: Patch;
 }
 
-const keyOf = ({ column, row, stride }: Square) => `${column} ${row} ${stride}`;
+export const keyOf = ({ column, row, stride }: Square) => `${column} ${row} ${stride}`;
+
+export function patchQuery({ column, row, stride }: Square) {
+  return { column: column - stride, row: row - stride, columns: patchSide, rows: patchSide, stride };
+}
 
 async function fetchEntry(square: Square): Promise<Entry> {
-  const { column, row, stride } = square;
-  const query = { column: column - stride, row: row - stride, columns: patchSide, rows: patchSide, stride };
-  const bytes = await getBytes("heights", { ...query, planes: "carved,lowest,before" });
+  const bytes = await getBytes("heights", { ...patchQuery(square), planes: "carved,lowest,before" });
   const [heights, lowest, before] = [0, 1, 2].map(
     (at) => new Float32Array(bytes, 4 * at * patchSide ** 2, patchSide ** 2),
   );

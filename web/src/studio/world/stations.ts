@@ -40,17 +40,3 @@ export function nearestStation(rivers: Iterable<River>, [east, north]: Point) {
   }
   return nearest;
 }
-
-/** The nearest point of a polyline, the segment that holds it, and how far away it is. */
-export function nearestOnLine(line: readonly Point[], [x, y]: Point): { segment: number; at: Point; gap: number } {
-  let nearest = { segment: 0, at: line[0], gap: Infinity };
-  for (let segment = 0; segment + 1 < line.length; segment++) {
-    const [[ax, ay], [bx, by]] = [line[segment], line[segment + 1]];
-    const along = ((x - ax) * (bx - ax) + (y - ay) * (by - ay)) / ((bx - ax) ** 2 + (by - ay) ** 2) || 0;
-    const share = Math.max(0, Math.min(1, along));
-    const at: Point = [ax + share * (bx - ax), ay + share * (by - ay)];
-    const gap = Math.hypot(at[0] - x, at[1] - y);
-    if (gap < nearest.gap) nearest = { segment, at, gap };
-  }
-  return nearest;
-}
