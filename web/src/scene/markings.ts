@@ -8,8 +8,9 @@ export const roadColours = { existing: new Color(0.1, 0.1, 0.105), planned: new 
 const longestSide = 2048;
 
 /**
- * Roads and protected areas, as a picture for the ground's shader: red for a road, green for an area and blue for a
- * planned road. It covers only what is round the camera's target, so that it stays sharp on a map of any size.
+ * Roads and protected areas, as a picture for the ground's shader: red for a road, blue too if it is planned, and green
+ * for an area's border, with half of that inside. It covers only what is round the camera's target, so that it stays
+ * sharp on a map of any size.
  */
 export class Markings {
   readonly uniforms = {
@@ -71,11 +72,16 @@ export class Markings {
     pen.lineJoin = "round";
     for (const { line, width, state } of places.roads) stroke(line, width, state === "planned" ? "#f0f" : "#f00");
     for (const { line, road } of decksOf(places)) stroke(line, road.width + 2 * texel, "#000");
-    Object.assign(pen, { globalCompositeOperation: "lighten", fillStyle: "#0f0" });
+    Object.assign(pen, { globalCompositeOperation: "lighten", fillStyle: "#008000", strokeStyle: "#0f0" });
+    pen.lineWidth = Math.max(2.5, reach / 1024 / texel);
     for (const { outline, holes } of places.protected.flatMap(({ parts }) => parts)) {
       pen.beginPath();
-      for (const ring of [outline, ...holes]) trace(ring);
+      for (const ring of [outline, ...holes]) {
+        trace(ring);
+        pen.closePath();
+      }
       pen.fill("evenodd");
+      pen.stroke();
     }
 
     uniforms.markingsMap.value?.dispose();

@@ -12,6 +12,7 @@ import type { Daylight } from "./daylight";
 import attribute from "./shaders/attribute.glsl";
 import common from "./shaders/common.glsl";
 import curtain from "./shaders/curtain.glsl";
+import flood from "./shaders/flood.glsl";
 import floodVertex from "./shaders/flood-vertex.glsl";
 import sky from "./shaders/sky.glsl";
 import spray from "./shaders/spray.glsl";
@@ -20,13 +21,8 @@ import waterCommon from "./shaders/water-common.glsl";
 import varyings from "./shaders/water-varyings.glsl";
 import vertex from "./shaders/water-vertex.glsl";
 
-/** Cuts a surface off at its shore. Pixels beside the shore are shaded first, since their neighbours need them. */
-const withinShore = (main: string) => `${main.replace("void main()", "void shade()")}
-  void main() {
-    if (vDepth + 2.0 * fwidth(vDepth) < 0.0) discard;
-    shade();
-    if (vDepth <= 0.0) discard;
-  }`;
+/** Wraps a surface's shader in the flood's. */
+const flooded = (main: string) => [main.replace("void main()", "void shade()"), flood].join("\n");
 
 export function waterMaterials(daylight: Daylight, backdrop: Backdrop) {
   const atlas: { value: Texture | null } = { value: null };
@@ -65,8 +61,8 @@ export function waterMaterials(daylight: Daylight, backdrop: Backdrop) {
     surfaces,
     rise,
     floods: {
-      shaded: material(withinShore(surface), flooding),
-      chart: material(withinShore(attribute), { ...flooding, defines: { LOOK_CHART: "" } }),
+      shaded: material(flooded(surface), flooding),
+      chart: material(flooded(attribute), { ...flooding, transparent: true, defines: { LOOK_CHART: "" } }),
     },
     curtain: material(curtain, sheer),
     spray: material(spray, { ...sheer, polygonOffset: true, polygonOffsetFactor: -0.5, polygonOffsetUnits: -2 }),

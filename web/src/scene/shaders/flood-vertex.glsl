@@ -11,6 +11,9 @@ void main() {
   // Low ground that the flood has not reached is dry, so there the surface dives under it.
   vDepth = first.x <= rise ? max(depth, 0.001) : -abs(depth) - 0.001;
   vec3 transformed = position + vec3(0.0, vDepth, 0.0);
+  #ifndef LOOK_CHART
+    vDepth *= 0.4; // Clearer than a river, so that what it drowns still shows.
+  #endif
   vUp = vec3(0.0, 1.0, 0.0);
   vec3 transformedNormal = normalMatrix * vUp;
   #include <project_vertex>

@@ -80,10 +80,10 @@ Ground withMarkings(Ground ground, vec3 up) {
   if (!marked) return ground;
   vec2 uv = vPlace.xz * markingsTransform.xy + markingsTransform.zw;
   vec3 here = texture2D(markingsMap, uv).rgb;
-  vec2 perPixel = min(fwidth(here.rg), 0.5) + 1e-3;
+  vec2 perPixel = min(fwidth(here.rg), vec2(0.5, 0.19)) + 1e-3;
   if (clamp(uv, 0.0, 1.0) != uv) return ground;
-  vec2 inside = smoothstep(0.5 - perPixel, 0.5 + perPixel, here.rg);
-  float border = 1.0 - smoothstep(0.0, min(0.45, 2.0 * perPixel.y), abs(here.g - 0.5));
-  ground.colour = mix(ground.colour, vec3(0.42, 0.24, 0.62), max(0.16 * inside.g, 0.9 * border));
-  return blend(ground, Ground(mix(roadColours[0], roadColours[1], here.b / max(here.r, 0.01)), up), inside.r);
+  vec2 covered = smoothstep(-perPixel, perPixel, here.rg - vec2(0.5, 0.7));
+  float within = smoothstep(0.25 - perPixel.y, 0.25 + perPixel.y, here.g);
+  ground.colour = mix(ground.colour, vec3(0.3, 0.12, 0.55), max(0.09 * within, covered.g));
+  return blend(ground, Ground(mix(roadColours[0], roadColours[1], here.b / max(here.r, 0.01)), up), covered.r);
 }

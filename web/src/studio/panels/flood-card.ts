@@ -21,7 +21,7 @@ function entriesOf({ first_bank: bank, places }: Flood): Entry[] {
     ({ kind, ...place }): Entry => ({ ...place, look: kind === "area" ? "protect" : "place" }),
   );
   entries.sort((a, b) => (a.rise ?? Number.MAX_VALUE) - (b.rise ?? Number.MAX_VALUE));
-  const ofBank: Entry[] = bank ? [{ ...bank, name: `First bank: ${bank.river}`, look: "river" }] : [];
+  const ofBank: Entry[] = bank ? [{ ...bank, name: "First bank", look: "river" }] : [];
   return [...ofBank, ...entries.slice(0, placesListed)];
 }
 
@@ -52,7 +52,7 @@ export function floodCard(viewport: Viewport): HTMLElement {
       return button(
         [icon(look), el("span", "name", name), el("span", "detail", when)],
         () => viewport.rig.frame([at]),
-        { title: "Fly there" },
+        { title: look === "river" ? `Fly there, on ${flood?.first_bank?.river}` : "Fly there" },
       );
     };
     fill(list, ...entries.map(row));

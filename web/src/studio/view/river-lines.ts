@@ -86,6 +86,7 @@ export class RiverLines {
       if (this.meshes.has(river)) continue;
       const mesh = new Mesh(ribbonOf(river, this.ground), this.material);
       mesh.layers.set(layers.water);
+      mesh.renderOrder = 1; // Over a flood.
       this.meshes.set(river, mesh);
       this.object.add(mesh);
     }
