@@ -37,9 +37,10 @@ JsonValue corners_on_map(const Box& box, const Terrain& terrain) {
 } // namespace
 
 JsonValue describe_beds(const TerrainFile& heightmap) {
-    const auto terrain = open_terrain(heightmap);
+    const std::vector<Riverbed> stored = stored_riverbeds(heightmap.file);
+    const auto terrain = stored.empty() ? nullptr : open_terrain(heightmap);
     JsonValue beds = JsonValue::array();
-    for (const auto& [name, spline, settings] : stored_riverbeds(heightmap.file)) {
+    for (const auto& [name, spline, settings] : stored) {
         std::vector<Vec2> points(spline.points.size());
         std::ranges::transform(spline.points, points.begin(), &BedPoint::at);
         const bool levelled =

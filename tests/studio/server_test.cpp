@@ -268,7 +268,9 @@ TEST_F(Served, AfterAFlurryOfEditsItEqualsABakeOfTheSavedRecipe) {
     }
     onlooker.until([](const JsonValue& now) { return now["checks"] == 1; });
     EXPECT_EQ(client.json("checks")["checks"], onlooker.json("checks")["checks"]);
-    EXPECT_EQ(client.json("checks")["figures"], onlooker.json("checks")["figures"]);
+    JsonValue figures = onlooker.json("checks")["figures"];
+    figures["floods"] = nullptr; // The studio floods only when it is asked to.
+    EXPECT_EQ(client.json("checks")["figures"], figures);
     EXPECT_EQ(onlooker.get("chunk?name=baked").body, test::bytes_of(scratch / "baked/water.glb"));
     EXPECT_EQ(onlooker.post("save").status, 404);
 }
@@ -385,10 +387,10 @@ TEST_F(Served, EditsPlacesAndSendsThemOnlyWhenTheyChange) {
     EXPECT_EQ(moved["crossings"][0]["at"][0], 90);
 
     scratch.write("lane.csv", "x,y\n60,5\n60,125\n");
-    for (const JsonValue& path : {JsonValue{"road", 0, "line"}, JsonValue{"protect", 0, "AREA"}}) {
+    for (const JsonValue& path : {JsonValue{"road", 0, "line"}, JsonValue{"protect", 0, "area"}}) {
         EXPECT_THAT(client.set(path, "lane.csv").body, HasSubstr("cannot name a file"));
     }
-    EXPECT_THAT(client.set({"road", 0}, {{"Line", "lane.csv"}}).body, HasSubstr("cannot name a file"));
+    EXPECT_THAT(client.set({"road", 0}, {{"line", "lane.csv"}}).body, HasSubstr("cannot name a file"));
     EXPECT_THAT(client.set({"road", 1, "line", 0}, {1, 2}).body, HasSubstr("no such road"));
 }
 

@@ -4,6 +4,9 @@ import { store } from "../store";
 import { fetchFailed, get, post } from "./api";
 import type { BedReport, StoredBed } from "./protocol";
 
+/** The list waits for this long a pause, so that it is not read at each step of a drag. */
+const pauseMilliseconds = 400;
+
 /** What a call would do to the heightmap, or why it would be refused. */
 export interface Preview {
   request: object;
@@ -29,8 +32,7 @@ export function followBeds(): void {
   const revision = () => store.recipe.value?.revision;
   let listed: number | undefined;
   const list = async () => {
-    // Not in the middle of a drag.
-    if (listed === revision() || store.sending.value || store.status.value?.working) return;
+    if (listed === revision()) return;
     listed = revision();
     store.beds.value = values().terrain?.file ? (await get<{ beds: StoredBed[] }>("beds")).beds : [];
     bedsProblem.value = "";
@@ -39,7 +41,12 @@ export function followBeds(): void {
     store.beds.value = [];
     bedsProblem.value = error.message;
   };
-  watch([store.recipe, store.sending, store.status], oneAtATime(list, unlisted));
+  const relist = oneAtATime(list, unlisted);
+  let timer: ReturnType<typeof setTimeout>;
+  watch([store.recipe], () => {
+    clearTimeout(timer);
+    timer = setTimeout(relist, pauseMilliseconds);
+  });
 
   let reported: number | undefined;
   const report = async () => {

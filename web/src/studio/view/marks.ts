@@ -47,7 +47,7 @@ class Marks {
     pen.textBaseline = "middle";
     pen.font = "600 12px system-ui, sans-serif";
     this.labels = [];
-    for (const { points } of store.beds.value) this.line(points, `${lineInks.bed}99`, 1.2, [1, 5]);
+    for (const { points } of store.beds.value) this.line(points, lineInks.bed, 1.5, [3, 6]);
     const selected = selectedLine();
     for (const line of linesIn(values())) {
       const points = outlineOf(line.kind, typedPoints(values(), line));
