@@ -356,10 +356,20 @@ test("terraforming writes only on Apply, and a revert gives back the file", asyn
   await setDepth("-1");
   await page.getByText("the bed depth is -1").waitFor();
   await setDepth("4");
+  await user.drag([400, 320], [400, 400]);
+  await user.drag([100, 300], [100, 380]);
+  await page.keyboard.press("Control+z");
   await page.getByText(/by up to 4\sm/).waitFor();
   assert.deepEqual(filesOf(folder), original);
 
   await user.press("Apply to ground.r32");
+  await user.press("Edit Bed 1");
+  await page.getByText("No sample changes").waitFor();
+  assertNear((await server.get("beds")).beds[0].points, [
+    [100, 300],
+    [400, 400],
+  ]);
+  await user.press("Discard");
   await user.press("Revert Bed 1");
   await page.getByRole("dialog").getByText("Restores").waitFor();
   await user.settled();
