@@ -10,7 +10,7 @@ import { launchChromium } from "./chromium";
 import { type Darkroom, InputError, type Shot } from "./shot";
 
 /** The files of a bake that the page reads. */
-export const pageFiles = ["height.tif", "water.glb", "water.json", "rivers.json"];
+export const pageFiles = ["rivers.json", "height.tif", "water.glb", "water.json"];
 
 /** Serves the page and the bake on loopback, under a path that no other user of the machine can guess. */
 async function serve(folder: string): Promise<{ server: Server; address: string }> {
