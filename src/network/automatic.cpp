@@ -8,6 +8,7 @@
 #include "core/parallel.hpp"
 #include "network/finish.hpp"
 #include "network/memory.hpp"
+#include "solve/passage.hpp"
 #include "solve/river.hpp"
 
 namespace headwater {
@@ -129,6 +130,7 @@ class Lines {
 /// Returns the river's number; unset if there is no room for it.
 std::optional<std::size_t> add_stream(RiverSystem& system, const Stream& stream, const Brief& brief, Line line,
                                       const Context& context) {
+    const Context quiet{.cancel = context.cancel};
     while (true) {
         const auto meeting = line.size() < 3 ? std::nullopt : meet_others(brief, line, system);
         // The only river that a stream may start in is the one that it carries on, from its very end.
@@ -139,7 +141,18 @@ std::optional<std::size_t> add_stream(RiverSystem& system, const Stream& stream,
             return std::nullopt;
         }
         try {
-            return add_river_and_delta(system, *meeting, context);
+            return add_river_and_delta(system, *meeting, quiet);
+        } catch (const Blocked& blocked) {
+            const Vec2 at = blocked.at + brief.land->grid().origin();
+            context.notice(brief.about(
+                fmt::format("it is left out above ({:.1f}, {:.1f}), where {} lies lower than the water that it joins",
+                            at.x, at.y, brief.land->kept.nearest_owner(blocked.at))));
+            auto below = line.begin() +
+                         static_cast<std::ptrdiff_t>(Polyline(points_of(line)).nearest(blocked.at).place.segment) + 1;
+            below = std::find_if(below, line.end(), [&](const Node& node) {
+                return brief.land->kept.intrusion(node.at, brief.widest()) == 0;
+            });
+            line.erase(line.begin(), below);
         } catch (const InputError&) {
             if (meeting->lakes.empty()) {
                 return std::nullopt;
@@ -255,7 +268,7 @@ RiverSystem solve_network(Land& land, const Overview& overview, std::vector<Draw
         const Stream& stream = streams[i];
         const auto& brief = briefs[i];
         if (const auto number =
-                brief ? add_stream(system, stream, *brief, ways.onward(i, *brief, system), quiet) : std::nullopt) {
+                brief ? add_stream(system, stream, *brief, ways.onward(i, *brief, system), context) : std::nullopt) {
             if (stream.continues) {
                 hand_over(system, numbers[*stream.continues], *number, land.waters);
             }

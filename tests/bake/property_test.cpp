@@ -33,5 +33,28 @@ TEST(Property, RandomSketchesOnRandomGroundAllVerify) {
     EXPECT_LE(refused, world_count() / 50);
 }
 
+TEST(Property, RandomRoadsAndTownsKeepTheirGroundAndTheWaterVerifies) {
+    std::size_t crossings = 0;
+    for (std::uint64_t seed = 1; seed <= world_count() / 2; ++seed) {
+        RandomWorld world = random_settled_world(seed);
+        try {
+            const Baked baked(std::move(world.ground), world.sketches, world.settings);
+            crossings += baked.world.solution.crossings.size();
+            EXPECT_EQ(baked.faults_in(baked.water()), "") << "seed " << seed;
+            for (const Check& check : verify(baked.world, baked.fingerprints)) {
+                for (const Fault& fault : check.faults) {
+                    // A random approach may well run over a random town.
+                    EXPECT_THAT(check.name + ": " + describe(fault), testing::MatchesRegex("roads: .*may not change.*"))
+                        << "seed " << seed;
+                }
+            }
+        } catch (const InputError& error) {
+            EXPECT_THAT(error.what(), testing::ContainsRegex("in or against another river|it cannot pass"))
+                << "seed " << seed;
+        }
+    }
+    EXPECT_GT(crossings, world_count() / 2);
+}
+
 } // namespace
 } // namespace headwater::test

@@ -118,7 +118,8 @@ ProtectedArea random_area(Dice& dice, const Grid& grid) {
     const double size = grid.cell() * dice.spanning(2, 40);
     Ring ring;
     for (int corner = 0; corner < 5; ++corner) {
-        ring.push_back(centre + Vec2{sine_of_turns(0.25 + corner / 5.0), sine_of_turns(corner / 5.0)} * (size * dice.between(0.4, 1)));
+        ring.push_back(centre + Vec2{sine_of_turns(0.25 + corner / 5.0), sine_of_turns(corner / 5.0)} *
+                                    (size * dice.between(0.4, 1)));
     }
     return {"town", {{ring, {}}}};
 }
