@@ -110,7 +110,7 @@ std::vector<Command> all_commands() {
         {"init", "Write a commented recipe for a heightmap", job_of<Request, add_init_options, run_init>},
         {"studio", "Draw and edit a recipe's rivers in the browser", job_of<Request, add_studio_options, run_studio>},
         {"bake", "Solve, carve and verify a recipe's rivers", job_of<Request, add_bake_options, run_bake>},
-        {"solve", "Write only the solution, rivers.json", job_of<Request, add_solve_options, run_solve>},
+        {"solve", "Write only the solution and its corridors", job_of<Request, add_solve_options, run_solve>},
         {"verify", "Check a baked folder, or an edited heightmap against it",
          job_of<Request, add_verify_options, run_verify>},
         {"diff", "Compare two baked folders: faults, rivers, lakes and ground",

@@ -10,6 +10,7 @@
 #include "io/flood/records.hpp"
 #include "io/geotiff.hpp"
 #include "io/output_folder.hpp"
+#include "io/places/exports.hpp"
 #include "io/water/glb_file.hpp"
 #include "io/water/map_files.hpp"
 
@@ -87,7 +88,7 @@ FloodReport flood_folder(const std::filesystem::path& baked, const FloodOptions&
     jobs.emplace_back([&] {
         const std::vector<Polygon> outlines = flood_outlines(world, depths);
         report.outlines = outlines.size();
-        out.write(flood_files::outlines, flood_geojson(outlines, grid));
+        out.write(flood_files::outlines, polygons_geojson("flood", outlines, grid.crs));
     });
     jobs.emplace_back([&] { out.write(flood_files::preview, flood_png(world, depths, options.pixels, quiet)); });
     jobs.emplace_back([&] {

@@ -32,8 +32,8 @@ class Earthwork {
         // The top ends square, so that an abutment stands no nearer to the water than it was put.
         const double ahead = past_end ? std::abs(dot(point - line_.point(place), heading)) : 0;
         const double aside = std::sqrt(std::max(0.0, metres * metres - ahead * ahead));
-        const double off_top =
-            length(Vec2{std::max(0.0, aside - graded_half_width(*grading_, cell_)), std::max(0.0, ahead - cell_)});
+        const double off_top = length(Vec2{std::max(0.0, aside - graded_half_width(*grading_, cell_)),
+                                           std::max(0.0, ahead - interpolation_reach(cell_))});
         const double level = mix(grading_->profile[place.segment].z, grading_->profile[place.segment + 1].z, place.t);
         const double play = off_top / grading_->side_slope;
         const double most = steepest_grading * outline_.nearest(point).distance;

@@ -159,7 +159,7 @@ std::vector<Structure> existing_structures(const RoadSurvey& road, const OpenWat
             Structure bridge = structure_over(road, CrossingKind::bridge, run);
             if (bridge.water == nullptr) { // It is beside a tunnel's mouth.
                 const InChannel in =
-                    water.channels().near(road.probes[bridge.middle].at, std::numeric_limits<double>::infinity()).at(0);
+                    water.channels().near(road.probes[bridge.middle].at, kept + bank_reach(grid.cell())).at(0);
                 bridge.level = in.station.surface;
                 bridge.water = &water.channels().rivers()[in.river].river().name;
             }

@@ -369,7 +369,10 @@ TEST_F(Terraform, RefusesBeforeWritingAnything) {
     const Contents before = contents_of(folder.path());
     expect_refusal([&] { terraform(map, straight_bed("deep", {0, 40}, {80, 40}, 160), do_it); },
                    {"map.png", "cannot hold", "0.000 m"});
-    expect_refusal([&] { terraform({.file = map.file}, east_bed, do_it); }, {"--height-range"});
+    std::string told;
+    terraform({.file = map.file}, east_bed, EditMode::report,
+              {.on_notice = [&](const std::string& text) { told += text; }});
+    EXPECT_THAT(told, testing::HasSubstr("white as 255 m. Pass --height-range"));
     expect_refusal([&] { terraform({.file = shares}, east_bed, do_it); }, {"--height-range"});
     expect_refusal([&] { terraform(map, straight_bed("far", {500, 0}, {600, 0}), do_it); },
                    {"x 500 to 600", "x 0 to 79"});
@@ -608,6 +611,8 @@ TEST_F(Terraform, ReadsASplinesHeightsAndWidths) {
     EXPECT_EQ(points_in("a.geojson", line(R"("width":[4,6,8])", "[[500,700,12.5],[600,700,11],[600,800,9]]")), wanted);
     EXPECT_THAT(points_in("c.csv", "x,y,z,width\n500,700,,4\n600,700,0,\n"),
                 ElementsAre(BedPoint{{500, 700}, {}, 4}, BedPoint{{600, 700}, 0, {}}));
+    EXPECT_THAT(points_in("feet.csv", "x,y,Z [cm],Width (ft)\n500,700,1250,10\n600,700,,\n"),
+                ElementsAre(BedPoint{{500, 700}, 12.5, 3.048}, BedPoint{{600, 700}}));
     EXPECT_EQ(notices, "");
     EXPECT_THAT(points_in("flat.geojson", line(R"("width":5)", "[[500,700,0],[600,700,0]]")),
                 ElementsAre(BedPoint{{500, 700}, {}, 5}, BedPoint{{600, 700}, {}, 5}));

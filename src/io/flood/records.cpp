@@ -13,15 +13,6 @@ using FloodJson = nlohmann::ordered_json;
 
 const char* kind_of_place(bool is_area) { return is_area ? "area" : "point"; }
 
-FloodJson closed_ring_json(const Ring& ring) {
-    FloodJson points = FloodJson::array();
-    for (const Vec2 point : ring) {
-        points.push_back({point.x, point.y});
-    }
-    points.push_back({ring.front().x, ring.front().y});
-    return points;
-}
-
 } // namespace
 
 FloodJson flood_rises_json(const FloodRises& rises) {
@@ -70,24 +61,6 @@ std::string flood_json(const FloodOptions& options, const FloodReport& report, c
                                       {"never", first_flood_steps + 1}};
     }
     return json.dump(2, ' ', false, FloodJson::error_handler_t::replace) + '\n';
-}
-
-std::string flood_geojson(std::span<const Polygon> outlines, const Grid& grid) {
-    FloodJson features = FloodJson::array();
-    for (const Polygon& outline : outlines) {
-        FloodJson rings = FloodJson::array({closed_ring_json(outline.outline)});
-        for (const Ring& hole : outline.holes) {
-            rings.push_back(closed_ring_json(hole));
-        }
-        features.push_back({{"type", "Feature"},
-                            {"properties", FloodJson::object()},
-                            {"geometry", {{"type", "Polygon"}, {"coordinates", std::move(rings)}}}});
-    }
-    const std::string crs = grid.crs.empty() ? R"(LOCAL_CS["Map metres",UNIT["metre",1]])" : grid.crs;
-    const FloodJson json{{"type", "FeatureCollection"},
-                         {"crs", {{"type", "name"}, {"properties", {{"name", crs}}}}},
-                         {"features", std::move(features)}};
-    return json.dump(-1, ' ', false, FloodJson::error_handler_t::replace) + '\n';
 }
 
 std::string first_flood_png(const FirstFlood& first) {

@@ -2,7 +2,6 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include <span>
 #include <string>
 
 #include "headwater/flood.hpp"
@@ -14,8 +13,6 @@ namespace headwater {
 [[nodiscard]] nlohmann::ordered_json flood_rises_json(const FloodRises& rises);
 
 [[nodiscard]] std::string flood_json(const FloodOptions& options, const FloodReport& report, const Grid& grid);
-
-[[nodiscard]] std::string flood_geojson(std::span<const Polygon> outlines, const Grid& grid);
 
 /// 16-bit grey: the rise in `first_flood_steps` of the greatest, rounded up, and one more where it never floods.
 [[nodiscard]] std::string first_flood_png(const FirstFlood& first);

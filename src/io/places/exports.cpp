@@ -150,6 +150,14 @@ std::vector<Polygon> corridor_of(const River& river) {
     return parts_of(whole.get()).polygons;
 }
 
+std::string polygons_geojson(std::string_view name, const std::vector<Polygon>& polygons, const std::string& crs) {
+    std::vector<std::string> features(polygons.size());
+    std::ranges::transform(polygons, features.begin(), [](const Polygon& polygon) {
+        return geojson_feature("", "Polygon", coordinates_of(polygon));
+    });
+    return geojson_collection(name, crs, features);
+}
+
 std::string corridors_geojson(const Solution& solution, const std::string& crs) {
     std::vector<std::string> features(solution.rivers.size());
     parallel_for(features.size(), [&](std::size_t i) {

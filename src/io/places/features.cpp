@@ -32,6 +32,20 @@ template <typename Shape, typename Visit> void for_each_point(Shape& feature, co
     }
 }
 
+/// Under a title such as "Width (ft)", a number becomes metres, and anything else is marked with the unit.
+std::string in_metres(const std::string& title, const std::string& value) {
+    const CPLStringList words(
+        CSLTokenizeString2(lower_case(title).c_str(), "()[]", CSLT_STRIPLEADSPACES | CSLT_STRIPENDSPACES));
+    static const std::map<std::string, double> units{{"ft", 0.3048}, {"feet", 0.3048}, {"yd", 0.9144},
+                                                     {"km", 1000},   {"cm", 0.01},     {"mm", 0.001}};
+    const auto unit = words.size() > 1 ? units.find(words[1]) : units.end();
+    if (unit == units.end()) {
+        return value;
+    }
+    const std::optional<double> number = number_in(value);
+    return number ? fmt::format("{}", *number * unit->second) : value + " " + unit->first;
+}
+
 void add_attribute(MapFeature& feature, const std::string& title, CPLString value) {
     if (value.Trim().empty()) {
         return;
@@ -42,7 +56,7 @@ void add_attribute(MapFeature& feature, const std::string& title, CPLString valu
         value = recoded.get();
     }
     CPLString name = lower_case(title.substr(0, title.find_first_of("([")));
-    feature.attributes.emplace_back(name.Trim(), std::move(value));
+    feature.attributes.emplace_back(name.Trim(), in_metres(title, value));
 }
 
 /// GDAL gathers OpenStreetMap's rarer tags in one attribute, as "bridge"=>"yes","width"=>"6".
@@ -156,8 +170,9 @@ std::vector<FeatureLayer> table_layer(const SketchFile& settings, std::string_vi
     }
     const CsvTable table(settings.file, most_feature_megabytes);
     const CsvLayout layout = layout_of(settings.file, table);
-    std::vector<FeatureLayer> layers{
-        {.name = settings.file.stem().string(), .crs = layout.degrees ? lon_lat_crs() : "", .rows_of_points = !layout.wkt}};
+    std::vector<FeatureLayer> layers{{.name = settings.file.stem().string(),
+                                      .crs = layout.degrees ? lon_lat_crs() : "",
+                                      .rows_of_points = !layout.wkt}};
     std::size_t count = 0;
     for_each_record(table, layout, [&](const CsvRow& row) {
         MapFeature feature{

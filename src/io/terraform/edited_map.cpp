@@ -41,10 +41,16 @@ EditedMap::EditedMap(const TerrainFile& given, const TerrainFile& remembered)
     }
 }
 
-// The readers' other notices announce a default range or a reprojection, which an edit never uses.
+// The readers' other notices announce a reprojection, which an edit never uses, or name a recipe's keys.
 void EditedMap::tell_assumptions(const Context& context) const {
     if (!header().shades) {
         std::ignore = height_scale(settings_, header(), context);
+    } else if (!settings_.height_range && !settings_.height_unit) {
+        const auto [factor, offset] = reader_.scale();
+        context.notice(fmt::format("{} holds shades, not metres: as in a bake, black is taken as {:g} m and white as "
+                                   "{:g} m. Pass --height-range to change that.",
+                                   settings_.file.string(), offset + factor * header().range.lowest,
+                                   offset + factor * header().range.highest));
     }
     if (!header().transform && !settings_.cell_size) {
         context.notice(fmt::format("{} carries no cell size, so samples are taken as {} m apart. Pass --cell-size to "
@@ -55,7 +61,7 @@ void EditedMap::tell_assumptions(const Context& context) const {
 
 void EditedMap::require_scale(std::span<const float> values) const {
     const bool shares = !header().transform && !header().range.whole_numbers && spans_unit_range(values);
-    if ((header().shades || shares) && !settings_.height_range && !settings_.height_unit) {
+    if (shares && !header().shades && !settings_.height_range && !settings_.height_unit) {
         refuse(settings_.file, fmt::format("holds values from {:g} to {:g} and does not say how many metres they span, "
                                            "so a depth cannot be measured. Pass --height-range LOW HIGH with the "
                                            "metres at those two values, or --height-unit m if they are metres.",
