@@ -34,7 +34,11 @@ class Earthwork {
         const double aside = std::sqrt(std::max(0.0, metres * metres - ahead * ahead));
         const double off_top = length(Vec2{std::max(0.0, aside - graded_half_width(*grading_, cell_)),
                                            std::max(0.0, ahead - interpolation_reach(cell_))});
-        const double level = mix(grading_->profile[place.segment].z, grading_->profile[place.segment + 1].z, place.t);
+        // Past an end it keeps its grade.
+        const double overshoot =
+            std::min(ahead, interpolation_reach(cell_)) / distance(points[place.segment], points[place.segment + 1]);
+        const double level = mix(grading_->profile[place.segment].z, grading_->profile[place.segment + 1].z,
+                                 place.t == 0 ? -overshoot : place.t + overshoot);
         const double play = off_top / grading_->side_slope;
         const double most = steepest_grading * outline_.nearest(point).distance;
         return {off_top, metres,

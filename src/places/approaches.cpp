@@ -136,8 +136,12 @@ std::vector<Grading> gradings_for(const RoadSurvey& road, std::span<const Struct
                                   std::span<const double> profile, const HeightAt& ground, const Grid& grid) {
     const std::vector<bool> carried = carried_segments(road, structures);
     const auto moved = [&](std::size_t i) { return std::abs(profile[i] - ground(road.probes[i].at)) > least_grading; };
+    // Its last segment lies on the ground, so that it ends at the land's own grade.
     const auto graded = [&](std::size_t i) {
-        return !carried[i] && (moved(i) || moved(i + 1)) && !std::isnan(profile[i] + profile[i + 1]);
+        const auto moves = [&](std::size_t segment) {
+            return segment < carried.size() && !carried[segment] && (moved(segment) || moved(segment + 1));
+        };
+        return !carried[i] && !std::isnan(profile[i] + profile[i + 1]) && (moves(i) || moves(i - 1) || moves(i + 1));
     };
     std::vector<Grading> gradings;
     for (const Run run : runs_where(carried.size(), graded)) {

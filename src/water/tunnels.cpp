@@ -35,10 +35,13 @@ std::vector<double> metres_from_tunnels(std::span<const Station> stations, std::
 double cover_inside(const Centreline& river, Run tunnel, bool inlet, const Heightmap& ground) {
     const auto& along = river.line().along();
     const double mouth = along[inlet ? tunnel.first : tunnel.last];
+    const auto& stations = river.river().stations;
+    // The arches are measured from the water at their face.
+    const double face = inlet && tunnel.first > 0 ? stations[tunnel.first - 1].surface : stations[tunnel.last].surface;
     double cover = 0;
     for (std::size_t i = tunnel.first; i <= tunnel.last; ++i) {
         if (std::abs(along[i] - mouth) <= std::max(20.0, 3 * ground.grid().cell())) {
-            cover = std::fmax(cover, ground.at_local(river.line().points()[i]) - river.river().stations[i].surface);
+            cover = std::fmax(cover, ground.at_local(river.line().points()[i]) - std::max(face, stations[i].surface));
         }
     }
     return cover;

@@ -80,7 +80,7 @@ TEST(KeptGround, AnEmbankmentAcrossTheValleyGetsOneCulvertAndKeepsItsHeights) {
         EXPECT_EQ(baked.river().mouth.into, Mouth::Into::edge);
         EXPECT_EQ(baked.station_near({150, 128}).kind, Kind::underground);
         EXPECT_EQ(baked.station_near({100, 128}).discharge, baked.station_near({200, 128}).discharge);
-        EXPECT_NEAR(baked.station_near({120, 128}).surface, valley_height({120, 128}), 0.25) << "nothing ponds";
+        EXPECT_NEAR(baked.station_near({120, 128}).surface, valley_height({120, 124}), 0.2) << "nothing ponds";
         EXPECT_EQ(baked.water().culverts.size(), 2U);
     }
 }
@@ -313,7 +313,7 @@ TEST(TwoBasins, ARiverAddedToOneLeavesTheOthersNamesSprayAndBytes) {
     const auto basins = [](Vec2 p) {
         return 100 - 0.06 * p.x + 0.15 * std::abs(std::abs(p.y - 500) - 250) + 4 * noise(1, p, 130);
     };
-    const SolveSettings settings{.seed = 5, .network = NetworkSettings{.min_catchment = 0.02, .exaggeration = 300}};
+    const SolveSettings settings{.seed = 5, .network = NetworkSettings{.min_catchment = 0.006, .exaggeration = 300}};
     Sketch southern = sketch_of({{50, 250}, {1000, 250}}, 6);
     Sketch added = sketch_of({{30, 760}, {1000, 740}}, 14);
     added.name = "added";
