@@ -58,7 +58,8 @@ void lay_structure(std::vector<double>& profile, const RoadSurvey& road, const S
     for (std::size_t i = structure.probes.first; i <= structure.probes.last; ++i) {
         const RoadProbe& probe = road.probes[i];
         if (structure.kind == CrossingKind::culvert) {
-            profile[i] = std::fmax(profile[i], structure.least_deck);
+            profile[i] =
+                structure.roof.empty() ? profile[i] : std::fmax(profile[i], structure.roof[i - structure.probes.first]);
         } else if (probe.line_gap < 0) {
             profile[i] = std::fmax(profile[i], probe.level - ford_depth);
         } else {
@@ -72,15 +73,21 @@ Ring footprint_of(const Grading& grading, const HeightAt& ground, double cell) {
     constexpr int directions = 16;
     const double top = graded_half_width(grading, cell);
     std::vector<Vec2> feet;
+    double height = 0; // Over the ground, or at the last point that had any.
     for (const Vec3 point : grading.profile) {
+        const double own = std::abs(point.z - ground(point.plan()));
+        height = std::isnan(own) ? height : own;
         // On a hillside as steep as the slope itself, the two would never meet.
-        const double farthest = 3 * grading.side_slope * (std::fmax(0, std::abs(point.z - ground(point.plan()))) + 1);
+        const double farthest = 3 * grading.side_slope * (height + 1);
         for (int i = 0; i < directions; ++i) {
             const double turns = static_cast<double>(i) / directions;
             const Vec2 outward{sine_of_turns(turns + 0.25), sine_of_turns(turns)};
+            const auto in_the_air = [&](double reach) {
+                const double gap = std::abs(point.z - ground(point.plan() + outward * (top + reach)));
+                return (std::isnan(gap) ? height : gap) > reach / grading.side_slope;
+            };
             double reach = 0;
-            while (reach < farthest &&
-                   std::abs(point.z - ground(point.plan() + outward * (top + reach))) > reach / grading.side_slope) {
+            while (reach < farthest && in_the_air(reach)) {
                 reach += cell / 2;
             }
             feet.push_back(point.plan() + outward * (1.1 * (top + reach) + 2 * cell));

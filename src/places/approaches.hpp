@@ -15,7 +15,8 @@ struct Structure {
     std::size_t middle = 0; ///< In mid-water.
     double level = 0;       ///< Of the water there.
     const std::string* water = nullptr;
-    double least_deck = 0; ///< Of a planned bridge or culvert.
+    double least_deck = 0;    ///< Of a planned bridge.
+    std::vector<double> roof; ///< The least height of a planned road at each probe over a culvert.
 };
 
 /// The height of the ground at a local point.

@@ -55,8 +55,12 @@ void KeptGround::add_road(const Road& road, std::span<const RoadCrossing> crossi
     spans.emplace_back(line.length(), line.length());
     double start = 0;
     for (const auto& [from, to] : spans) {
-        if (from > start) {
-            add_line(part_between(line, start, from), road.width / 2);
+        // A bridge that runs off the map has no abutment there, so nothing of such a road counts past the edge.
+        const Box counted =
+            grid_.local_bounds().grown(road.crossing == CrossingKind::bridge ? -0.01 : road.width + 2 * grid_.cell());
+        for (const auto& part : from > start + 0.01 ? parts_within(part_between(line, start, from), counted)
+                                                    : std::vector<std::vector<Vec2>>()) {
+            add_line(part, road.width / 2);
         }
         start = std::max(start, to);
     }
@@ -64,6 +68,10 @@ void KeptGround::add_road(const Road& road, std::span<const RoadCrossing> crossi
 
 void KeptGround::add_line(std::span<const Vec2> points, double radius) {
     radius += interpolation_reach(grid_.cell());
+    for (const Vec2 point : points) {
+        bounds_.include(point + Vec2{radius, radius});
+        bounds_.include(point - Vec2{radius, radius});
+    }
     for (const auto& part : parts_within(points, grid_.local_bounds().grown(radius))) {
         const std::vector<Vec2> short_pieces = subdivided(part, bucket_size_);
         for (std::size_t i = 0; i + 1 < short_pieces.size(); ++i) {
@@ -100,7 +108,7 @@ template <typename Visit> void KeptGround::for_each_edge_near(Vec2 point, double
 }
 
 double KeptGround::gap(Vec2 point, double within) const {
-    if (empty()) {
+    if (!bounds_.grown(within).contains(point)) {
         return within;
     }
     if (enclosed(point)) {
@@ -113,7 +121,7 @@ double KeptGround::gap(Vec2 point, double within) const {
 
 KeptGround::Nearby KeptGround::around(Vec2 centre, double radius, double within) const {
     Nearby nearby;
-    if (empty()) {
+    if (!bounds_.grown(within + radius).contains(centre)) {
         return nearby;
     }
     nearby.kept_ = this;

@@ -57,6 +57,7 @@ class KeptGround {
 
     Grid grid_;
     double bucket_size_;
+    Box bounds_; ///< Round all of it, so that most questions need no search.
     std::vector<std::string> owners_;
     std::vector<Edge> edges_;
     SparseGrid<std::vector<std::uint32_t>> buckets_; ///< The edges that reach each square of the map.

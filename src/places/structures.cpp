@@ -50,9 +50,12 @@ std::vector<Structure> culverts_under(const RoadSurvey& road, const OpenWater& w
             const Run span = out_to({probe, probe}, road.probes.size(), [&, river = in.river](std::size_t i) {
                 return water.channels().locate(road.probes[i].at, river).beyond >= 0;
             });
-            culverts.push_back({CrossingKind::culvert, span, probe, in.station.surface,
-                                &water.channels().rivers()[in.river].river().name,
-                                in.station.surface + culvert_cover(in.station.width)});
+            Structure& culvert = culverts.emplace_back(Structure{CrossingKind::culvert, span, probe, in.station.surface,
+                                                                 &water.channels().rivers()[in.river].river().name});
+            for (std::size_t i = span.first; i <= span.last; ++i) {
+                culvert.roof.push_back(water.channels().locate(road.probes[i].at, in.river).station.surface +
+                                       culvert_cover(in.station.width));
+            }
         }
     }
     return culverts;
@@ -67,7 +70,8 @@ bool is_fordable(const RoadSurvey& road, Run wet) {
 }
 
 /// Its abutments stand back until their embankments stay out of the water.
-Structure planned_bridge(const RoadSurvey& road, Run wet, std::span<const double> ground, double cell) {
+Structure planned_bridge(const RoadSurvey& road, Run wet, std::span<const double> ground, const OpenWater& water,
+                         double cell) {
     Structure bridge = structure_over(road, CrossingKind::bridge, wet);
     double highest = bridge.level;
     for (std::size_t i = wet.first; i <= wet.last; ++i) {
@@ -75,8 +79,8 @@ Structure planned_bridge(const RoadSurvey& road, Run wet, std::span<const double
     }
     bridge.least_deck = highest + road.road->clearance + deck_thickness;
     bridge.probes = out_to(wet, ground.size(), [&](std::size_t i) {
-        return road.probes[i].gap >= bank_reach(cell) &&
-               ground[i] + room_to_grade(road.probes[i].gap, cell) >= bridge.least_deck;
+        const double gap = std::min(road.probes[i].gap, water.gap_to_daylight(road.probes[i].at));
+        return gap >= bank_reach(cell) && ground[i] + room_to_grade(gap, cell) >= bridge.least_deck;
     });
     return bridge;
 }
@@ -185,14 +189,16 @@ RoadPlan plan_road(const RoadSurvey& road, std::vector<double> ground, const Ope
     const double cell = land.grid().cell();
     RoadPlan plan{.road = &road, .ground = std::move(ground), .structures = culverts_under(road, water)};
     for (Structure& culvert : plan.structures) {
-        culvert.least_deck = land.kept.holds(road.probes[culvert.middle].at) ? culvert.level : culvert.least_deck;
+        if (land.kept.holds(road.probes[culvert.middle].at)) {
+            culvert.roof.clear();
+        }
     }
     for (const Run wet : road.wet_runs()) {
         if (road.road->crossing == CrossingKind::ford && is_fordable(road, wet)) {
             Structure& ford = plan.structures.emplace_back(structure_over(road, CrossingKind::ford, wet));
             ford.probes = out_to(wet, road.probes.size(), [&](std::size_t i) { return !road.probes[i].wet(); });
         } else {
-            plan.structures.push_back(planned_bridge(road, wet, plan.ground, cell));
+            plan.structures.push_back(planned_bridge(road, wet, plan.ground, water, cell));
         }
     }
     put_in_order(plan.structures);

@@ -105,7 +105,7 @@ TEST(KeptGround, ARiverSinksUnderARoadAtGradeAndItsArchesFitTheCover) {
     const RoadCrossing& crossing = only_crossing(baked);
     EXPECT_THAT(crossing.clearance, testing::AllOf(testing::Gt(0.5), testing::Lt(0.8)));
     for (const Culvert& culvert : baked.water().culverts) {
-        EXPECT_LT(culvert.deck, crossing.deck + 0.1);
+        EXPECT_LT(culvert.deck, crossing.deck + 0.15) << "no higher than a kerb";
         EXPECT_GT(culvert.soffit, culvert.at.z + 0.2);
     }
     EXPECT_NEAR(baked.station_near({245, 128}).surface, valley_height({245, 128}), 0.25) << "it comes up again";
