@@ -81,6 +81,8 @@ void print_edit(const TerraformRequest& request, const TerraformReport& report) 
     }
     if (!request.apply) {
         say("Nothing was written. Add --apply to do this.");
+    } else if (exists(report.undo_file) && report.lowered + report.raised == 0) {
+        say("Done, with no sample changed.");
     } else if (exists(report.undo_file)) {
         say(fmt::format("Done. The old values are in {}", report.undo_file.string()));
     } else {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <utility>
 #include <vector>
 
 #include "headwater/grid.hpp"
@@ -15,7 +16,7 @@ template <typename Value> class SparseGrid {
     static constexpr int tile_size = 64;
 
     SparseGrid(Window extent, Value blank)
-        : extent_(extent), blank_(blank), tiles_across_((extent.columns + tile_size - 1) / tile_size),
+        : extent_(extent), blank_(std::move(blank)), tiles_across_((extent.columns + tile_size - 1) / tile_size),
           tiles_(Window{0, 0, tiles_across_, (extent.rows + tile_size - 1) / tile_size}.size()) {}
 
     [[nodiscard]] Window extent() const { return extent_; }

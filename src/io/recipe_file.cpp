@@ -23,7 +23,8 @@ constexpr std::size_t most_pins_or_broads = 10'000;
 
 /// The two items of a list, or a lone value twice.
 std::vector<Field> one_or_two(const Field& field, std::string_view form) {
-    return field.is<Node::List>() ? field.pair(fmt::format("one number or {}", form)) : std::vector{field, field};
+    return field.is<DocumentNode::List>() ? field.pair(fmt::format("one number or {}", form))
+                                          : std::vector{field, field};
 }
 
 Taper taper(const Field& field, const Range& range) {
@@ -48,7 +49,7 @@ void read_sketch_key(const Field& field, RiverRecipe& river) {
         river.sketch_file = SketchFile{.file = existing_file(field)};
         return;
     }
-    if (!field.is<Node::List>()) {
+    if (!field.is<DocumentNode::List>()) {
         field.expected("points as in [[0, 0], [500, 80]], or a file's path in quotes");
     }
     river.sketch.points = line_in(field, "sketch");

@@ -25,7 +25,7 @@ fs::path existing_file(const Field& field) {
 }
 
 std::vector<Field> tables_of(const Field& field, std::size_t most) {
-    return field.is<Node::Table>() ? std::vector{field} : field.items(most);
+    return field.is<DocumentNode::Table>() ? std::vector{field} : field.items(most);
 }
 
 std::array<double, 2> low_and_high(const Field& field, const Range& range) {

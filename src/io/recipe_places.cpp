@@ -14,7 +14,7 @@ std::optional<SketchFile> file_unless_typed(const Field& field, std::string_view
     if (field.is<std::string>()) {
         return SketchFile{.file = existing_file(field)};
     }
-    if (!field.is<Node::List>()) {
+    if (!field.is<DocumentNode::List>()) {
         field.expected(fmt::format("points as in {}, or a file's path in quotes", example));
     }
     return std::nullopt;

@@ -128,7 +128,7 @@ void read_ground_hash(const Field& field, Solution& solution) {
 
 /// Comes before the keys are checked, because those of another format or version would only confuse.
 void check_format(const Field& root) {
-    const std::optional<Field> format = root.is<Node::Table>() ? root.find("format") : std::nullopt;
+    const std::optional<Field> format = root.is<DocumentNode::Table>() ? root.find("format") : std::nullopt;
     if (!format || format->text() != format_name) {
         root.refuse(fmt::format(R"(this is not a solution: it lacks "format": "{}". `headwater solve` writes one.)",
                                 format_name));

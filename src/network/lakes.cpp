@@ -172,20 +172,25 @@ bool is_easily_drained(const Depression& depression, double floor, const Heightm
     return left > 0;
 }
 
-/// No lake that nobody asked for may drown kept ground, so it stays under the lowest of it.
-void keep_under_kept_ground(Depression& depression, const Heightmap& heights, const Land& land) {
+/// No lake that nobody asked for may drown kept ground, so it stays under the lowest of it. For a road alone it sinks
+/// only a little, since a lower outlet may have to tunnel for kilometres.
+void keep_under_kept_ground(Depression& depression, const Heightmap& heights, const KeptGround& areas,
+                            const Land& land) {
     constexpr double freeboard = 0.5;
+    constexpr double most_for_road = 1.5;
     const Grid& grid = land.grid();
     const double stride = std::round(heights.grid().cell_x / grid.cell_x);
     const double reach = heights.grid().cell() + bank_reach(grid.cell());
-    const auto lowest = std::ranges::find_if(depression.cells, [&](Cell cell) {
-        return land.kept.gap(grid.local((cell.column + 0.5) * stride, (cell.row + 0.5) * stride), reach) < reach;
-    });
-    if (lowest != depression.cells.end()) {
-        depression.level = heights.at(lowest->column, lowest->row) - freeboard;
-        std::erase_if(depression.cells,
-                      [&](Cell cell) { return heights.at(cell.column, cell.row) >= depression.level; });
-    }
+    const auto level_under = [&](const KeptGround& kept) {
+        const auto lowest = std::ranges::find_if(depression.cells, [&](Cell cell) {
+            return kept.gap(grid.local((cell.column + 0.5) * stride, (cell.row + 0.5) * stride), reach) < reach;
+        });
+        return lowest != depression.cells.end() ? heights.at(lowest->column, lowest->row) - freeboard
+                                                : depression.level;
+    };
+    const double under_all = level_under(land.kept);
+    depression.level = under_all >= depression.level - most_for_road ? under_all : level_under(areas);
+    std::erase_if(depression.cells, [&](Cell cell) { return heights.at(cell.column, cell.row) >= depression.level; });
 }
 
 /// Gives a depression its lakes. Returns the flow that evaporates from them.
@@ -222,6 +227,7 @@ std::vector<Depression> depressions_of(const Heightmap& heights, const Drainage&
     const LakeSettings& rule = land.settings.lakes;
     Heightmap levels = spill_levels(drainage, heights);
     const auto height = [&](Cell cell) { return heights.at(cell.column, cell.row); };
+    const KeptGround areas({.areas = land.settings.places.areas}, {}, land.grid());
     std::vector<Depression> depressions;
     for_each_sample(heights.window(), [&](int column, int row) {
         if (!(levels.at(column, row) - heights.at(column, row) >= rule.min_depth)) {
@@ -239,7 +245,7 @@ std::vector<Depression> depressions_of(const Heightmap& heights, const Drainage&
             for_each_sample(Window{found.cells[i].column, found.cells[i].row, 1, 1}.grown(1), visit);
         }
         std::ranges::sort(found.cells, {}, [&](Cell cell) { return std::pair(height(cell), cell); });
-        keep_under_kept_ground(found, heights, land);
+        keep_under_kept_ground(found, heights, areas, land);
         if (found.cells.empty()) {
             return;
         }

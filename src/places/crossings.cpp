@@ -7,6 +7,7 @@
 
 #include "carve/draft.hpp"
 #include "places/structures.hpp"
+#include "water/flood.hpp"
 
 namespace headwater {
 namespace {
@@ -47,11 +48,14 @@ std::string surprise_in(const RoadCrossing& crossing, const Road& road) {
     constexpr double widest_plain_culvert = 12;
     if (road.planned && road.crossing && crossing.kind == CrossingKind::bridge && road.crossing != crossing.kind) {
         return fmt::format("it gets a bridge, since a {} needs a plain reach of one river{}", name_of(*road.crossing),
-                           road.crossing == CrossingKind::ford ? " that is calm enough to wade" : "");
+                           road.crossing == CrossingKind::ford ? " whose flow would stay under 3 m/s at 0.3 m deep"
+                                                               : "");
     }
     if (!road.planned && crossing.kind == CrossingKind::bridge && crossing.clearance < 0) {
-        return fmt::format("its bridge is low: the road is {:.2f} m over the water. Pin the river's level lower",
-                           crossing.deck - crossing.at.z);
+        const double height = crossing.deck - crossing.at.z;
+        return fmt::format("its bridge runs between the ground at its abutments, so its deck is {}{:.2f} m {} the "
+                           "water. Make the road planned to have it raised",
+                           height > 0 ? "only " : "", std::abs(height), height > 0 ? "over" : "under");
     }
     if (!road.planned && !road.crossing && crossing.span > widest_plain_culvert) {
         return fmt::format(
@@ -68,6 +72,29 @@ std::vector<double> heights_along(const RoadSurvey& road, const HeightAt& ground
     return heights;
 }
 
+/// A river that kept ground hides for long is seldom what was meant.
+void tell_of_long_culverts(const Solution& solution, const Land& land, const Context& context) {
+    constexpr double longest_plain_culvert = 60;
+    const auto kept_near = [&](const Station& station) {
+        const double reach = station.width + bank_reach(land.grid().cell());
+        return land.kept.gap(station.at, reach) < reach;
+    };
+    for (const River& river : solution.rivers) {
+        const std::vector<double> along = distances_along(river);
+        for (const Run run : reaches_of(river, Kind::underground)) {
+            const auto tunnel = std::span(river.stations).subspan(run.first, run.last - run.first + 1);
+            const auto first = std::ranges::find_if(tunnel, kept_near);
+            const double metres = along[run.last] - along[run.first];
+            if (first != tunnel.end() && metres > longest_plain_culvert + 4 * land.grid().cell()) {
+                const Vec2 at = first->at + solution.origin;
+                context.notice(fmt::format("river '{}': it is underground for {:.0f} m, and passes {} from ({:.1f}, "
+                                           "{:.1f}). To see it, leave it a way through",
+                                           river.name, metres, land.kept.nearest_owner(first->at), at.x, at.y));
+            }
+        }
+    }
+}
+
 void tell_of_surprises(const Solution& solution, const Context& context) {
     for (const RoadCrossing& crossing : solution.crossings) {
         const Road& road = *std::ranges::find(solution.places.roads, crossing.road, &Road::name);
@@ -81,6 +108,9 @@ void tell_of_surprises(const Solution& solution, const Context& context) {
 } // namespace
 
 void add_crossings(Solution& solution, const Land& land, const Context& context) {
+    if (!land.kept.empty()) {
+        tell_of_long_culverts(solution, land, context);
+    }
     if (solution.places.roads.empty()) {
         return;
     }

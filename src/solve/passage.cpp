@@ -28,7 +28,7 @@ constexpr double dive = 0.02;
 } // namespace
 
 Passage::Passage(const Course& course, const Brief& brief) : course_(&course), brief_(&brief) {
-    if (brief.land->kept.empty()) {
+    if (brief.land->kept.empty() && brief.land->bridged.empty()) {
         return;
     }
     contacts_.resize(course.size() - 1);
@@ -92,13 +92,16 @@ double Passage::lowest_abreast(std::size_t node) const {
     const Land& land = *brief_->land;
     const double bank = course_->widths[node] / 2 + bank_reach(brief_->cell);
     const double reach = bank + abreast_reach + 4 * brief_->cell;
-    const double nearest = land.kept.gap(course_->points[node], reach);
+    const double nearest =
+        std::min(land.kept.gap(course_->points[node], reach), land.bridged.gap(course_->points[node], reach));
     double lowest = no_limit;
     for (auto step = static_cast<int>(std::ceil(std::max(bank, nearest) / brief_->cell)); step * brief_->cell < reach;
          ++step) {
         for (const double side : {-1, 1}) {
             const Vec2 point = course_->points[node] + course_->left(node) * (side * step * brief_->cell);
-            lowest = land.kept.holds(point) ? std::fmin(lowest, land.ground().at_local(point)) : lowest;
+            lowest = land.kept.holds(point) || land.bridged.holds(point)
+                         ? std::fmin(lowest, land.ground().at_local(point))
+                         : lowest;
         }
     }
     return lowest;

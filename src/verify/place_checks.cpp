@@ -42,8 +42,9 @@ void check_grading(Check& check, const Inspection& inspection, const Grading& gr
     if (worst != errors.end() && size(*worst) > road_tolerance + inspection.slack) {
         const Vec2 at = grading.profile[static_cast<std::size_t>(worst - errors.begin())].plan();
         check.faults.push_back(fault_at(at - inspection.grid->origin(), inspection, size(*worst), "m",
-                                        fmt::format("the ground is {:.2f} m {} the approach of road '{}'", size(*worst),
-                                                    *worst > 0 ? "over" : "under", grading.road)));
+                                        fmt::format("the ground is {:.2f} m {} the approach of road '{}', which needs "
+                                                    "room for its slopes beside water and kept ground",
+                                                    size(*worst), *worst > 0 ? "over" : "under", grading.road)));
     }
 }
 

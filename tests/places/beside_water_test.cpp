@@ -314,7 +314,7 @@ TEST(TwoBasins, ARiverAddedToOneLeavesTheOthersNamesSprayAndBytes) {
         return 100 - 0.06 * p.x + 0.15 * std::abs(std::abs(p.y - 500) - 250) + 4 * noise(1, p, 130);
     };
     const SolveSettings settings{.seed = 5, .network = NetworkSettings{.min_catchment = 0.006, .exaggeration = 300}};
-    Sketch southern = sketch_of({{50, 250}, {1000, 250}}, 6);
+    const Sketch southern = sketch_of({{50, 250}, {1000, 250}}, 6);
     Sketch added = sketch_of({{30, 760}, {1000, 740}}, 14);
     added.name = "added";
     const Baked before(terrain_of(Grid::plain(501, 501, 2), basins), {southern}, settings);

@@ -78,7 +78,10 @@ std::vector<Scene::Graded> Scene::graded_in(const Solution& solution) {
 std::vector<Scene::Span> Scene::spans_of(const Solution& solution) {
     std::multimap<std::string_view, const RoadCrossing*> by_road;
     for (const RoadCrossing& crossing : solution.crossings) {
-        by_road.emplace(crossing.road, &crossing);
+        if (crossing.kind != CrossingKind::bridge ||
+            crossing.deck > crossing.at.z) { // A drowned bridge carries nothing.
+            by_road.emplace(crossing.road, &crossing);
+        }
     }
     std::vector<Span> spans;
     for (const Road& road : solution.places.roads) {

@@ -10,9 +10,9 @@
 namespace headwater {
 
 /// A value of a TOML or JSON file. Both parse to this tree, so that one set of checks and messages serves both.
-struct Node {
+struct DocumentNode {
     struct Member;
-    using List = std::vector<Node>;
+    using List = std::vector<DocumentNode>;
     using Table = std::vector<Member>;
 
     /// A whole number that is not negative keeps all its 64 bits; any other number is a double.
@@ -20,9 +20,9 @@ struct Node {
     int line = 0; ///< 0 where the parser does not tell.
 };
 
-struct Node::Member {
+struct DocumentNode::Member {
     std::string key;
-    Node node;
+    DocumentNode node;
 };
 
 /// A key that a format allows, and the heading of its table; that is empty for the top level.
@@ -35,7 +35,7 @@ struct KnownKey {
 
 struct Document {
     std::filesystem::path file;
-    Node root;
+    DocumentNode root;
     std::vector<KnownKey> known_keys; ///< Lets a message say where a stray key belongs.
 };
 

@@ -19,8 +19,8 @@ constexpr double last_exact_whole = 0x1p53;
 struct Describe {
     std::string operator()(std::monostate /*null*/) const { return "null"; }
     std::string operator()(const std::string& text) const { return fmt::format("the text \"{:.60}\"", text); }
-    std::string operator()(const Node::List& list) const { return fmt::format("a list of {}", list.size()); }
-    std::string operator()(const Node::Table& /*table*/) const { return "a table"; }
+    std::string operator()(const DocumentNode::List& list) const { return fmt::format("a list of {}", list.size()); }
+    std::string operator()(const DocumentNode::Table& /*table*/) const { return "a table"; }
     std::string operator()(const auto& plain) const { return fmt::to_string(plain); }
 };
 
@@ -154,35 +154,35 @@ Vec2 Field::point() const {
 }
 
 std::vector<Field> Field::items(std::size_t most) const {
-    const auto& list = as<Node::List>("a list in square brackets");
+    const auto& list = as<DocumentNode::List>("a list in square brackets");
     if (list.size() > most) {
         refuse(fmt::format("{} entries are over the limit of {}. Use fewer.", list.size(), most));
     }
     std::vector<Field> fields;
     fields.reserve(list.size());
-    for (const Node& item : list) {
-        const bool line_tells_which = item.line > 0 && std::holds_alternative<Node::Table>(item.value);
+    for (const DocumentNode& item : list) {
+        const bool line_tells_which = item.line > 0 && std::holds_alternative<DocumentNode::Table>(item.value);
         fields.push_back({*document_, item, line_tells_which ? path_ : fmt::format("{}[{}]", path_, fields.size())});
     }
     return fields;
 }
 
 std::vector<Field> Field::pair(std::string_view form) const {
-    if (as<Node::List>(form).size() != 2) {
+    if (as<DocumentNode::List>(form).size() != 2) {
         expected(form);
     }
     return items();
 }
 
-const Node::Table& Field::members() const { return as<Node::Table>("a table of keys and values"); }
+const DocumentNode::Table& Field::members() const { return as<DocumentNode::Table>("a table of keys and values"); }
 
-Field Field::child(const Node::Member& member) const {
+Field Field::child(const DocumentNode::Member& member) const {
     return {*document_, member.node, fmt::format("{}{}{:.60}", path_, path_.empty() ? "" : ".", member.key)};
 }
 
 std::optional<Field> Field::find(std::string_view key) const {
     std::optional<Field> found;
-    for (const Node::Member& member : members()) {
+    for (const DocumentNode::Member& member : members()) {
         if (!same_word(member.key, key)) {
             continue;
         }
@@ -203,7 +203,7 @@ Field Field::at(std::string_view key) const {
 }
 
 void Field::allow_only(std::span<const std::string_view> keys) const {
-    for (const Node::Member& member : members()) {
+    for (const DocumentNode::Member& member : members()) {
         if (std::ranges::none_of(keys, [&](std::string_view key) { return same_word(key, member.key); })) {
             child(member).refuse("unknown key. " + advice_on(member.key, keys, document_->known_keys));
         }

@@ -65,16 +65,16 @@ class Field {
     void allow_only(std::span<const std::string_view> keys) const;
 
   private:
-    Field(const Document& document, const Node& node, std::string path)
+    Field(const Document& document, const DocumentNode& node, std::string path)
         : document_(&document), node_(&node), path_(std::move(path)) {}
 
     template <typename Value> [[nodiscard]] const Value& as(std::string_view wanted) const;
-    [[nodiscard]] const Node::Table& members() const;
-    [[nodiscard]] Field child(const Node::Member& member) const;
+    [[nodiscard]] const DocumentNode::Table& members() const;
+    [[nodiscard]] Field child(const DocumentNode::Member& member) const;
     [[nodiscard]] std::size_t index_among(std::span<const std::string_view> words) const;
 
     const Document* document_;
-    const Node* node_;
+    const DocumentNode* node_;
     std::string path_;
 };
 

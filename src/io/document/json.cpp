@@ -26,12 +26,12 @@ class TreeBuilder : public nlohmann::json_sax<Json> {
     bool number_float(number_float_t value, const string_t& /*text*/) override { return add({value}); }
     bool string(string_t& value) override { return add({std::move(value)}); }
     bool binary(binary_t& /*value*/) override { return false; }
-    bool start_object(std::size_t /*size*/) override { return open({Node::Table{}}); }
-    bool start_array(std::size_t /*size*/) override { return open({Node::List{}}); }
+    bool start_object(std::size_t /*size*/) override { return open({DocumentNode::Table{}}); }
+    bool start_array(std::size_t /*size*/) override { return open({DocumentNode::List{}}); }
     bool end_object() override { return close(); }
     bool end_array() override { return close(); }
     bool key(string_t& name) override {
-        std::get<Node::Table>(open_.back().value).push_back({std::move(name), {}});
+        std::get<DocumentNode::Table>(open_.back().value).push_back({std::move(name), {}});
         return true;
     }
     bool parse_error(std::size_t /*position*/, const std::string& /*token*/, const Json::exception& error) override {
@@ -47,17 +47,17 @@ class TreeBuilder : public nlohmann::json_sax<Json> {
     [[noreturn]] void refuse(std::string_view problem, std::string_view remedy) const {
         throw InputError(fmt::format("{}: {}. {}", document_->file.string(), problem, remedy));
     }
-    bool add(Node node) {
+    bool add(DocumentNode node) {
         if (open_.empty()) {
             document_->root = std::move(node);
-        } else if (auto* list = std::get_if<Node::List>(&open_.back().value)) {
+        } else if (auto* list = std::get_if<DocumentNode::List>(&open_.back().value)) {
             list->push_back(std::move(node));
         } else {
-            std::get<Node::Table>(open_.back().value).back().node = std::move(node);
+            std::get<DocumentNode::Table>(open_.back().value).back().node = std::move(node);
         }
         return true;
     }
-    bool open(Node node) {
+    bool open(DocumentNode node) {
         if (open_.size() == deepest_nesting) {
             refuse(fmt::format("brackets are nested more than {} deep", deepest_nesting),
                    "Check that it is the file you meant.");
@@ -66,13 +66,13 @@ class TreeBuilder : public nlohmann::json_sax<Json> {
         return true;
     }
     bool close() {
-        Node node = std::move(open_.back());
+        DocumentNode node = std::move(open_.back());
         open_.pop_back();
         return add(std::move(node));
     }
 
     Document* document_;
-    std::vector<Node> open_;
+    std::vector<DocumentNode> open_;
 };
 
 } // namespace

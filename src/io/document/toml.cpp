@@ -9,17 +9,17 @@
 namespace headwater {
 namespace {
 
-Node node_of(const toml::node& source) {
-    Node node{.line = static_cast<int>(source.source().begin.line)};
+DocumentNode node_of(const toml::node& source) {
+    DocumentNode node{.line = static_cast<int>(source.source().begin.line)};
     source.visit([&node]<typename Value>(const Value& value) {
         if constexpr (toml::is_table<Value>) {
-            Node::Table table;
+            DocumentNode::Table table;
             for (const auto& [key, member] : value) {
                 table.push_back({std::string(key.str()), node_of(member)});
             }
             node.value = std::move(table);
         } else if constexpr (toml::is_array<Value>) {
-            Node::List list;
+            DocumentNode::List list;
             for (const toml::node& item : value) {
                 list.push_back(node_of(item));
             }
