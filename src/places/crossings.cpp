@@ -49,7 +49,7 @@ std::string surprise_in(const RoadCrossing& crossing, const Road& road) {
     if (road.planned && road.crossing && crossing.kind == CrossingKind::bridge && road.crossing != crossing.kind) {
         return fmt::format("it gets a bridge, since a {} needs a plain reach of one river{}", name_of(*road.crossing),
                            road.crossing == CrossingKind::ford ? " whose flow would stay under 3 m/s at 0.3 m deep"
-                                                               : "");
+                                                               : ", crossed just once and fairly squarely");
     }
     if (!road.planned && crossing.kind == CrossingKind::bridge && crossing.clearance < 0) {
         const double height = crossing.deck - crossing.at.z;

@@ -41,6 +41,17 @@ bool is_plain_reach(const River& river, Run run, Kind steepest, const Channels& 
     });
 }
 
+/// Whether a road crosses here and is done. One that follows a stream, or soon meets more water, is bridged instead.
+bool crosses_once(const RoadSurvey& road, std::size_t probe, double width) {
+    constexpr double dry_run = 40;
+    const double longest = 3 * width + 2 * road.road->width;
+    return std::ranges::all_of(road.wet_runs(), [&](Run wet) {
+        const double before = road.along(probe) - road.along(wet.last);
+        const double after = road.along(wet.first) - road.along(probe);
+        return before <= 0 && after <= 0 ? -before - after <= longest : std::max(before, after) > dry_run;
+    });
+}
+
 void roof_culvert(River& river, const InChannel& in, const RoadSurvey& road, const Channels& channels,
                   const Heightmap& ground) {
     const double cell = ground.grid().cell();
@@ -56,7 +67,7 @@ void roof_culvert(River& river, const InChannel& in, const RoadSurvey& road, con
             road.road->max_grade *
                 std::max(0.0, distance(road.line.point(nearest.place), in.station.at) - in.station.width / 2);
         return off_top - skew * (river.stations[i].width / 2 + cover - room_to_grade(0, cell)) <=
-                   0.8 * road.road->side_slope * cover &&
+                   0.25 * road.road->side_slope * cover &&
                std::fmax(fill, ground.at_local(river.stations[i].at)) > river.stations[i].surface + least_roof;
     };
     const Run run = stations_round(in, river.stations.size(), under_embankment);
@@ -109,7 +120,8 @@ void fit_rivers_to_roads(std::span<River> rivers, const Land& land) {
             }
             if (road.road->crossing == CrossingKind::ford) {
                 shallow_ford(rivers[in.river], in, road, water.channels(), cell);
-            } else if (road.road->crossing || in.station.width <= widest_default_culvert) {
+            } else if ((road.road->crossing || in.station.width <= widest_default_culvert) &&
+                       crosses_once(road, probe, in.station.width)) {
                 roof_culvert(rivers[in.river], in, road, water.channels(), land.waters.bed());
             }
         }
