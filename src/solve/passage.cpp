@@ -169,7 +169,13 @@ void Passage::mark(River& river) const {
         for (std::size_t i = culvert.first; i <= culvert.last; ++i) {
             Station& station = river.stations[i];
             const double cover = land.waters.bed().at_local(station.at) - station.surface;
-            if (in_still_water(i) && (cover < 0 || station.kind == Kind::lake)) {
+            // A lake is level, and a culvert is not. So only the station on its shore may become part of one.
+            const auto stays_lake = [&](std::size_t k) {
+                return brief_->lake_stations.contains(k) &&
+                       land.waters.bed().at_local(course_->points[k]) < station.surface;
+            };
+            const bool on_shore = stays_lake(i - 1) || stays_lake(i + 1);
+            if (in_still_water(i) && (cover < 0 || (station.kind == Kind::lake && !on_shore))) {
                 station.depth = std::min(station.depth, std::max(-cover, least_depth));
                 continue;
             }
