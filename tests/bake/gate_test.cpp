@@ -86,6 +86,13 @@ TEST_F(Gate, ARoadNeedsACrossingWhereItMeetsWater) {
     EXPECT_TRUE(check_file(scratch.write("c.geojson", crossings_geojson(solution, ""))).faults.empty());
 }
 
+TEST_F(Gate, ARecordedBridgeThatIsUnderWaterCarriesNoRoad) {
+    add_road(true, CrossingKind::bridge);
+    EXPECT_THAT(faults("LINESTRING (300 0,300 1000);;planned"), IsEmpty());
+    solution.crossings[0].deck = 8.5;
+    EXPECT_THAT(faults("LINESTRING (300 0,300 1000);;planned"), ElementsAre(fault(road_in_water, 20)));
+}
+
 TEST_F(Gate, ACrossingMayFallShortByHalfACell) {
     add_road(true, CrossingKind::bridge);
     solution.crossings[0].abutments[1].y = 502;
