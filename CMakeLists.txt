@@ -27,6 +27,7 @@ find_package(PkgConfig REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(GDAL REQUIRED)
+find_package(hwy REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_package(nlohmann_json REQUIRED)
 # Debian's Imath reports its optional Python bindings as a faulty installation.
@@ -49,10 +50,10 @@ endfunction()
 
 # The stages. They know no file and no GDAL, so an engine's editor can link them alone.
 sources_in(core_sources src/core src/drainage src/ground src/solve src/network src/carve src/water src/verify
-           src/places src/flood src/terraform)
+           src/places src/flood src/terraform src/disks src/planet)
 add_library(headwater_core ${core_sources})
 target_include_directories(headwater_core PUBLIC include PRIVATE src)
-target_link_libraries(headwater_core PRIVATE fmt::fmt TBB::tbb PkgConfig::xxhash)
+target_link_libraries(headwater_core PRIVATE fmt::fmt hwy::hwy TBB::tbb PkgConfig::xxhash)
 
 # Files, and the pipeline from a recipe to a baked folder.
 sources_in(file_sources src/io src/bake)

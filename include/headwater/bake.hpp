@@ -25,6 +25,7 @@ struct BakeOptions {
     Goal goal = Goal::everything;
     bool dry_run = false;                        ///< Report the figures, and write nothing.
     std::optional<std::filesystem::path> rivers; ///< A saved solution to carve instead of solving.
+    std::optional<LatLon> patch;                 ///< Bakes the patch of a planet round this point.
     int threads = 0;                             ///< 0 for every core. It never changes the result.
 };
 

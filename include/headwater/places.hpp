@@ -45,6 +45,7 @@ struct Road {
 struct NamedPlace {
     std::string name;
     Vec2 at;
+    std::string disk; ///< The id of the disk that asked for it, if any.
 
     friend bool operator==(const NamedPlace&, const NamedPlace&) = default;
 };

@@ -8,6 +8,7 @@
 #include <variant>
 #include <vector>
 
+#include "headwater/planet_settings.hpp"
 #include "headwater/relief.hpp"
 #include "headwater/settings.hpp"
 
@@ -72,6 +73,9 @@ struct RainfallFile {
 struct Recipe {
     std::filesystem::path file; ///< For messages. The paths below are ready to open.
     std::variant<ReliefSettings, TerrainFile> terrain;
+    double weathering = 0;                    ///< The most metres that erosion takes off a terrain file.
+    std::optional<PlanetRecipe> planet;       ///< If set, it stands in for `terrain`.
+    std::vector<std::filesystem::path> disks; ///< Folders, in the order in which they act.
     SolveSettings solve; ///< Its points are still in the terrain file's own system, and it has no rainfall map yet.
     WaterSettings water;
     std::optional<RainfallFile> rainfall;

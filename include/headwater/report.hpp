@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <numeric>
 #include <optional>
@@ -122,7 +123,17 @@ struct FloodRises {
     std::vector<PlaceRise> places; ///< The named places, then the protected areas.
 };
 
+struct PlanetFigures {
+    double land = 0;    ///< Square metres.
+    double lowest = 0;  ///< Metres.
+    double highest = 0; ///< Metres.
+    std::size_t rivers = 0;
+    double river_length = 0;  ///< Metres.
+    double largest_basin = 0; ///< Square metres.
+};
+
 struct Figures {
+    std::optional<PlanetFigures> planet; ///< Of a whole planet, which has none of the rest.
     std::vector<RiverFigures> rivers;
     std::vector<LakeFigures> lakes;
     NetworkFigures network;
@@ -141,6 +152,7 @@ struct Report {
     std::vector<Check> checks;
     Figures figures;
     std::vector<std::string> notices;
+    std::uint64_t world = 0; ///< Its id.
 
     [[nodiscard]] bool passed() const {
         return std::ranges::all_of(checks, [](const Check& check) { return check.faults.empty(); });

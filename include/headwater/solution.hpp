@@ -84,6 +84,7 @@ inline constexpr double spline_tolerance = 0.1;
 struct Solution {
     std::uint64_t seed = 0;
     Vec2 origin;                   ///< Of the ground's grid.
+    std::uint64_t world = 0;       ///< The id of the world that it belongs to; 0 until a bake gives it one.
     std::uint64_t ground_hash = 0; ///< `hash_of` the uncarved ground.
     std::optional<double> tunnel_cover = 2.5;
     std::optional<double> sea_level;

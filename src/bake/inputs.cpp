@@ -143,7 +143,8 @@ std::shared_ptr<const OpenGround> open_ground(OpenGround::Source source, Context
         ground->terrain = terrain.get();
         ground->heights = std::move(terrain);
     } else {
-        ground->heights = generate_relief(std::get<ReliefSettings>(source.terrain), source.seed, source.valleys);
+        ground->heights =
+            generate_relief(std::get<ReliefSettings>(source.terrain), source.seed, source.valleys, context);
     }
     if (source.rainfall) {
         Rainfall rainfall = read_rainfall(*source.rainfall, *ground->heights,

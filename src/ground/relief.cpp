@@ -121,7 +121,7 @@ class Relief final : public Ground {
 } // namespace
 
 std::unique_ptr<Ground> generate_relief(const ReliefSettings& settings, std::uint64_t seed,
-                                        std::span<const Sketch> sketches) {
+                                        std::span<const Sketch> sketches, const Context& /*context*/) {
     return std::make_unique<Relief>(settings, seed, sketches);
 }
 

@@ -7,6 +7,7 @@
 
 #include "headwater/recipe.hpp"
 #include "io/document/field.hpp"
+#include "io/recipe_disks.hpp"
 #include "io/recipe_parts.hpp"
 #include "io/recipe_places.hpp"
 #include "io/recipe_water.hpp"
@@ -111,6 +112,7 @@ const Keys<TerrainFile> terrain_file_keys{
     {"nodata", [](const Field& f, auto& to) { to.nodata = f.number(); }},
     {"samples", [](const Field& f, auto& to) { to.samples = sample_counts(f); }},
     {"byte_order", [](const Field& f, auto& to) { to.byte_order = f.choice<ByteOrder>(byte_order_words); }},
+    {"weathering", left_to_read_terrain},
     {"sea_level", left_to_read_terrain},
 };
 
@@ -118,6 +120,7 @@ const Keys<ReliefSettings> relief_keys{
     {"size", [](const Field& f, auto& to) { to.size = map_size(f); }},
     {"cell_size", [](const Field& f, auto& to) { to.cell_size = f.number({0.05, 1000, "metres"}); }},
     {"relief", [](const Field& f, auto& to) { to.relief = f.number({0, 5000, "metres"}); }},
+    {"landform", [](const Field& f, auto& to) { to.landform = f.choice<Landform>(landform_names); }},
     {"sea_level", left_to_read_terrain},
 };
 
@@ -173,6 +176,7 @@ const Keys<RiverRecipe> river_keys{
 
 const Keys<RecipeDraft> top_keys{
     {"seed", [](const Field& f, auto& to) { to.recipe.solve.seed = f.whole_number(); }},
+    {"disks", [](const Field& f, auto& to) { to.recipe.disks = disk_folders(f); }},
     {"terrain", read_terrain},
     {"solve", [](const Field& f, auto& to) { to.recipe.solve = read_table(f, solve_keys, to.recipe.solve); }},
     {"carve", [](const Field& f, auto& to) { to.recipe.solve.carve = read_table(f, carve_keys); }},
@@ -210,14 +214,21 @@ void read_terrain(const Field& table, RecipeDraft& draft) {
     if (const std::optional<Field> sea_level = table.find("sea_level")) {
         draft.recipe.solve.sea_level = sea_level->number(level_range);
     }
+    if (const std::optional<Field> weathering = table.find("weathering")) {
+        draft.recipe.weathering = weathering->number({0, 1000, "metres"});
+    }
     if (table.find("file")) {
         draft.recipe.terrain = terrain_of_kind(table, terrain_file_keys, relief_keys,
                                                "this key shapes generated ground, but the terrain has a file. "
                                                "Remove it; cell_size and height_range scale a file.");
     } else {
-        draft.recipe.terrain = terrain_of_kind(table, relief_keys, terrain_file_keys,
-                                               "this key describes a heightmap, but the terrain has no file. "
-                                               "Add file = \"...\", or remove the key to generate the ground.");
+        const ReliefSettings relief = terrain_of_kind(table, relief_keys, terrain_file_keys,
+                                                      "this key describes a heightmap, but the terrain has no file. "
+                                                      "Add file = \"...\", or remove the key to generate the ground.");
+        draft.recipe.terrain = relief;
+        if (has_coast(relief.landform)) {
+            draft.recipe.solve.sea_level = draft.recipe.solve.sea_level.value_or(0);
+        }
     }
 }
 

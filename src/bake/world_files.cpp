@@ -1,0 +1,82 @@
+#include "bake/world_files.hpp"
+
+#include <utility>
+
+#include "bake/folder.hpp"
+#include "bake/water_files.hpp"
+#include "headwater/show.hpp"
+#include "headwater/verify.hpp"
+#include "io/geotiff.hpp"
+#include "io/ground_record.hpp"
+#include "io/places/exports.hpp"
+#include "io/places/site_record.hpp"
+#include "io/solution_file.hpp"
+
+namespace headwater {
+namespace {
+
+/// A saved solution that lies in the output folder is an input, so it keeps its own bytes where it can.
+void write_solution(const OutputFolder& out, const Solution& solution, const BakeOptions& options) {
+    std::error_code missing;
+    if (options.rivers && std::filesystem::equivalent(*options.rivers, options.out / files::rivers, missing) &&
+        read_solution(*options.rivers) == solution) {
+        std::filesystem::copy_file(*options.rivers, out.staging() / files::rivers);
+    } else {
+        out.write(files::rivers, solution_json(solution));
+    }
+}
+
+/// What those who build beside the water need.
+void write_footprints(const OutputFolder& out, const World& world, const FolderSettings& settings, Goal goal) {
+    const Grid& grid = world.ground.grid();
+    out.write(files::corridors, corridors_geojson(world.solution, grid.crs));
+    if (!world.solution.crossings.empty()) {
+        out.write(files::crossings, crossings_geojson(world.solution, grid.crs));
+    }
+    SiteRecord site{.grid = grid, .own_crs = settings.own_crs, .has_spread = goal == Goal::solution};
+    if (site.has_spread) {
+        site.spread = spread_waters(world.ground, world.solution);
+    }
+    out.write(files::site, site_json(site));
+}
+
+/// It takes the world, so that its memory is free before the files are read back.
+void write_carved(const OutputFolder& out, World world, const FolderSettings& settings, const Context& context) {
+    const Grid& grid = world.ground.grid();
+    write_heights(out.staging() / files::height, world.ground, context);
+    write_sparse_heights(out.staging() / files::before, world.before, grid);
+    exchange(world.ground, world.before);
+    out.write(files::ground, ground_json({grid.columns, grid.rows, settings.height_range,
+                                          fingerprints_of(world.ground, world.solution)}));
+}
+
+} // namespace
+
+Report write_world(const OutputFolder& out, World world, const FolderSettings& settings, const BakeOptions& options,
+                   const std::vector<std::string>& notices, const Context& context) {
+    write_solution(out, world.solution, options);
+    if (options.goal == Goal::solution) {
+        exchange(world.ground, world.before);
+        world.before = SparseHeights();
+        write_footprints(out, world, settings, options.goal);
+        return {.figures = measure(world), .notices = notices};
+    }
+    write_footprints(out, world, settings, options.goal);
+    write_carved(out, std::move(world), settings, context);
+    // From here on only the written files are read, so the water, checks and pictures fit what a user gets.
+    const World written = open_world(out.staging(), context);
+    if (options.goal == Goal::everything) {
+        write_water(out, written, build_water(written.ground, written.solution, settings.water, context),
+                    settings.water, context);
+    }
+    Report report = report_on(written, out.staging(), {}, context);
+    report.notices = notices;
+    out.write(files::report, report_json(report));
+    if (options.goal == Goal::everything) {
+        out.write(files::preview, preview_png(written, {}, context));
+        out.write(files::page, report_html(written, report, context));
+    }
+    return report;
+}
+
+} // namespace headwater

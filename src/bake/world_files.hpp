@@ -1,0 +1,21 @@
+#pragma once
+
+#include "headwater/bake.hpp"
+#include "io/output_folder.hpp"
+
+namespace headwater {
+
+/// What a folder records beside the world itself.
+struct FolderSettings {
+    WaterSettings water;
+    std::string own_crs;                               ///< The terrain file's, if it was reprojected.
+    std::optional<std::array<double, 2>> height_range; ///< The terrain file's.
+};
+
+/// Stages the files that the goal asks for, reads them back and measures them. The caller commits them.
+/// `notices` is read last, so the context may add to it meanwhile.
+[[nodiscard]] Report write_world(const OutputFolder& out, World world, const FolderSettings& settings,
+                                 const BakeOptions& options, const std::vector<std::string>& notices,
+                                 const Context& context);
+
+} // namespace headwater

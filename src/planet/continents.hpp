@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "headwater/planet_settings.hpp"
+#include "headwater/solution.hpp"
+
+namespace headwater {
+
+struct CourseNode {
+    Vec3 at;              ///< A direction.
+    double discharge = 0; ///< Cubic metres a second. It never falls downstream.
+    double catchment = 0; ///< Square kilometres.
+};
+
+/// A river as the drainage finds it, with no level or width yet.
+struct RiverCourse {
+    std::string name;
+    Mouth mouth; ///< Into a river, the sea, or an `end` on the floor of a closed basin.
+    /// From source to mouth, through neighbouring cells. No two courses cross. A tributary's last node is one of its
+    /// trunk's, and a river that reaches the sea has its last node under it.
+    std::vector<CourseNode> nodes;
+};
+
+/// What the steps that need the whole planet leave. All finer detail is a local function of it.
+struct Continents {
+    PlanetSettings settings;
+    std::uint64_t seed = 0;
+    int size = 0;                     ///< Cells along a side of a face.
+    std::vector<float> elevations;    ///< Metres at each cell's centre.
+    std::vector<RiverCourse> courses; ///< Each trunk comes before its tributaries.
+
+    /// Smooth everywhere, also over the cube's edges and corners. It has no local relief and no valleys.
+    [[nodiscard]] double elevation_at(Vec3 direction) const;
+    /// The ground before the rivers shape it: the elevation, the local relief and the disks' patches and hills.
+    void ground_at(std::span<const Vec3> directions, std::span<float> heights) const;
+};
+
+} // namespace headwater
