@@ -51,6 +51,7 @@ FloodReport flood_folder(const std::filesystem::path& baked, const FloodOptions&
     }
     const World world = open_world(baked, context);
     const Grid& grid = world.ground.grid();
+    const std::uint64_t id = world.solution.world;
     OutputFolder out(options.out, kept_by_flood(baked, options.out));
 
     FloodReport report;
@@ -71,11 +72,11 @@ FloodReport flood_folder(const std::filesystem::path& baked, const FloodOptions&
                                                    {"reference", &map.reference},
                                                    {"share", &map.share},
                                                    {"standing", &map.standing}}};
-            write_sparse_bands(out.staging() / flood_files::first, bands, grid, quiet);
+            write_sparse_bands(out.staging() / flood_files::first, bands, grid, quiet, id);
         });
         jobs.emplace_back([&] {
             out.write(flood_files::texture, first_flood_png(map));
-            out.write(flood_files::texture_place, georeferencing_xml(grid));
+            out.write(flood_files::texture_place, georeferencing_xml(grid, id));
         });
     } else {
         const auto [level, at] = std::get<FillLevel>(options.kind);
@@ -83,22 +84,23 @@ FloodReport flood_folder(const std::filesystem::path& baked, const FloodOptions&
     }
     report.figures = measure_flood(world, depths);
     jobs.emplace_back([&] {
-        write_sparse_bands(out.staging() / flood_files::depth, std::array{SparseBand{"depth", &depths}}, grid, quiet);
+        write_sparse_bands(out.staging() / flood_files::depth, std::array{SparseBand{"depth", &depths}}, grid, quiet,
+                           id);
     });
     jobs.emplace_back([&] {
         const std::vector<Polygon> outlines = flood_outlines(world, depths);
         report.outlines = outlines.size();
-        out.write(flood_files::outlines, polygons_geojson("flood", outlines, grid.crs));
+        out.write(flood_files::outlines, polygons_geojson("flood", outlines, grid.crs, id));
     });
     jobs.emplace_back([&] { out.write(flood_files::preview, flood_png(world, depths, options.pixels, quiet)); });
     jobs.emplace_back([&] {
         const Water water{.surface = flood_mesh(world, depths, quiet)};
         report.vertices = water.surface.vertices.size();
         report.triangles = water.surface.triangles.size();
-        write_water_glb(out.staging() / flood_files::mesh, water, grid, {}, quiet);
+        write_water_glb(out.staging() / flood_files::mesh, water, grid, {}, quiet, id);
     });
     parallel_for(jobs.size(), context, "Writing the flood", [&](std::size_t i) { jobs[i](); });
-    out.write(flood_files::figures, flood_json(options, report, grid));
+    out.write(flood_files::figures, flood_json(options, report, grid, id));
     out.commit(context);
     return report;
 }

@@ -7,11 +7,13 @@
 
 #include "bake/water_files.hpp"
 #include "headwater/flood.hpp"
+#include "headwater/identity.hpp"
 #include "headwater/verify.hpp"
 #include "headwater/verify_water.hpp"
 #include "io/geotiff.hpp"
 #include "io/ground_record.hpp"
 #include "io/solution_file.hpp"
+#include "io/stamps.hpp"
 #include "io/terrain_file.hpp"
 
 namespace headwater {
@@ -43,7 +45,61 @@ EditedGround read_edited(TerrainFile file, const Grid& grid, const GroundRecord&
     return edited;
 }
 
+/// Of the files beside rivers.json that name a world.
+std::vector<Stamped> stamps_in(const std::filesystem::path& folder) {
+    std::vector<Stamped> stamps;
+    for (const char* name : {files::ground, files::height, files::before, files::site, files::corridors,
+                             files::crossings, files::mesh, files::water, files::level, files::report}) {
+        if (const std::uint64_t world = stamp_in(folder / name); world != 0) {
+            stamps.push_back({folder / name, world});
+        }
+    }
+    return stamps;
+}
+
 } // namespace
+
+Solution solution_in(const std::filesystem::path& folder) {
+    Solution solution = read_solution(folder / files::rivers);
+    const std::vector<Stamped> stamps = stamps_in(folder);
+    const std::uint64_t content = world_id(solution);
+    if (stamps.empty()) {
+        solution.world = solution.world != 0 ? solution.world : content;
+        return solution;
+    }
+    // The folder belongs to the world of most of its files, so that the message names the stranger.
+    const Stamped& owner = *std::ranges::max_element(stamps, {}, [&](const Stamped& one) {
+        return std::ranges::count(stamps, one.world, &Stamped::world) + (one.world == content ? 1 : 0);
+    });
+    const std::string owners_name = owner.file.filename().string();
+    // One that was edited and then baked where it lay keeps its old id, since inputs never change.
+    const bool baked_in_place =
+        content == owner.world ||
+        (content != solution.world && solution.world == stamp_in(folder / files::ground, "edited_from"));
+    require_world({folder / files::rivers, baked_in_place ? 0 : solution.world}, owners_name, owner.world);
+    for (const Stamped& stamp : stamps) {
+        require_world(stamp, owners_name, owner.world);
+    }
+    solution.world = owner.world;
+    return solution;
+}
+
+Solution solution_for(const std::filesystem::path& file, const Heightmap& ground, const Context& context) {
+    Solution solution = read_solution(file);
+    const std::uint64_t saved_world = solution.world != 0 ? solution.world : world_id(solution);
+    const std::uint64_t saved_ground = std::exchange(solution.ground_hash, hash_of(ground));
+    const Vec2 saved_origin = std::exchange(solution.origin, ground.grid().origin());
+    solution.world = world_id(solution);
+    if ((saved_ground != 0 && saved_ground != solution.ground_hash) || saved_origin != solution.origin) {
+        throw InputError(fmt::format("{}: it belongs to world {}, and was solved on other ground than this recipe's, "
+                                     "where it would make world {}. Use the recipe that made it, or solve again",
+                                     file.string(), id_text(saved_world), id_text(solution.world)));
+    }
+    if (saved_ground == 0) {
+        context.notice(fmt::format("{} has no ground_hash, so it is taken to be for this ground.", file.string()));
+    }
+    return solution;
+}
 
 World open_world(const std::filesystem::path& folder, const Context& context) {
     for (const char* name : {files::rivers, files::height, files::before}) {
@@ -52,7 +108,7 @@ World open_world(const std::filesystem::path& folder, const Context& context) {
                 fmt::format("{}: it has no {}. Give a folder that `headwater bake` wrote", folder.string(), name));
         }
     }
-    Solution solution = read_solution(folder / files::rivers);
+    Solution solution = solution_in(folder);
     const auto terrain = open_terrain({.file = folder / files::height}, context);
     if (distance(terrain->grid().origin(), solution.origin) > terrain->grid().cell() / 100) {
         throw InputError(fmt::format("{}: it does not lie where {} says. If an editor saved it, put the baked one back "
@@ -74,7 +130,9 @@ Report report_on(const World& world, const std::filesystem::path& folder, const 
     }
     const auto other = edited ? std::optional(read_edited(*edited, grid, record, context)) : std::nullopt;
     const EditedGround* ground = other ? &*other : nullptr;
-    Report report{.checks = verify(world, record.fingerprints, ground, context), .figures = measure(world)};
+    Report report{.checks = verify(world, record.fingerprints, ground, context),
+                  .figures = measure(world),
+                  .world = world.solution.world};
     if (const std::optional<WrittenWater> water = read_water(folder)) {
         std::ranges::move(verify_water(world, water->chunks, water->patches, ground, context),
                           std::back_inserter(report.checks));

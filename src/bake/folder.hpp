@@ -18,10 +18,17 @@ inline constexpr const char* crossings = "crossings.geojson";
 inline constexpr const char* mesh = "water.glb";
 inline constexpr const char* spray = "spray.csv";
 inline constexpr const char* water = "water.json";
+inline constexpr const char* level = "water_level.tif";
 inline constexpr const char* report = "report.json";
 inline constexpr const char* page = "report.html";
 inline constexpr const char* preview = "preview.png";
 } // namespace files
+
+/// Reads a folder's rivers.json, and gives it the folder's id. Throws `InputError` if a file there is another world's.
+[[nodiscard]] Solution solution_in(const std::filesystem::path& folder);
+
+/// Reads a saved solution for this uncarved ground. Throws `InputError` if it was solved on other ground.
+[[nodiscard]] Solution solution_for(const std::filesystem::path& file, const Heightmap& ground, const Context& context);
 
 /// Measures a world that `open_world` read from this folder.
 [[nodiscard]] Report report_on(const World& world, const std::filesystem::path& folder,

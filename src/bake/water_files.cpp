@@ -18,22 +18,23 @@ namespace headwater {
 void write_water(const OutputFolder& out, const World& world, const Water& water, const WaterSettings& settings,
                  const Context& context) {
     const Grid& grid = world.ground.grid();
-    write_water_glb(out.staging() / files::mesh, water, grid, settings, context);
+    const std::uint64_t id = world.solution.world;
+    write_water_glb(out.staging() / files::mesh, water, grid, settings, context, id);
     out.write(files::spray, spray_csv(water.patches));
 
     const WaterMaps maps = water_maps(world.ground, world.solution, water, context);
     const double flow_scale = flow_scale_of(maps.flow);
-    out.write(files::water, water_json(water, grid, settings, flow_scale));
+    out.write(files::water, water_json(water, grid, settings, flow_scale, id));
     const auto write_picture = [&](const std::string& name, const std::string& png) {
         out.write(name, png);
-        out.write(name + ".aux.xml", georeferencing_xml(grid));
+        out.write(name + ".aux.xml", georeferencing_xml(grid, id));
     };
     const std::vector<std::function<void()>> jobs{
         [&] { write_picture("flow.png", flow_png(maps.flow, flow_scale)); },
         [&] { write_picture("mask_hole.png", mask_png(maps.hole)); },
         [&] { write_picture("mask_foam.png", mask_png(maps.foam)); },
         [&] { write_picture("mask_bed.png", mask_png(maps.bed)); },
-        [&] { write_sparse_heights(out.staging() / "water_level.tif", maps.level, grid); },
+        [&] { write_sparse_heights(out.staging() / files::level, maps.level, grid, id); },
         [&] { write_picture("mask_water.png", mask_png(maps.water)); },
         [&] { write_picture("mask_bank.png", mask_png(maps.bank)); },
         [&] { write_picture("mask_corridor.png", mask_png(maps.corridor)); },

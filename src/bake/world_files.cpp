@@ -4,6 +4,7 @@
 
 #include "bake/folder.hpp"
 #include "bake/water_files.hpp"
+#include "headwater/identity.hpp"
 #include "headwater/show.hpp"
 #include "headwater/verify.hpp"
 #include "io/geotiff.hpp"
@@ -16,14 +17,20 @@ namespace headwater {
 namespace {
 
 /// A saved solution that lies in the output folder is an input, so it keeps its own bytes where it can.
-void write_solution(const OutputFolder& out, const Solution& solution, const BakeOptions& options) {
-    std::error_code missing;
-    if (options.rivers && std::filesystem::equivalent(*options.rivers, options.out / files::rivers, missing) &&
-        read_solution(*options.rivers) == solution) {
-        std::filesystem::copy_file(*options.rivers, out.staging() / files::rivers);
-    } else {
-        out.write(files::rivers, solution_json(solution));
+/// If it was edited there, it then holds an older id, which is returned.
+std::uint64_t write_solution(const OutputFolder& out, const Solution& solution, const BakeOptions& options) {
+    if (std::error_code missing;
+        options.rivers && std::filesystem::equivalent(*options.rivers, options.out / files::rivers, missing)) {
+        Solution saved = read_solution(*options.rivers);
+        const std::uint64_t held = std::exchange(saved.world, solution.world);
+        saved.ground_hash = solution.ground_hash; // It may name none.
+        if (saved == solution) {
+            std::filesystem::copy_file(*options.rivers, out.staging() / files::rivers);
+            return held == solution.world ? 0 : held;
+        }
     }
+    out.write(files::rivers, solution_json(solution));
+    return 0;
 }
 
 /// What those who build beside the water need.
@@ -33,7 +40,8 @@ void write_footprints(const OutputFolder& out, const World& world, const FolderS
     if (!world.solution.crossings.empty()) {
         out.write(files::crossings, crossings_geojson(world.solution, grid.crs));
     }
-    SiteRecord site{.grid = grid, .own_crs = settings.own_crs, .has_spread = goal == Goal::solution};
+    SiteRecord site{
+        .grid = grid, .own_crs = settings.own_crs, .has_spread = goal == Goal::solution, .world = world.solution.world};
     if (site.has_spread) {
         site.spread = spread_waters(world.ground, world.solution);
     }
@@ -41,28 +49,31 @@ void write_footprints(const OutputFolder& out, const World& world, const FolderS
 }
 
 /// It takes the world, so that its memory is free before the files are read back.
-void write_carved(const OutputFolder& out, World world, const FolderSettings& settings, const Context& context) {
+void write_carved(const OutputFolder& out, World world, const FolderSettings& settings, std::uint64_t edited_from,
+                  const Context& context) {
     const Grid& grid = world.ground.grid();
-    write_heights(out.staging() / files::height, world.ground, context);
-    write_sparse_heights(out.staging() / files::before, world.before, grid);
+    const std::uint64_t id = world.solution.world;
+    write_heights(out.staging() / files::height, world.ground, context, id);
+    write_sparse_heights(out.staging() / files::before, world.before, grid, id);
     exchange(world.ground, world.before);
     out.write(files::ground, ground_json({grid.columns, grid.rows, settings.height_range,
-                                          fingerprints_of(world.ground, world.solution)}));
+                                          fingerprints_of(world.ground, world.solution), id, edited_from}));
 }
 
 } // namespace
 
 Report write_world(const OutputFolder& out, World world, const FolderSettings& settings, const BakeOptions& options,
                    const std::vector<std::string>& notices, const Context& context) {
-    write_solution(out, world.solution, options);
+    world.solution.world = world_id(world.solution);
+    const std::uint64_t edited_from = write_solution(out, world.solution, options);
     if (options.goal == Goal::solution) {
         exchange(world.ground, world.before);
         world.before = SparseHeights();
         write_footprints(out, world, settings, options.goal);
-        return {.figures = measure(world), .notices = notices};
+        return {.figures = measure(world), .notices = notices, .world = world.solution.world};
     }
     write_footprints(out, world, settings, options.goal);
-    write_carved(out, std::move(world), settings, context);
+    write_carved(out, std::move(world), settings, edited_from, context);
     // From here on only the written files are read, so the water, checks and pictures fit what a user gets.
     const World written = open_world(out.staging(), context);
     if (options.goal == Goal::everything) {

@@ -10,8 +10,10 @@
 #include <optional>
 #include <vector>
 
+#include "headwater/identity.hpp"
 #include "io/gdal_access.hpp"
 #include "io/input_file.hpp"
+#include "io/stamps.hpp"
 
 namespace headwater {
 namespace {
@@ -30,7 +32,7 @@ using PutBlock = std::function<void(int band, int across, int down, void* sample
 
 /// Writes a window of the grid, whose blocks `fill` supplies. A file that is not finished is removed.
 void write_geotiff(const std::filesystem::path& file, const Grid& grid, Window window, SampleType sample,
-                   const std::vector<const char*>& bands, CPLStringList options,
+                   const std::vector<const char*>& bands, CPLStringList options, std::uint64_t world,
                    const std::function<void(const PutBlock&)>& fill) {
     GdalScope gdal;
     gdal.set("GDAL_PAM_ENABLED", "NO");
@@ -49,6 +51,9 @@ void write_geotiff(const std::filesystem::path& file, const Grid& grid, Window w
         GDALSetGeoTransform(dataset.get(), transform.data());
         if (!grid.crs.empty()) {
             GDALSetProjection(dataset.get(), grid.crs.c_str());
+        }
+        if (world != 0) {
+            GDALSetMetadataItem(dataset.get(), world_item, id_text(world).c_str(), nullptr);
         }
         for (int number = 0; const char* name : bands) {
             GDALRasterBandH band = GDALGetRasterBand(dataset.get(), ++number);
@@ -72,12 +77,12 @@ void write_geotiff(const std::filesystem::path& file, const Grid& grid, Window w
 
 template <typename Sample>
 void write_strips(const std::filesystem::path& file, std::span<const Sample> samples, const Grid& grid, Window window,
-                  std::string_view stage, const Context& context) {
+                  std::string_view stage, const Context& context, std::uint64_t world = 0) {
     const int strip_rows = std::clamp(samples_a_strip / std::max(1, window.columns), 1, std::max(1, window.rows));
     CPLStringList options;
     options.SetNameValue("BLOCKYSIZE", std::to_string(strip_rows).c_str());
     const SampleType type = std::is_same_v<Sample, float> ? floats : bytes;
-    write_geotiff(file, grid, window, type, {""}, options, [&](const PutBlock& put) {
+    write_geotiff(file, grid, window, type, {""}, options, world, [&](const PutBlock& put) {
         std::vector<Sample> block(Window{0, 0, window.columns, strip_rows}.size());
         for (int row = 0; row < window.rows; row += strip_rows) {
             context.progress(stage, static_cast<double>(row) / window.rows);
@@ -96,8 +101,9 @@ void write_floats(const std::filesystem::path& file, const Heightmap& map, std::
     write_strips(file, map.samples(), map.grid(), map.window(), stage, context);
 }
 
-void write_heights(const std::filesystem::path& file, const Heightmap& map, const Context& context) {
-    write_floats(file, map, "Writing the heights", context);
+void write_heights(const std::filesystem::path& file, const Heightmap& map, const Context& context,
+                   std::uint64_t world) {
+    write_strips(file, map.samples(), map.grid(), map.window(), "Writing the heights", context, world);
 }
 
 void write_bytes(const std::filesystem::path& file, std::span<const std::uint8_t> samples, const Grid& grid,
@@ -105,12 +111,13 @@ void write_bytes(const std::filesystem::path& file, std::span<const std::uint8_t
     write_strips(file, samples, grid, grid.whole(), "Writing a map", context);
 }
 
-void write_sparse_heights(const std::filesystem::path& file, const SparseHeights& heights, const Grid& grid) {
-    write_sparse_bands(file, std::array{SparseBand{.values = &heights}}, grid);
+void write_sparse_heights(const std::filesystem::path& file, const SparseHeights& heights, const Grid& grid,
+                          std::uint64_t world) {
+    write_sparse_bands(file, std::array{SparseBand{.values = &heights}}, grid, {}, world);
 }
 
 void write_sparse_bands(const std::filesystem::path& file, std::span<const SparseBand> bands, const Grid& grid,
-                        const Context& context) {
+                        const Context& context, std::uint64_t world) {
     constexpr int size = SparseHeights::tile_size;
     CPLStringList options;
     options.SetNameValue("BLOCKXSIZE", std::to_string(size).c_str());
@@ -125,7 +132,7 @@ void write_sparse_bands(const std::filesystem::path& file, std::span<const Spars
     std::vector<const char*> names(bands.size());
     std::ranges::transform(bands, names.begin(), &SparseBand::name);
     const SampleType type = blank_is_zero ? SampleType{GDT_Float32, {}} : floats;
-    write_geotiff(file, grid, extent, type, names, options, [&](const PutBlock& put) {
+    write_geotiff(file, grid, extent, type, names, options, world, [&](const PutBlock& put) {
         for (int number = 0; const SparseBand& band : bands) {
             ++number;
             for (const Window tile : band.values->tiles()) {

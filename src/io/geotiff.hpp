@@ -9,11 +9,13 @@
 
 namespace headwater {
 
-/// Float32 metres with NaN for NoData. The same map gives the same bytes.
-void write_heights(const std::filesystem::path& file, const Heightmap& map, const Context& context = {});
+/// Float32 metres with NaN for NoData. The same map gives the same bytes. The id of a `world` goes in the metadata.
+void write_heights(const std::filesystem::path& file, const Heightmap& map, const Context& context = {},
+                   std::uint64_t world = 0);
 
 /// The same, but only the tiles that hold a height take space.
-void write_sparse_heights(const std::filesystem::path& file, const SparseHeights& heights, const Grid& grid);
+void write_sparse_heights(const std::filesystem::path& file, const SparseHeights& heights, const Grid& grid,
+                          std::uint64_t world = 0);
 
 struct SparseBand {
     const char* name = "";
@@ -22,7 +24,7 @@ struct SparseBand {
 
 /// The same for maps of one extent, whose blank is NaN, which is then NoData, or 0.
 void write_sparse_bands(const std::filesystem::path& file, std::span<const SparseBand> bands, const Grid& grid,
-                        const Context& context = {});
+                        const Context& context = {}, std::uint64_t world = 0);
 
 /// As `write_heights`, for any other quantity. `stage` names it in the progress.
 void write_floats(const std::filesystem::path& file, const Heightmap& map, std::string_view stage,

@@ -5,6 +5,8 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
+#include "headwater/identity.hpp"
+
 namespace headwater {
 namespace {
 
@@ -14,16 +16,19 @@ constexpr int format_version = 1;
 } // namespace
 
 std::string ground_json(const GroundRecord& record) {
-    nlohmann::json squares = nlohmann::json::array();
+    using Ordered = nlohmann::ordered_json; // The ids come first, so that they are quick to find.
+    Ordered squares = Ordered::array();
     for (const Fingerprint& print : record.fingerprints) {
         squares.push_back({print.hash, print.sum, print.column_moment, print.row_moment});
     }
-    const nlohmann::json json{{"format", format_name},
-                              {"version", format_version},
-                              {"columns", record.columns},
-                              {"rows", record.rows},
-                              {"height_range", record.height_range ? nlohmann::json(*record.height_range) : nullptr},
-                              {"squares", squares}};
+    const Ordered json{{"format", format_name},
+                       {"version", format_version},
+                       {"world", id_text(record.world)},
+                       {"edited_from", record.edited_from != 0 ? Ordered(id_text(record.edited_from)) : nullptr},
+                       {"columns", record.columns},
+                       {"rows", record.rows},
+                       {"height_range", record.height_range ? Ordered(*record.height_range) : nullptr},
+                       {"squares", squares}};
     return json.dump() + "\n";
 }
 

@@ -16,6 +16,9 @@ struct GroundRecord {
     int rows = 0;
     std::optional<std::array<double, 2>> height_range; ///< The recipe's, in which an editor will save it again.
     std::vector<Fingerprint> fingerprints;
+    std::uint64_t world = 0;
+    /// The id that the folder's rivers.json still holds, if it was edited and baked where it lay; otherwise 0.
+    std::uint64_t edited_from = 0;
 };
 
 [[nodiscard]] std::string ground_json(const GroundRecord& record);

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "headwater/identity.hpp"
 #include "io/document/field.hpp"
 #include "io/setting_keys.hpp"
 #include "io/solution_format.hpp"
@@ -126,6 +127,13 @@ void read_ground_hash(const Field& field, Solution& solution) {
     }
 }
 
+void read_world_id(const Field& field, Solution& solution) {
+    solution.world = id_from_text(field.text()).value_or(0);
+    if (solution.world == 0) {
+        field.expected("a world's id of 16 hexadecimal digits");
+    }
+}
+
 /// Comes before the keys are checked, because those of another format or version would only confuse.
 void check_format(const Field& root) {
     const std::optional<Field> format = root.is<DocumentNode::Table>() ? root.find("format") : std::nullopt;
@@ -233,6 +241,12 @@ const Keys<Road> saved_road_keys{
     {.name = "line", .read = read_road_line, .required = true},
 };
 
+const Keys<NamedPlace> saved_place_keys{
+    {"name", [](const Field& f, auto& to) { to.name = name_in(f); }},
+    {.name = "at", .read = [](const Field& f, auto& to) { to.at = f.point(); }, .required = true},
+    {"disk", [](const Field& f, auto& to) { to.disk = f.is_null() ? "" : f.text(); }},
+};
+
 const Keys<RoadCrossing> crossing_keys{
     {.name = "road", .read = [](const Field& f, auto& to) { to.road = name_in(f); }, .required = true},
     {"water", [](const Field& f, auto& to) { to.water = f.is_null() ? "" : name_in(f); }},
@@ -261,7 +275,8 @@ const Keys<Solution> top_keys{
     {"format", sets_nothing},
     {"version", sets_nothing},
     {"seed", [](const Field& f, auto& to) { to.seed = f.whole_number(); }},
-    {.name = "ground_hash", .read = read_ground_hash, .required = true},
+    {"world", read_world_id},
+    {"ground_hash", read_ground_hash},
     {.name = "origin", .read = [](const Field& f, auto& to) { to.origin = f.point(); }, .required = true},
     {"sea_level", [](const Field& f, auto& to) { to.sea_level = f.number_or_null(level_range); }},
     {"tunnel_cover", [](const Field& f, auto& to) { to.tunnel_cover = f.number_or_null(tunnel_cover_range); }},
@@ -269,7 +284,7 @@ const Keys<Solution> top_keys{
     {"lakes", [](const Field& f, auto& to) { to.lakes = named_in(f, lake_keys, "lake"); }},
     {"protected", [](const Field& f, auto& to) { to.places.areas = named_in(f, saved_area_keys, "protected area"); }},
     {"roads", [](const Field& f, auto& to) { to.places.roads = named_in(f, saved_road_keys, "road"); }},
-    {"places", [](const Field& f, auto& to) { to.places.named = named_in(f, named_place_keys, "place"); }},
+    {"places", [](const Field& f, auto& to) { to.places.named = named_in(f, saved_place_keys, "place"); }},
     {"crossings", [](const Field& f, auto& to) { to.crossings = tables_in(f, crossing_keys); }},
     {"gradings", [](const Field& f, auto& to) { to.gradings = tables_in(f, grading_keys); }},
     {"works", sets_nothing},

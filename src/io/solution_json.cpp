@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "headwater/identity.hpp"
 #include "io/places/geometry.hpp"
 #include "io/setting_keys.hpp"
 #include "io/solution_file.hpp"
@@ -113,7 +114,8 @@ std::string json(const Road& road) {
 }
 
 std::string json(const NamedPlace& place) {
-    return fmt::format(R"({{"name": {}, "at": {}}})", string_literal(place.name), json(place.at));
+    return fmt::format(R"({{"name": {}, "at": {}{}}})", string_literal(place.name), json(place.at),
+                       place.disk.empty() ? "" : R"(, "disk": )" + string_literal(place.disk));
 }
 
 std::string json(const RoadCrossing& crossing) {
@@ -167,9 +169,10 @@ std::string solution_item_json(const River& river) { return json(river); }
 std::string solution_item_json(const Lake& lake) { return json(lake); }
 
 std::string solution_json(const Solution& solution) {
+    const std::string world = solution.world == 0 ? "" : fmt::format("\n  \"world\": \"{}\",", id_text(solution.world));
     return fmt::format(R"({{
   "format": "{}",
-  "version": {},
+  "version": {},{}
   "seed": {},
   "ground_hash": "{:016x}",
   "origin": {},
@@ -179,7 +182,7 @@ std::string solution_json(const Solution& solution) {
   "lakes": {}{}
 }}
 )",
-                       format_name, format_version, solution.seed, solution.ground_hash, json(solution.origin),
+                       format_name, format_version, world, solution.seed, solution.ground_hash, json(solution.origin),
                        json(solution.sea_level), json(solution.tunnel_cover),
                        json_list(solution.rivers, [](const River& river) { return json(river); }),
                        json_list(solution.lakes, [](const Lake& lake) { return json(lake); }),

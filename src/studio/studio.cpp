@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/parallel.hpp"
+#include "headwater/identity.hpp"
 #include "io/water/glb_file.hpp"
 #include "studio/live_checks.hpp"
 #include "studio/refusal.hpp"
@@ -51,7 +52,8 @@ void Studio::read(const std::function<void(const World&)>& reader) const {
 JsonValue Studio::digest() const {
     JsonValue digest;
     live_.read([&](const LiveState& state) {
-        digest = digest_of(state.world, water_glb(state.water, state.world.ground.grid(), state.water_settings));
+        digest = digest_of(state.world, water_glb(state.water, state.world.ground.grid(), state.water_settings,
+                                                  world_id(state.world.solution)));
     });
     return digest;
 }

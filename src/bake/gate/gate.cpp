@@ -10,7 +10,6 @@
 #include "io/crs.hpp"
 #include "io/document/document.hpp"
 #include "io/input_file.hpp"
-#include "io/solution_file.hpp"
 #include "io/terrain/placement.hpp"
 
 namespace headwater {
@@ -59,7 +58,7 @@ Solved open_solved(const fs::path& folder, const Context& context) {
         solved.site.spread = spread_waters(world.ground, world.solution);
         return solved;
     }
-    solved.solution = read_solution(folder / files::rivers);
+    solved.solution = solution_in(folder);
     if (solved.solution.sea_level && !(has_site && solved.site.has_spread)) {
         refuse(folder, "it holds neither the ground nor the sea's shore. Solve or bake it again.");
     }

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "headwater/identity.hpp"
 #include "io/png.hpp"
 
 namespace headwater {
@@ -36,8 +37,11 @@ FloodJson flood_rises_json(const FloodRises& rises) {
     return {{"max_rise", rises.greatest}, {"banks", std::move(banks)}, {"places", std::move(places)}};
 }
 
-std::string flood_json(const FloodOptions& options, const FloodReport& report, const Grid& grid) {
-    FloodJson json{{"format", "headwater-flood"}, {"version", 1}, {"origin", {grid.origin().x, grid.origin().y}}};
+std::string flood_json(const FloodOptions& options, const FloodReport& report, const Grid& grid, std::uint64_t world) {
+    FloodJson json{{"format", "headwater-flood"},
+                   {"version", 1},
+                   {"world", id_text(world)},
+                   {"origin", {grid.origin().x, grid.origin().y}}};
     if (const auto* fill = std::get_if<FillLevel>(&options.kind)) {
         json["level"] = fill->level;
         json["at"] = {fill->at.x, fill->at.y};

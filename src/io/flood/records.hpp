@@ -12,7 +12,8 @@ namespace headwater {
 /// As in report.json and flood.json.
 [[nodiscard]] nlohmann::ordered_json flood_rises_json(const FloodRises& rises);
 
-[[nodiscard]] std::string flood_json(const FloodOptions& options, const FloodReport& report, const Grid& grid);
+[[nodiscard]] std::string flood_json(const FloodOptions& options, const FloodReport& report, const Grid& grid,
+                                     std::uint64_t world);
 
 /// 16-bit grey: the rise in `first_flood_steps` of the greatest, rounded up, and one more where it never floods.
 [[nodiscard]] std::string first_flood_png(const FirstFlood& first);

@@ -12,6 +12,7 @@
 #include "core/maths.hpp"
 #include "core/parallel.hpp"
 #include "core/polyline.hpp"
+#include "headwater/identity.hpp"
 #include "io/document/document.hpp"
 #include "io/gdal_access.hpp"
 #include "io/places/geometry.hpp"
@@ -127,11 +128,12 @@ std::string geojson_feature(std::string_view properties, std::string_view type, 
         properties, type, coordinates);
 }
 
-std::string geojson_collection(std::string_view name, const std::string& crs,
+std::string geojson_collection(std::string_view name, const std::string& crs, std::uint64_t world,
                                const std::vector<std::string>& features) {
-    return fmt::format(R"({{"type": "FeatureCollection", "name": "{}", )"
+    return fmt::format(R"({{"type": "FeatureCollection", "name": "{}", "world": "{}", )"
                        R"("crs": {{"type": "name", "properties": {{"name": {}}}}}, "features": [{}{}]}}{})",
-                       name, string_literal(geojson_name_of(crs)), fmt::join(features, ","), '\n', '\n');
+                       name, id_text(world), string_literal(geojson_name_of(crs)), fmt::join(features, ","), '\n',
+                       '\n');
 }
 
 } // namespace
@@ -150,12 +152,13 @@ std::vector<Polygon> corridor_of(const River& river) {
     return parts_of(whole.get()).polygons;
 }
 
-std::string polygons_geojson(std::string_view name, const std::vector<Polygon>& polygons, const std::string& crs) {
+std::string polygons_geojson(std::string_view name, const std::vector<Polygon>& polygons, const std::string& crs,
+                             std::uint64_t world) {
     std::vector<std::string> features(polygons.size());
     std::ranges::transform(polygons, features.begin(), [](const Polygon& polygon) {
         return geojson_feature("", "Polygon", coordinates_of(polygon));
     });
-    return geojson_collection(name, crs, features);
+    return geojson_collection(name, crs, world, features);
 }
 
 std::string corridors_geojson(const Solution& solution, const std::string& crs) {
@@ -166,7 +169,7 @@ std::string corridors_geojson(const Solution& solution, const std::string& crs) 
         features[i] = geojson_feature(R"("name": )" + string_literal(river.name), "Polygon",
                                       coordinates_of(corridor_of(river).at(0)));
     });
-    return geojson_collection("corridors", crs, features);
+    return geojson_collection("corridors", crs, solution.world, features);
 }
 
 std::string crossings_geojson(const Solution& solution, const std::string& crs) {
@@ -189,7 +192,7 @@ std::string crossings_geojson(const Solution& solution, const std::string& crs) 
             fmt::format("[{},{},{}]", point(crossing.abutments[0]), point(lifted(crossing.at.plan(), crossing.deck)),
                         point(crossing.abutments[1]))));
     }
-    return geojson_collection("crossings", crs, features);
+    return geojson_collection("crossings", crs, solution.world, features);
 }
 
 } // namespace headwater

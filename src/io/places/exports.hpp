@@ -14,7 +14,7 @@ namespace headwater {
 constexpr double corridor_slack(double corridor) { return 0.5 + 0.04 * corridor; }
 
 [[nodiscard]] std::string polygons_geojson(std::string_view name, const std::vector<Polygon>& polygons,
-                                           const std::string& crs);
+                                           const std::string& crs, std::uint64_t world);
 [[nodiscard]] std::string corridors_geojson(const Solution& solution, const std::string& crs);
 [[nodiscard]] std::string crossings_geojson(const Solution& solution, const std::string& crs);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "headwater/identity.hpp"
 #include "io/setting_keys.hpp"
 #include "water/shores.hpp"
 #include "water/still_water.hpp"
@@ -79,6 +80,7 @@ std::string site_json(const SiteRecord& site) {
     return fmt::format(R"({{
   "format": "{}",
   "version": 1,
+  "world": "{}",
   "columns": {},
   "rows": {},
   "corner": [{}, {}],
@@ -88,8 +90,8 @@ std::string site_json(const SiteRecord& site) {
   "spread": {}
 }}
 )",
-                       site_format, grid.columns, grid.rows, grid.west, grid.north, grid.cell_x, grid.cell_y,
-                       text_or_null(grid.crs), text_or_null(site.own_crs),
+                       site_format, id_text(site.world), grid.columns, grid.rows, grid.west, grid.north, grid.cell_x,
+                       grid.cell_y, text_or_null(grid.crs), text_or_null(site.own_crs),
                        site.has_spread ? "[" + spread + "]" : "null");
 }
 

@@ -21,6 +21,7 @@ struct SiteRecord {
     std::string own_crs;     ///< The WKT of the terrain file's own system, or empty.
     bool has_spread = false; ///< A carved folder leaves it out, since it can be found from the ground.
     std::vector<SpreadWater> spread;
+    std::uint64_t world = 0; ///< Only written; `stamp_in` reads it.
 };
 
 [[nodiscard]] std::vector<SpreadWater> spread_waters(const Heightmap& ground, const Solution& solution);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "headwater/identity.hpp"
 #include "headwater/show.hpp"
 #include "io/flood/page.hpp"
 #include "io/show/markup.hpp"
@@ -53,11 +54,13 @@ std::string header(const World& world, const Report& report, std::span<const Cen
     }
     const Grid& grid = world.ground.grid();
     return fmt::format(
-        R"(<header><p>Headwater bake · {} × {} samples of {:.3g} × {:.3g} m · seed {}</p><h1 class="{}">{}</h1>{}{})"
+        R"(<header><p>Headwater bake · {} × {} samples of {:.3g} × {:.3g} m · seed {} · world {}</p>)"
+        R"(<h1 class="{}">{}</h1>{}{})"
         R"(<nav><a href="#map">Map</a> <a href="#network">Network</a> <a href="#rivers">Rivers</a> )"
         R"({}{}{}<a href="#earthworks">Cut and fill</a> <a href="#checks">Checks</a></nav></header>)",
-        grid.columns, grid.rows, grid.cell_x, grid.cell_y, world.solution.seed, report.passed() ? "passed" : "failed",
-        verdict_of(report), failed.empty() ? "" : fmt::format("<ul>{}</ul>", failed),
+        grid.columns, grid.rows, grid.cell_x, grid.cell_y, world.solution.seed, id_text(report.world),
+        report.passed() ? "passed" : "failed", verdict_of(report),
+        failed.empty() ? "" : fmt::format("<ul>{}</ul>", failed),
         tiles(tile(length_text(metres), "in " + counted(rivers.size(), "river")) + earthworks_tiles(report.figures)),
         world.solution.crossings.empty() ? "" : R"(<a href="#crossings">Crossings</a> )",
         floods_section(report.figures).empty() ? "" : R"(<a href="#floods">Floods</a> )",

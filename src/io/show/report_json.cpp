@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "headwater/identity.hpp"
 #include "headwater/show.hpp"
 #include "io/flood/records.hpp"
 #include "io/solution_format.hpp"
@@ -112,6 +113,7 @@ std::string report_json(const Report& report) {
     const Figures& figures = report.figures;
     const Json json{{"format", "headwater-report"},
                     {"version", 1},
+                    {"world", id_text(report.world)},
                     {"passed", report.passed()},
                     {"checks", array_of(report.checks)},
                     {"figures",

@@ -12,10 +12,11 @@
 namespace headwater {
 
 void write_water_glb(const std::filesystem::path& file, const Water& water, const Grid& grid,
-                     const WaterSettings& settings, const Context& context = {});
+                     const WaterSettings& settings, const Context& context = {}, std::uint64_t world = 0);
 
 /// The bytes of that file.
-[[nodiscard]] std::string water_glb(const Water& water, const Grid& grid, const WaterSettings& settings);
+[[nodiscard]] std::string water_glb(const Water& water, const Grid& grid, const WaterSettings& settings,
+                                    std::uint64_t world);
 
 /// What one square holds. An empty mesh is left out.
 struct SquareOfWater {

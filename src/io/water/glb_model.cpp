@@ -9,6 +9,7 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "headwater/identity.hpp"
 #include "io/input_file.hpp"
 #include "io/water/textures.hpp"
 
@@ -189,6 +190,10 @@ tinygltf::Primitive GlbModel::primitive_of(const Part& part, Vec2 offset) {
         attributes["COLOR_0"] = add_attribute(mesh, [&part](const Vertex& v) { return tint_of(v, part.material); });
     }
     return primitive;
+}
+
+void GlbModel::stamp(std::uint64_t world) {
+    model_.asset.extras = tinygltf::Value(tinygltf::Value::Object{{"world", tinygltf::Value(id_text(world))}});
 }
 
 void GlbModel::begin_scene(const std::string& name) { model_.scenes.emplace_back().name = name; }

@@ -26,6 +26,8 @@ class GlbModel {
     /// Without pictures, its materials have no textures.
     explicit GlbModel(bool with_pictures = true) : with_pictures_(with_pictures) {}
 
+    /// Puts the id of its world in the extras of its `asset`.
+    void stamp(std::uint64_t world);
     /// Later nodes go into this scene. The first is the default one.
     void begin_scene(const std::string& name);
     /// A top-level node at a local point. Empty parts are left out, and so is a node with no other.

@@ -7,8 +7,10 @@
 #include <cmath>
 #include <vector>
 
+#include "headwater/identity.hpp"
 #include "io/png.hpp"
 #include "io/show/markup.hpp"
+#include "io/stamps.hpp"
 
 namespace headwater {
 namespace {
@@ -61,10 +63,11 @@ std::string flow_png(const FlowMap& flow, double scale) {
     });
 }
 
-std::string georeferencing_xml(const Grid& grid) {
-    return fmt::format("<PAMDataset>\n{}  <GeoTransform>{}, {}, 0, {}, 0, {}</GeoTransform>\n</PAMDataset>\n",
+std::string georeferencing_xml(const Grid& grid, std::uint64_t world) {
+    return fmt::format("<PAMDataset>\n{}  <GeoTransform>{}, {}, 0, {}, 0, {}</GeoTransform>\n"
+                       "  <Metadata><MDI key=\"{}\">{}</MDI></Metadata>\n</PAMDataset>\n",
                        grid.crs.empty() ? "" : fmt::format("  <SRS>{}</SRS>\n", show::escaped(grid.crs)), grid.west,
-                       grid.cell_x, grid.north, -grid.cell_y);
+                       grid.cell_x, grid.north, -grid.cell_y, world_item, id_text(world));
 }
 
 } // namespace headwater

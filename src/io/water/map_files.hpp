@@ -18,7 +18,8 @@ namespace headwater {
 /// 16-bit colour: red is east and green is south, with 32768 for none and 32767 steps to `scale`.
 [[nodiscard]] std::string flow_png(const FlowMap& flow, double scale);
 
-/// The side file, NAME.png.aux.xml, from which a GIS takes a picture's place and coordinate system.
-[[nodiscard]] std::string georeferencing_xml(const Grid& grid);
+/// The side file, NAME.png.aux.xml, from which a GIS takes a picture's place and coordinate system. It holds the id
+/// too.
+[[nodiscard]] std::string georeferencing_xml(const Grid& grid, std::uint64_t world = 0);
 
 } // namespace headwater

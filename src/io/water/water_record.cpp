@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "headwater/identity.hpp"
 #include "io/document/field.hpp"
 #include "io/water/chunks.hpp"
 
@@ -44,10 +45,12 @@ template <typename Record> std::string json(const std::vector<Record>& records) 
 
 } // namespace
 
-std::string water_json(const Water& water, const Grid& grid, const WaterSettings& settings, double flow_scale) {
+std::string water_json(const Water& water, const Grid& grid, const WaterSettings& settings, double flow_scale,
+                       std::uint64_t world) {
     return fmt::format(R"json({{
   "format": "{}",
   "version": {},
+  "world": "{}",
   "origin": [{}, {}],
   "mesh": {{
     "chunk_size": {},
@@ -70,9 +73,9 @@ std::string water_json(const Water& water, const Grid& grid, const WaterSettings
   "culverts": {}
 }}
 )json",
-                       format_name, format_version, grid.origin().x, grid.origin().y, chunk_size_of(settings, grid),
-                       settings.lods, settings.sea, spray_atlas_size, flow_scale, json(water.falls),
-                       json(water.culverts));
+                       format_name, format_version, id_text(world), grid.origin().x, grid.origin().y,
+                       chunk_size_of(settings, grid), settings.lods, settings.sea, spray_atlas_size, flow_scale,
+                       json(water.falls), json(water.culverts));
 }
 
 std::string water_records_json(const Water& water) {

@@ -11,7 +11,7 @@ namespace headwater {
 
 /// `flow_scale` is the metres a second at the ends of flow.png's range.
 [[nodiscard]] std::string water_json(const Water& water, const Grid& grid, const WaterSettings& settings,
-                                     double flow_scale);
+                                     double flow_scale, std::uint64_t world = 0);
 
 /// Only its `waterfalls` and `culverts`.
 [[nodiscard]] std::string water_records_json(const Water& water);
