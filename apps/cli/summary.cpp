@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include "console.hpp"
+#include "headwater/identity.hpp"
 
 namespace headwater::cli {
 namespace {
@@ -153,6 +154,9 @@ void print_summary(const Report& report) {
     }
     if (figures.floods) {
         print_flood_rises(*figures.floods);
+    }
+    if (report.world != 0) {
+        say("world " + id_text(report.world));
     }
     for (const Check& check : report.checks) {
         say(check.faults.empty() ? "ok      " + check.name : fmt::format("FAILED  {}: {}", check.name, check.rule));

@@ -10,6 +10,7 @@
 #include "bake/world_files.hpp"
 #include "core/parallel.hpp"
 #include "headwater/carve.hpp"
+#include "headwater/identity.hpp"
 #include "headwater/solve.hpp"
 #include "headwater/verify.hpp"
 #include "io/geotiff.hpp"
@@ -68,7 +69,8 @@ Report run(const Recipe& recipe, const BakeOptions& options, const Context& call
     Solution solution = options.rivers ? saved_solution(*options.rivers, ground, context)
                                        : solve_recipe(recipe, inputs, ground, context);
     if (!out) {
-        return {.figures = measure(carved(std::move(ground), std::move(solution), context)), .notices = notices};
+        const World world = carved(std::move(ground), std::move(solution), context);
+        return {.figures = measure(world), .notices = notices, .world = world_id(world.solution)};
     }
     World world = options.goal == Goal::solution ? World{std::move(ground), SparseHeights(), std::move(solution)}
                                                  : carved(std::move(ground), std::move(solution), context);

@@ -6,12 +6,12 @@
 #include <array>
 #include <cmath>
 
+#include "bake/folder.hpp"
 #include "carve/sections.hpp"
 #include "headwater/solve.hpp"
 #include "io/places/recipe_features.hpp"
 #include "io/rainfall_file.hpp"
 #include "io/sketch_file.hpp"
-#include "io/solution_file.hpp"
 #include "io/terrain_file.hpp"
 #include "verify/checks.hpp"
 
@@ -203,12 +203,7 @@ Inputs open_inputs(const Recipe& recipe, const Context& context, std::shared_ptr
 }
 
 Solution saved_solution(const std::filesystem::path& file, const Heightmap& ground, const Context& context) {
-    Solution solution = read_solution(file);
-    if (solution.ground_hash != hash_of(ground) || solution.origin != ground.grid().origin()) {
-        throw InputError(fmt::format("{}: it was solved on other ground than this recipe's. Use the recipe that made "
-                                     "it, or solve again",
-                                     file.string()));
-    }
+    Solution solution = solution_for(file, ground, context);
     refuse_faults(file, validate(solution, ground));
     for (River& river : solution.rivers) {
         if (std::ranges::max(spline_errors(river)) > spline_tolerance) {
