@@ -1,6 +1,5 @@
 #include "headwater/identity.hpp"
 
-#include <regex>
 #include <set>
 
 #include "cli/program.hpp"
@@ -56,7 +55,7 @@ TEST(WorldId, ChangesWithAllThatShapesTheHeights) {
 TEST(WorldId, IgnoresTheRestAndSurvivesItsFile) {
     Solution solution = furnished_solution();
     solution.world = world_id(solution);
-    const Scratch scratch;
+    Scratch scratch;
     EXPECT_EQ(read_solution(scratch.write("rivers.json", solution_json(solution))), solution);
     solution.lakes[0].name = "mere";
     solution.rivers[0].sketch = {{1, 1}, {2, 2}};
@@ -74,9 +73,7 @@ struct Identity : Program {
         write_valley("name = 'brook'\n" + keys);
         const Outcome outcome = run("bake valley.toml --out " + folder + options);
         EXPECT_THAT(outcome, exits(0));
-        std::smatch found;
-        std::regex_search(outcome.out, found, std::regex("world ([0-9a-f]{16})"));
-        return found[1];
+        return outcome.out.substr(outcome.out.find("\nworld ") + 7, 16);
     }
     void deepen(const std::string& file, double metres) {
         Solution solution = read_solution(scratch / file);
@@ -89,7 +86,7 @@ struct Identity : Program {
 
 TEST_F(Identity, IsInEveryOutputWhateverTheThreadsMeshAndPlaces) {
     const std::string id = bake_as("a");
-    ASSERT_EQ(id.size(), 16U);
+    ASSERT_TRUE(id_from_text(id));
     ASSERT_THAT(run("flood a --rise 1 --out f"), exits(0));
     for (const char* file : {"a/rivers.json", "a/height.tif", "a/before.tif", "a/water_level.tif", "a/ground.json",
                              "a/site.json", "a/water.json", "a/water.glb", "a/report.json", "a/corridors.geojson",
@@ -140,8 +137,12 @@ TEST_F(Identity, AnEditedSolutionMakesANewWorldAlsoWhereItLies) {
 
 TEST_F(Identity, FilesThatLostTheirIdAreStillMeasured) {
     const std::string id = bake_as("a", "", " --only height");
-    const std::regex ids(R"(\s*"(world|ground_hash)" : "\w+", ) ");
-        scratch.write("a/rivers.json", std::regex_replace(bytes_of(scratch / "a/rivers.json"), ids, ""));
+    std::string text = bytes_of(scratch / "a/rivers.json");
+    for (const char* key : {"\"world\"", "\"ground_hash\""}) {
+        const std::size_t at = text.find(key);
+        text.erase(at, text.find('\n', at) - at);
+    }
+    scratch.write("a/rivers.json", text);
     EXPECT_THAT(run("verify a"), exits(0));
     EXPECT_EQ(bake_as("b", "", " --only height --rivers a/rivers.json"), id);
     World world = open_world(scratch / "a");
