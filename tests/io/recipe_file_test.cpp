@@ -60,7 +60,7 @@ TEST_F(RecipeFile, ReadsATerrainFileBesideTheRecipe) {
 
 TEST_F(RecipeFile, ReadsGeneratedTerrain) {
     EXPECT_THAT(std::get<ReliefSettings>(read("[terrain]\nsize = [800, 600]\ncell_size = 4\nrelief = 0").terrain),
-                FieldsAre(Vec2{800, 600}, 4, 0));
+                FieldsAre(Vec2{800, 600}, 4, 0, Landform::hills));
     EXPECT_EQ(std::get<ReliefSettings>(read("terrain.size = 500").terrain).size, (Vec2{500, 500}));
 }
 
