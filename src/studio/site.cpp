@@ -2,10 +2,10 @@
 
 #include <utility>
 
-#include <fmt/core.h>
 #include <xxhash.h>
 
 #include "core/parallel.hpp"
+#include "headwater/identity.hpp"
 #include "headwater/show.hpp"
 #include "io/solution_file.hpp"
 #include "studio/place_records.hpp"
@@ -121,12 +121,11 @@ void Site::show(const Report& report, std::uint64_t revision) {
 }
 
 JsonValue Site::digest_of(const World& world, std::string_view glb) {
-    const auto hash = [](std::string_view bytes) {
-        return fmt::format("{:016x}", XXH3_64bits(bytes.data(), bytes.size()));
-    };
-    return {{"ground", fmt::format("{:016x}", hash_of(world.ground))},
-            {"solution", hash(solution_json(world.solution))},
-            {"water", hash(glb)}};
+    const auto hash = [](std::string_view bytes) { return id_text(XXH3_64bits(bytes.data(), bytes.size())); };
+    Solution written = world.solution;
+    written.world = world_id(written);
+    return {
+        {"ground", id_text(hash_of(world.ground))}, {"solution", hash(solution_json(written))}, {"water", hash(glb)}};
 }
 
 } // namespace headwater::studio

@@ -71,7 +71,8 @@ TEST_F(Program, VerifiesTheWaterThatIsInTheFiles) {
 
     scratch.write("dry.toml", "[terrain]\nfile = 'valley.r32'\ncell_size = 1\nheight_range = [0, 1]");
     ASSERT_THAT(run("bake dry.toml --out dry"), exits(0));
-    scratch.write("o/water.glb", bytes_of(scratch / "dry/water.glb"));
+    std::string no_water = bytes_of(scratch / "dry/water.glb");
+    scratch.write("o/water.glb", no_water.replace(no_water.find("world"), 5, "other")); // As if edited: it has no id.
     EXPECT_THAT(run("verify o"), exits(1, "river 'brook'"));
     scratch.write("o/water.glb", "glTF");
     EXPECT_THAT(run("verify o"), exits(2, "water.glb"));

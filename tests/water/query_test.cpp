@@ -61,10 +61,11 @@ TEST(WorldQuery, IsDryOnTheBankBehindItOverATunnelAndOffTheMap) {
 
 TEST(WorldQuery, FindsTheShoresOfLakesAndTheSeaBetweenSamples) {
     // A beach that crosses 0 at x = 20.5, a square funnel of a lake, and a pit under the sea's level that is dry.
-    const auto funnel = [](Vec2 p, Vec2 middle) { return std::max(std::abs(p.x - middle.x), std::abs(p.y - middle.y)); };
-    World world = laid_out([&](Vec2 p) {
-        return std::min({0.5 * (p.x - 20.5), 10 + funnel(p, {90, 90}), -2 + 3 * funnel(p, {90, 20})});
-    });
+    const auto funnel = [](Vec2 p, Vec2 middle) {
+        return std::max(std::abs(p.x - middle.x), std::abs(p.y - middle.y));
+    };
+    World world = laid_out(
+        [&](Vec2 p) { return std::min({0.5 * (p.x - 20.5), 10 + funnel(p, {90, 90}), -2 + 3 * funnel(p, {90, 20})}); });
     world.solution.sea_level = 0;
     Lake& lake = world.solution.lakes.emplace_back(Lake{.name = "tarn", .level = 15.5});
     for (const Vec2 corner : {Vec2{84.5, 84.5}, {95.5, 84.5}, {95.5, 95.5}, {84.5, 95.5}}) {
@@ -86,7 +87,9 @@ TEST(WorldQuery, FindsTheShoresOfLakesAndTheSeaBetweenSamples) {
 }
 
 TEST(WorldQuery, AgreesWithTheMeshAndTheFlowMapFromManyThreads) {
-    const Baked baked(stepped_valley(6, 40), {valley_sketch(), sketch_of({{170, 240}, {200, 130}}, 4)});
+    Sketch beck = sketch_of({{170, 240}, {200, 130}}, 4);
+    beck.name = "beck";
+    const Baked baked(stepped_valley(6, 40), {valley_sketch(), beck});
     const Water water = baked.water();
     const WorldQuery query(baked.world);
     std::vector<Vec2> points;
