@@ -28,6 +28,8 @@ struct PlanetSettings {
     double rainfall = 800;                              ///< Millimetres a year.
     double runoff = 0.5;                                ///< The share of the rain that reaches the rivers.
     std::optional<double> min_catchment;                ///< Square kilometres that start a river.
+    std::optional<double> basin_depth;                  ///< Metres of depression that a river cuts its way out of.
+    std::optional<int> drainage_size;                   ///< Cells along a side of a face, for erosion and drainage.
 
     friend bool operator==(const PlanetSettings&, const PlanetSettings&) = default;
 };
