@@ -1,36 +1,108 @@
 #include "ground/landscape.hpp"
 
-#include "core/random.hpp"
+#include <cmath>
+#include <utility>
+
+#include "core/maths.hpp"
+#include "ground/alluvium.hpp"
+#include "ground/foundations.hpp"
+#include "ground/landform.hpp"
+#include "ground/refine.hpp"
 
 namespace headwater {
 namespace {
 
-/// Hills are shaped this far past the map, so that its edge cuts through ordinary land.
-constexpr double margin = 200;
+constexpr double finest_spacing = 8;
+constexpr double most_nodes = 2048.0 * 2048;
+constexpr double fewest_nodes = 48.0 * 48;
 
-/// A small map shows part of a wider landscape, since squeezing the whole relief into it would make cliffs.
-Box drained_area(const Box& map, double relief) {
-    const Vec2 size = map.high - map.low;
-    const double least_width = std::min(16 * relief, 16'000.0);
-    return map.grown(std::max(4 * margin, (least_width - std::min(size.x, size.y)) / 2));
+/// From coarse to fine. The coarse ones do not depend on the map's cells, so neither does the lie of the land.
+std::vector<double> spacings_for(const Box& area, double cell_size) {
+    const double square_metres = (area.high.x - area.low.x) * (area.high.y - area.low.y);
+    std::vector<double> spacings{std::max(finest_spacing, std::sqrt(square_metres / most_nodes))};
+    while (square_metres / square(spacings.back()) > 4 * fewest_nodes) {
+        spacings.push_back(2 * spacings.back());
+    }
+    std::ranges::reverse(spacings);
+    while (spacings.size() > 1 && spacings[spacings.size() - 2] <= cell_size) {
+        spacings.pop_back();
+    }
+    return spacings;
+}
+
+/// Grows the main rivers, and finds the uplift that lifts the land between them to `relief`.
+void grow_rivers(Erosion& erosion, ErosionStep& step, double age, double relief) {
+    constexpr int first_steps = 8;
+    const int steps = first_steps + static_cast<int>(age / 2);
+    step.time = age / steps;
+    for (int count = 1; count <= steps; ++count) {
+        erosion.advance(step);
+        if (count >= first_steps && count % 2 == 0) {
+            // Where slides keep the land lower, no uplift would do.
+            step.uplift =
+                std::min(3 * relief, step.uplift * std::sqrt(relief / std::max(erosion.relief(), relief / 4)));
+        }
+    }
+}
+
+Heightmap eroded(const Foundations& foundations, const ReliefSettings& settings, const Context& context) {
+    const std::vector<double> spacings = spacings_for(foundations.area(), settings.cell_size);
+    const Wear wear = wear_of(settings.landform);
+    ErosionStep step{
+        .uplift = settings.relief / 6, .creep = wear.creep, .hillside = wear.hillside, .steepest = wear.steepest};
+    Erosion erosion = foundations.lay(spacings.front(), nullptr);
+    grow_rivers(erosion, step, wear.age, settings.relief);
+    for (const double spacing : std::span(spacings).subspan(1)) {
+        context.progress("Eroding the land", square(spacings.back() / spacing) / 4);
+        // Finer land has higher crests, so each level is brought back to the relief that was asked for.
+        const double factor =
+            settings.relief / std::clamp(erosion.relief(), settings.relief / 1.5, 2 * settings.relief);
+        Heightmap coarser = std::move(erosion).take();
+        for (float& height : coarser.samples()) {
+            height *= static_cast<float>(factor);
+        }
+        step.uplift *= factor;
+        erosion = foundations.lay(spacing, &coarser);
+        cut_gullies(erosion, step, context);
+    }
+    Heightmap ground = erosion.ground().copy();
+    lay_alluvium(ground, erosion.streams(), wear.alluvium * std::min(step.uplift, settings.relief / 4));
+    return ground;
+}
+
+template <typename Visit> void for_each_node(const Grid& grid, const Visit& visit) {
+    for_each_row_of(grid, [&](int row) { for_each_sample(Window{0, row, grid.columns, 1}, visit); });
+}
+
+/// Steep ground is rough, and floors are smooth.
+Heightmap roughness_of(const Heightmap& heights, double relief) {
+    Heightmap roughness(heights.grid());
+    for_each_node(heights.grid(), [&](int column, int row) {
+        roughness(column, row) =
+            static_cast<float>(0.02 * ruggedness_of(relief) + 0.9 * std::min(slope_at(heights, column, row), 1.0));
+    });
+    return roughness;
+}
+
+Heightmap level_plain(const Foundations& foundations) {
+    Heightmap plain(foundations.grid(distance(foundations.area().low, foundations.area().high)));
+    std::ranges::fill(plain.samples(), 0);
+    return plain;
 }
 
 } // namespace
 
-Landscape::Landscape(const Box& map, std::span<const Sketch> sketches, std::uint64_t seed, double relief)
-    : seed_(stir(seed, 1)), ruggedness_(ruggedness_of(relief)),
-      valleys_(plan_valleys(sketches, map, stir(seed, 2), relief), stir(seed, 3), relief),
-      hills_(grow_streams(drained_area(map, relief), valleys_, stir(seed, 4), relief), map.grown(margin),
-             stir(seed, 5)) {}
-
-Landscape::Spot Landscape::at(Vec2 point) const {
-    const auto floor = valleys_.floor_at(point);
-    const double upland = floor ? smoothstep(0, Valleys::wall_width, floor->outside) : 1;
-    const Vec2 turned = point * 0.6 + left_of(point) * 0.8; // Off the axes, which noise would otherwise show.
-    const double bumps = 1.3 * noise(stir(seed_, 1), turned, 45) + 0.55 * noise(stir(seed_, 2), point, 19);
-    const double hills = hills_.height_at(point) + ruggedness_ * bumps;
-    return {.height = (floor ? mix(floor->height, hills, upland) : hills) + valleys_.sills_at(point),
-            .roughness = ruggedness_ * mix(0.01, 0.1, upland)};
+Landscape raise_landscape(const ReliefSettings& settings, std::uint64_t seed, std::span<const Sketch> sketches,
+                          const Context& context) {
+    const Foundations foundations(settings, seed, sketches);
+    Heightmap heights = settings.relief > 0 ? eroded(foundations, settings, context) : level_plain(foundations);
+    Heightmap roughness = roughness_of(heights, settings.relief);
+    const Grid& grid = heights.grid();
+    for_each_node(grid, [&](int column, int row) {
+        heights(column, row) +=
+            static_cast<float>(foundations.valleys().sills_at(grid.origin() + grid.local(column, row)));
+    });
+    return {std::move(heights), std::move(roughness)};
 }
 
 } // namespace headwater

@@ -1,27 +1,19 @@
 #pragma once
 
-#include "ground/hills.hpp"
-#include "ground/valleys.hpp"
+#include <span>
+
+#include "headwater/relief.hpp"
 
 namespace headwater {
 
-/// Generated land as a function of position: valley floors along the sketches, and hills that drain to them.
-class Landscape {
-  public:
-    struct Spot {
-        double height = 0;
-        double roughness = 0; ///< Metres of fine detail that suit it.
-    };
-
-    Landscape(const Box& map, std::span<const Sketch> sketches, std::uint64_t seed, double relief);
-
-    [[nodiscard]] Spot at(Vec2 point) const;
-
-  private:
-    std::uint64_t seed_;
-    double ruggedness_;
-    Valleys valleys_;
-    Hills hills_;
+/// Generated land at the spacing of its erosion, over the map and a margin. Its grid is placed in the map's points.
+struct Landscape {
+    Heightmap heights;
+    Heightmap roughness; ///< Metres of finer detail that suit each place.
 };
+
+/// Lays the sketches' valley floors, and raises and erodes the land round them, from coarse to fine.
+[[nodiscard]] Landscape raise_landscape(const ReliefSettings& settings, std::uint64_t seed,
+                                        std::span<const Sketch> sketches, const Context& context);
 
 } // namespace headwater

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "headwater/geometry.hpp"
 
@@ -20,5 +21,11 @@ struct Fractal {
 /// the batch or on the processor. Batches of 64 or more run at full speed.
 void sample_noise(const Fractal& fractal, std::span<const Vec2> points, std::span<float> values);
 void sample_noise(const Fractal& fractal, std::span<const Vec3> points, std::span<float> values);
+
+[[nodiscard]] inline std::vector<float> noise_at(const Fractal& fractal, std::span<const Vec2> points) {
+    std::vector<float> values(points.size());
+    sample_noise(fractal, points, values);
+    return values;
+}
 
 } // namespace headwater

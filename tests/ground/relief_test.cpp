@@ -3,8 +3,12 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <numeric>
 
+#include "core/maths.hpp"
 #include "core/parallel.hpp"
+#include "ground/refine.hpp"
+#include "ground/runoff_paths.hpp"
 #include "support/refusal.hpp"
 
 #include "headwater/drainage.hpp"
@@ -31,6 +35,29 @@ int floor_width(const Heightmap& map, double y) {
     return width;
 }
 
+/// The slope of log(longest stream) on log(catchment), over the land samples that drain 5 hectares or more.
+double hack_exponent(const Heightmap& map) {
+    std::vector<std::uint8_t> sea(map.samples().size());
+    std::ranges::transform(map.samples(), sea.begin(), [](float height) { return height < 0 ? 1 : 0; });
+    const FlowTree streams = paths_through_pits(map, sea);
+    std::vector<float> longest(sea.size());
+    std::vector<Vec2> logs;
+    for (const Node node : streams.downstream) {
+        if (const Node next = streams.receivers[node]; next != node) {
+            longest[next] = std::max(longest[next], longest[node] + Strides(map.grid()).between(node, next));
+            if (streams.gathered[node] >= 5e4) {
+                logs.push_back({std::log(streams.gathered[node]), std::log(longest[node])});
+            }
+        }
+    }
+    const Vec2 mean = std::accumulate(logs.begin(), logs.end(), Vec2()) / static_cast<double>(logs.size());
+    Vec2 moments;
+    for (const Vec2 point : logs) {
+        moments += (point - mean) * (point.x - mean.x);
+    }
+    return moments.y / moments.x;
+}
+
 TEST(Relief, AWindowHoldsTheBitsOfTheWholeOnAnyThreadCount) {
     const ReliefSettings settings{.size = {1200, 1100}};
     const std::vector<Sketch> sketches{{.points = {{100, 1000}, {700, 500}, {600, 0}}}};
@@ -51,6 +78,40 @@ TEST(Relief, HillsAreAboutAsHighAsAsked) {
         const auto [low, high] = std::ranges::minmax(map.samples());
         EXPECT_NEAR(high - low, relief, 0.35 * relief);
     }
+}
+
+TEST(Relief, AnIslandHasSeaAllRoundAndFollowsHacksLaw) {
+    for (const std::uint64_t seed : {1, 2, 3}) {
+        Heightmap map =
+            generate({.size = {8000, 8000}, .cell_size = 16, .relief = 350, .landform = Landform::island}, seed);
+        for_each_sample(map.window(), [&](int column, int row) {
+            if (!map.window().grown(-2).contains(column, row)) {
+                ASSERT_LT(map.at(column, row), 0);
+            }
+        });
+        EXPECT_NEAR(std::ranges::max(map.samples()), 350, 70);
+        EXPECT_NEAR(hack_exponent(map), 0.575, 0.075) << seed;
+    }
+}
+
+TEST(Relief, PlainsAreGentlerThanHills) {
+    const auto median_slope = [](Landform form) {
+        const Heightmap map = generate({.size = {6000, 6000}, .cell_size = 32, .relief = 300, .landform = form}, 2);
+        std::vector<double> slopes;
+        for_each_sample(map.window(), [&](int column, int row) { slopes.push_back(slope_at(map, column, row)); });
+        return median(slopes);
+    };
+    EXPECT_LT(median_slope(Landform::plains), 0.6 * median_slope(Landform::hills));
+}
+
+TEST(Relief, TheLieOfTheLandDoesNotDependOnTheCells) {
+    const Heightmap coarse = generate({.size = {3000, 3000}, .cell_size = 40}, 4);
+    const Heightmap fine = generate({.size = {3000, 3000}, .cell_size = 10}, 4);
+    double gaps = 0;
+    for_each_sample(coarse.window(), [&](int column, int row) {
+        gaps += std::abs(coarse.at(column, row) - fine.at(4 * column, 4 * row));
+    });
+    EXPECT_LT(gaps / static_cast<double>(coarse.window().size()), 0.06 * ReliefSettings().relief);
 }
 
 TEST(Relief, AValleyFallsSteeplyThenGentlyAndOneRidgeCrossesIt) {
@@ -122,7 +183,8 @@ TEST(Relief, OddSettingsAndSketchesGiveUnbrokenGround) {
                                        {.points = {{3, 3}, {3, 3.01}}}};
     for (const ReliefSettings& settings :
          {ReliefSettings{{16, 16}, 0.05, 250}, ReliefSettings{{16, 900}, 1000, 1}, ReliefSettings{{600, 600}, 3, 5000},
-          ReliefSettings{{1e6, 2e4}, 1000, 2000}}) {
+          ReliefSettings{{1e6, 2e4}, 1000, 2000}, ReliefSettings{{16, 16}, 1, 5000, Landform::island},
+          ReliefSettings{{3000, 40}, 10, 0.001, Landform::islands}}) {
         const Heightmap map = generate(settings, 9, sketches);
         for (const float height : map.samples()) {
             ASSERT_LT(std::abs(height), 2 * settings.relief);

@@ -1,0 +1,79 @@
+#include "ground/landform.hpp"
+
+#include <cmath>
+
+#include "core/random.hpp"
+#include "ground/noise.hpp"
+
+namespace headwater {
+namespace {
+
+/// Points as seen along a seeded strike, drawn out so that ranges run along it.
+std::vector<Vec2> along_strike(std::span<const Vec2> points, std::uint64_t seed) {
+    constexpr double elongation = 3;
+    const double turns = random_at(seed, 0, 0);
+    const Vec2 strike{sine_of_turns(turns + 0.25), sine_of_turns(turns)};
+    std::vector<Vec2> seen(points.size());
+    std::ranges::transform(points, seen.begin(),
+                           [&](Vec2 point) { return Vec2{dot(point, strike) / elongation, cross(strike, point)}; });
+    return seen;
+}
+
+std::vector<float> inland_at(std::span<const Vec2> points, Landform form, const Box& map, std::uint64_t seed) {
+    const Vec2 half = (map.high - map.low) / 2;
+    const double across = 2 * std::min(half.x, half.y);
+    const bool lone = form == Landform::island;
+    std::vector<float> inland =
+        noise_at({.seed = seed, .size = across * (lone ? 0.36 : 0.2), .octaves = 6, .gain = 0.45F}, points);
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        const Vec2 offset = points[i] - map.low - half;
+        const Vec2 share{square(offset.x / half.x), square(offset.y / half.y)};
+        const double shape = lone ? 0.95 - 1.5 * (share.x + share.y) + 1.5 * inland[i] : 2.6 * inland[i] - 0.04;
+        // Open sea all round.
+        const double rim = 3 * (0.86 - std::sqrt(square(share.x) + square(share.y))) + 0.6 * inland[i] - 0.15;
+        const double overlap = std::max(0.0, 0.4 - std::abs(shape - rim));
+        inland[i] = static_cast<float>(std::min(shape, rim) - square(overlap) / 1.6);
+    }
+    return inland;
+}
+
+} // namespace
+
+Wear wear_of(Landform form) {
+    switch (form) {
+    case Landform::plains:
+        return {.creep = 120, .hillside = 60, .steepest = 0.45, .alluvium = 0.12, .age = 40};
+    case Landform::hills:
+        return {.creep = 25, .hillside = 45, .steepest = 0.75, .alluvium = 0.06, .age = 140};
+    case Landform::ridges:
+        return {.creep = 15, .hillside = 30, .steepest = 0.9, .alluvium = 0.04, .age = 60};
+    default:
+        return {.creep = 20, .hillside = 22, .steepest = 0.7, .alluvium = 0.06, .age = 4};
+    }
+}
+
+Tectonics tectonics_at(std::span<const Vec2> points, Landform form, const Box& map, std::uint64_t seed) {
+    Tectonics land{.uplift = noise_at({.seed = stir(seed, 1), .size = 2600, .octaves = 6, .gain = 0.68F}, points),
+                   .inland = has_coast(form) ? inland_at(points, form, map, stir(seed, 2))
+                                             : std::vector<float>(points.size(), 1)};
+    const std::vector<float> ranges = noise_at({.seed = stir(seed, 4),
+                                                .size = form == Landform::ridges ? 2400.0 : 1700.0,
+                                                .octaves = 3,
+                                                .gain = 0.35F,
+                                                .ridged = true},
+                                               along_strike(points, stir(seed, 3)));
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        const double swell = land.uplift[i];
+        const double range = smoothstep(-0.2, 1, ranges[i]);
+        double uplift = (0.3 + 0.5 * range) * square(1 + (has_coast(form) ? 1.6 : 0.9) * swell);
+        if (form == Landform::plains) {
+            uplift = 0.1 * (1 + swell) + smoothstep(0.1, 0.6, swell);
+        } else if (form == Landform::ridges) {
+            uplift = (0.08 + square(range)) * (1 + swell);
+        }
+        land.uplift[i] = static_cast<float>(uplift * mix(0.12, 1, smoothstep(-0.1, 1.1, land.inland[i])));
+    }
+    return land;
+}
+
+} // namespace headwater

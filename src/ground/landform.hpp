@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "headwater/relief.hpp"
+
+namespace headwater {
+
+/// How a kind of land wears.
+struct Wear {
+    double creep = 0;    ///< As in `ErosionStep`.
+    double hillside = 0; ///< Likewise.
+    double steepest = 0; ///< Likewise.
+    double alluvium = 0; ///< The thickness of the valleys' floors, as a share of the uplift.
+    /// How long the first streams compete for the land. Old land has even slopes to each side of a divide; young land
+    /// keeps its winding rivers and its escarpments.
+    double age = 0;
+};
+
+[[nodiscard]] Wear wear_of(Landform form);
+
+/// The land before erosion, at some points.
+struct Tectonics {
+    std::vector<float> uplift; ///< Above 0, and about 1 at most.
+    std::vector<float> inland; ///< 0 on the coast, about 1 farthest from it, and negative at sea. 1 with no coast.
+};
+
+/// A function of the seed and each point alone. Islands fit inside `map`.
+[[nodiscard]] Tectonics tectonics_at(std::span<const Vec2> points, Landform form, const Box& map, std::uint64_t seed);
+
+} // namespace headwater

@@ -1,0 +1,148 @@
+#include "ground/erosion.hpp"
+
+#include <gmock/gmock.h>
+
+#include <cmath>
+
+#include "core/random.hpp"
+#include "ground/alluvium.hpp"
+#include "ground/runoff_paths.hpp"
+#include "headwater/drainage.hpp"
+#include "headwater/relief.hpp"
+
+namespace headwater::test {
+namespace {
+
+constexpr double node_spacing = 20;
+
+/// A rough block whose edge is fixed at the given heights.
+Erosion rough_block(int columns, int rows, const std::function<double(Vec2)>& edge) {
+    Heightmap ground(Grid::plain(columns, rows, node_spacing));
+    Rock rock(ground.samples().size());
+    for_each_sample(ground.window(), [&](int column, int row) {
+        const bool inner = ground.window().grown(-1).contains(column, row);
+        ground(column, row) =
+            static_cast<float>(inner ? 2 + random_at(1, column, row) : edge(ground.grid().local(column, row)));
+        rock.fixed[ground.window().slot(column, row)] = inner ? 0 : 1;
+    });
+    return {std::move(ground), std::move(rock), 1};
+}
+
+Erosion settled(const ErosionStep& step) {
+    Erosion erosion = rough_block(65, 65, [](Vec2) { return 0; });
+    for (int count = 0; count < 400; ++count) {
+        erosion.advance(step);
+    }
+    return erosion;
+}
+
+/// Calls `visit(catchment, slope)` for each sample that is not fixed.
+void for_each_reach(const Erosion& erosion, const std::function<void(double, double)>& visit) {
+    const FlowTree& streams = erosion.streams();
+    const auto heights = erosion.ground().samples();
+    for (Node node = 0; node < heights.size(); ++node) {
+        if (const Node next = streams.receivers[node]; next != node) {
+            visit(streams.gathered[node],
+                  (heights[node] - heights[next]) / Strides(erosion.ground().grid()).between(node, next));
+        }
+    }
+}
+
+TEST(Erosion, SettlesOnTheSlopeAreaLaw) {
+    for (const double uplift : {3.0, 12.0}) {
+        int reaches = 0;
+        double largest = 0;
+        for_each_reach(settled({.time = 2, .uplift = uplift, .steepest = 1e6}), [&](double catchment, double slope) {
+            ASSERT_NEAR(slope * std::sqrt(catchment), uplift, 0.005 * uplift) << catchment;
+            largest = std::max(largest, catchment);
+            ++reaches;
+        });
+        EXPECT_EQ(reaches, 63 * 63);
+        EXPECT_GT(largest, 200 * square(node_spacing));
+    }
+}
+
+TEST(Erosion, SlidesFlattenOnlyTheSmallCatchments) {
+    for_each_reach(settled({.time = 2, .uplift = 30, .hillside = 10, .steepest = 0.6}),
+                   [&](double catchment, double slope) {
+                       ASSERT_LT(slope, 0.6);
+                       ASSERT_NEAR(slope, 30 / std::sqrt(catchment + square(10 + 30 / 0.6)), 0.002);
+                   });
+}
+
+TEST(Erosion, CreepAloneSettlesOnAParabola) {
+    constexpr double width = 16 * node_spacing;
+    const ErosionStep step{.time = 1, .uplift = 2e3, .creep = 1e6, .steepest = 1e9};
+    const auto parabola = [&](Vec2 at) { return step.uplift / (2 * step.creep) * at.x * (width - at.x); };
+    Erosion erosion = rough_block(17, 9, parabola);
+    for (int count = 0; count < 600; ++count) {
+        erosion.advance(step);
+    }
+    const Heightmap& ground = erosion.ground();
+    for_each_sample(ground.window(), [&](int column, int row) {
+        ASSERT_NEAR(ground.at(column, row), parabola(ground.grid().local(column, row)), 0.02);
+    });
+}
+
+TEST(Erosion, OneStepLeavesNoPitAndAlluviumOnlyFills) {
+    Erosion erosion = rough_block(65, 40, [](Vec2) { return 0; });
+    erosion.advance({.time = 0.5, .uplift = 20, .creep = 30});
+    const Heightmap& rock = erosion.ground();
+    EXPECT_EQ(hash_of(spill_levels(drain(rock), rock)), hash_of(rock));
+
+    Heightmap filled = rock.copy();
+    lay_alluvium(filled, erosion.streams(), 5);
+    float thickest = 0;
+    for_each_sample(rock.window(), [&](int column, int row) {
+        ASSERT_GE(filled.at(column, row), rock.at(column, row));
+        thickest = std::max(thickest, filled.at(column, row) - rock.at(column, row));
+    });
+    EXPECT_GT(thickest, 0.5);
+    EXPECT_LT(thickest, 5);
+}
+
+/// A smooth cone on a shelf in the sea, with a hole of NoData in its side.
+class Cone final : public Ground {
+  public:
+    [[nodiscard]] const Grid& grid() const override { return grid_; }
+    [[nodiscard]] Heightmap read(Window window, const Context& /*context*/) const override {
+        Heightmap map(grid_, window);
+        for_each_sample(window, [&](int column, int row) {
+            const Vec2 at = grid_.local(column, row);
+            map(column, row) = distance(at, {600, 400}) < 20
+                                   ? no_data
+                                   : static_cast<float>(std::max(-8.0, 130 - 0.35 * distance(at, {400, 400})));
+        });
+        return map;
+    }
+
+  private:
+    Grid grid_ = Grid::plain(401, 401, 2);
+};
+
+TEST(Weathering, CutsGulliesNoDeeperThanAskedAndKeepsTheSeaAndNoData) {
+    const Cone cone;
+    const Heightmap old = cone.read(cone.grid().whole(), {});
+    const auto weathered = weather(cone, {.depth = 12, .seed = 1, .sea_level = 0});
+    const Heightmap worn = weathered->read(old.window(), {});
+    for_each_sample(old.window(), [&](int column, int row) {
+        const float before = old.at(column, row);
+        const float after = worn.at(column, row);
+        ASSERT_EQ(std::isnan(after), std::isnan(before));
+        ASSERT_EQ(after > 0, before > 0);
+        ASSERT_FALSE(after > before || after < before - 12.001 || (before <= 0 && after != before));
+    });
+    std::vector<double> ring(360);
+    for (std::size_t degree = 0; degree < ring.size(); ++degree) {
+        const double turns = static_cast<double>(degree) / 360;
+        const Vec2 at = Vec2{400, 400} + Vec2{sine_of_turns(turns), sine_of_turns(turns + 0.25)} * 260;
+        ring[degree] = old.at(at) - worn.at(at);
+    }
+    EXPECT_GT(std::ranges::max(ring), 6);
+    EXPECT_LT(std::ranges::min(ring), 2);
+    const Window part{133, 271, 90, 70};
+    EXPECT_EQ(hash_of(weathered->read(part, {})), hash_of(worn.copy(part)));
+}
+
+} // namespace
+} // namespace headwater::test
