@@ -67,7 +67,7 @@ Tectonics tectonics_at(std::span<const Vec2> points, Landform form, const Box& m
         const double range = smoothstep(-0.2, 1, ranges[i]);
         double uplift = (0.3 + 0.5 * range) * square(1 + (has_coast(form) ? 1.6 : 0.9) * swell);
         if (form == Landform::plains) {
-            uplift = 0.1 * (1 + swell) + smoothstep(0.1, 0.6, swell);
+            uplift = 0.05 * (1 + swell) + square(smoothstep(0, 0.5, swell));
         } else if (form == Landform::ridges) {
             uplift = (0.08 + square(range)) * (1 + swell);
         }
