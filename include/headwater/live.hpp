@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "headwater/context.hpp"
+#include "headwater/disk.hpp"
 #include "headwater/recipe.hpp"
 #include "headwater/water.hpp"
 #include "headwater/world.hpp"
@@ -17,10 +18,12 @@ struct LiveState {
     World world;
     Water water;
     WaterSettings water_settings;
-    std::vector<Sketch> sketches; ///< In map points, in the recipe's order.
+    std::vector<Sketch> sketches; ///< In map points, in the recipe's order. The disks' are not among them.
     SolveSettings settings;       ///< In map points.
     std::vector<std::string> notices;
     std::vector<std::filesystem::path> files; ///< All that it was made from, the recipe first.
+    std::vector<FoundPlace> places;           ///< Those of the disks. The solution's named places hold them too.
+    std::vector<ForcedOutline> forced;        ///< The disks' patches and hills.
 };
 
 /// Where a state's ground may differ from that of the one before it.

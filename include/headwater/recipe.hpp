@@ -27,6 +27,7 @@ struct TerrainFile {
     std::optional<double> nodata;                      ///< A stored value that means no height.
     std::optional<std::array<int, 2>> samples;         ///< Columns and rows of a headerless file.
     std::optional<ByteOrder> byte_order;               ///< Of a headerless file.
+    bool sealed = false;                               ///< It is a disk's, so it may draw on no other file.
 
     friend bool operator==(const TerrainFile&, const TerrainFile&) = default;
 };
@@ -36,6 +37,7 @@ struct SketchFile {
     std::filesystem::path file;
     std::optional<std::string> layer;
     std::optional<std::string> feature; ///< Takes the features that have this text in any attribute.
+    bool sealed = false;                ///< It is a disk's, so it may draw on no other file.
 };
 
 /// A `[[river]]` table. Points typed in the recipe are still in the terrain file's own system.
