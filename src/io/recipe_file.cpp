@@ -254,17 +254,20 @@ void read_broads(const Field& list, RiverRecipe& river) {
 
 void read_rivers(const Field& list, RecipeDraft& draft) {
     std::vector<RiverRecipe>& rivers = draft.recipe.rivers;
-    const SolveSettings& solve = draft.recipe.solve;
     for (const Field& table : tables_of(list, most_rivers)) {
-        const Sketch defaults{.name = fmt::format("river-{}", rivers.size() + 1), .carve = solve.carve};
-        rivers.push_back(read_table(table, river_keys, {.sketch = defaults, .line = table.line()}));
-        Sketch& sketch = rivers.back().sketch;
-        sketch.width_from_flow = !table.find("width") && (sketch.discharge || solve.network);
-        claim_name(table, sketch.name, draft.river_names, "river");
+        rivers.push_back(read_river(table, fmt::format("river-{}", rivers.size() + 1), draft.recipe.solve));
+        claim_name(table, rivers.back().sketch.name, draft.river_names, "river");
     }
 }
 
 } // namespace
+
+RiverRecipe read_river(const Field& table, const std::string& default_name, const SolveSettings& solve) {
+    RiverRecipe river =
+        read_table(table, river_keys, {.sketch = {.name = default_name, .carve = solve.carve}, .line = table.line()});
+    river.sketch.width_from_flow = !table.find("width") && (river.sketch.discharge || solve.network);
+    return river;
+}
 
 std::vector<KnownKey> recipe_keys() {
     std::vector<KnownKey> known;
