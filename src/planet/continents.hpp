@@ -30,7 +30,7 @@ struct Continents {
     PlanetSettings settings;
     std::uint64_t seed = 0;
     int size = 0;                     ///< Cells along a side of a face.
-    std::vector<float> elevations;    ///< Metres at each cell's centre.
+    std::vector<float> elevations;    ///< Metres, for each cell of a `CubeGrid`. A cubic B-spline runs near them.
     std::vector<RiverCourse> courses; ///< Each trunk comes before its tributaries.
 
     /// Smooth everywhere, also over the cube's edges and corners. It has no local relief and no valleys.
@@ -38,5 +38,10 @@ struct Continents {
     /// The ground before the rivers shape it: the elevation, the local relief and the disks' patches and hills.
     void ground_at(std::span<const Vec3> directions, std::span<float> heights) const;
 };
+
+/// Metres between the hilltops of the local relief.
+[[nodiscard]] double relief_size(const PlanetSettings& settings);
+/// The mean side of a cell, in metres.
+[[nodiscard]] double mean_cell(double radius, int size);
 
 } // namespace headwater
