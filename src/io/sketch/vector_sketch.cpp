@@ -16,6 +16,17 @@ namespace {
 constexpr std::array<const char*, 14> drivers{"GeoJSON",    "GeoJSONSeq",   "TopoJSON",    "GPKG", "ESRI Shapefile",
                                               "FlatGeobuf", "KML",          "GPX",         "DXF",  "GML",
                                               "OSM",        "MapInfo File", "OpenFileGDB", nullptr};
+/// Of those, the ones that name no other file either.
+constexpr std::array<const char*, 8> sealed_drivers{"GeoJSON",    "GeoJSONSeq", "TopoJSON", "ESRI Shapefile",
+                                                    "FlatGeobuf", "KML",        "GPX",      nullptr};
+
+Dataset open_sealed_sketch(const std::filesystem::path& file) {
+    Dataset dataset(GDALOpenEx(gdal_path(file).c_str(), GDAL_OF_VECTOR, sealed_drivers.data(), nullptr, nullptr));
+    if (!dataset) {
+        refuse(file, "is damaged, or is not in a format that a disk may use. Save it as GeoJSON, Shapefile or CSV.");
+    }
+    return dataset;
+}
 
 void add_feature(OGRFeatureH feature, std::size_t number, Shapes& shapes) {
     std::vector<std::string> attributes{fmt::format("#{}", number)};
@@ -94,7 +105,7 @@ void Shapes::add(OGRGeometryH geometry, const std::vector<std::string>& attribut
 
 DrawnLine read_vector_sketch(const SketchFile& settings) {
     const GdalScope gdal;
-    const Dataset dataset = open_vector(settings.file, "sketch");
+    const Dataset dataset = settings.sealed ? open_sealed_sketch(settings.file) : open_vector(settings.file, "sketch");
     Shapes shapes(settings);
     std::vector<OGRLayerH> with_lines;
     std::vector<OGRLayerH> with_points;

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "io/crs.hpp"
+#include "io/disks/sealed.hpp"
 #include "io/gdal_access.hpp"
 #include "io/input_file.hpp"
 #include "io/terrain/stored_raster.hpp"
@@ -38,7 +39,8 @@ SampleRange range_of(GDALRasterBandH band) {
 class GdalRaster final : public StoredRaster {
   public:
     GdalRaster(const TerrainFile& settings, const Context& context)
-        : file_(settings.file), dataset_(open_raster(file_)) {
+        : file_(settings.file), sealed_(settings.sealed ? std::make_unique<SealedRaster>(file_) : nullptr),
+          dataset_(sealed_ ? sealed_->open() : open_raster(file_)) {
         const int bands = GDALGetRasterCount(dataset_.get());
         if (bands == 0) {
             refuse(file_, "holds several rasters or none. Save the one with the heights as a GeoTIFF.");
@@ -164,6 +166,7 @@ class GdalRaster final : public StoredRaster {
     }
 
     std::filesystem::path file_;
+    std::unique_ptr<SealedRaster> sealed_;
     Dataset dataset_;
     RasterHeader header_;
     bool masked_ = false;
