@@ -34,6 +34,7 @@ struct PlanetRiver {
 };
 
 struct Continents;
+struct PlanetSurface;
 
 /// One height function, and the water on it. Any threads may read it at once.
 class Planet {
@@ -41,11 +42,14 @@ class Planet {
     Planet(std::shared_ptr<const Continents> continents, const Context& context = {});
 
     [[nodiscard]] const Continents& continents() const;
+    [[nodiscard]] const PlanetSurface& surface() const;
     /// They lie on the middles of the channels that the heights hold.
     [[nodiscard]] const std::vector<PlanetRiver>& rivers() const;
 
     /// Metres above the sea, with the local relief, the valleys and the channels. Each depends on its direction alone.
+    /// It is quickest when neighbouring directions come together.
     void heights(std::span<const Vec3> directions, std::span<float> heights) const;
+    /// Outside the channels, all ground under 0 is sea.
     [[nodiscard]] Reading at(LatLon point) const;
 
   private:

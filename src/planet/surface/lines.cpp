@@ -1,0 +1,354 @@
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <map>
+#include <string_view>
+#include <utility>
+
+#include "core/random.hpp"
+#include "core/series.hpp"
+#include "ground/noise.hpp"
+#include "planet/cube.hpp"
+#include "planet/surface/channel.hpp"
+#include "solve/brief.hpp"
+
+// From the drainage's courses to the valleys' lines.
+namespace headwater {
+namespace {
+
+// In metres.
+constexpr double narrowest_river = 8;
+constexpr double widest_river = 2000;
+// In widths.
+constexpr double spring_length = 40;
+constexpr double estuary_length = 10;
+constexpr double run_out_to_sea = 3;
+constexpr double closest_knots = 2;
+/// In gauges: the least radius of a valley's line. The channel's own bends come on top of it.
+constexpr double least_valley_radius = 6.5;
+/// In turns: what a river swings by however little room it has, so that no reach is straight.
+constexpr double least_swing = 0.075;
+/// The cosine and the sine of the angle at which a tributary comes in.
+constexpr Vec2 junction_heading{0.6, 0.8};
+
+/// A face's grid stretches one way up to √3 times as much as the other, which makes a bend up to three times as tight
+/// for its width. That is at the cube's edges; away from them, bends need less room.
+double gauge_at(Vec3 position, double width) {
+    const Vec2 at = face_point_of(unit(position)).at;
+    return width * std::max(0.62, 2.1 * std::max(std::abs(at.x), std::abs(at.y)) - 1.05);
+}
+
+/// A line whose `along` is in metres.
+Valley measured(std::vector<Knot> knots) {
+    if (knots.size() == 2) {
+        Knot middle;
+        middle.add(knots[0], 0.5);
+        middle.add(knots[1], 0.5);
+        knots.insert(knots.begin() + 1, middle);
+    }
+    Valley line{.knots = std::move(knots)};
+    const std::vector<double> metres = line.metres();
+    for (std::size_t i = 0; i < metres.size(); ++i) {
+        line.knots[i].along = metres[i];
+    }
+    return line;
+}
+
+void ease_towards_neighbours(std::vector<Knot>& knots, std::span<const double> shares) {
+    Vec3 before = knots[0].at;
+    for (std::size_t i = 1; i + 1 < knots.size(); ++i) {
+        const Vec3 own = knots[i].at;
+        knots[i].at = unit(own + ((before + knots[i + 1].at) * 0.5 - own) * shares[i]) * length(own);
+        before = own;
+    }
+}
+
+/// Smooths the line wherever it bends too tightly for its river, and nowhere else.
+void widen_bends(std::vector<Knot>& knots) {
+    constexpr int most_passes = 400;
+    for (int pass = 0; pass < most_passes; ++pass) {
+        std::vector<double> shares(knots.size());
+        for (std::size_t i = 1; i + 1 < knots.size(); ++i) {
+            const double turn = turn_at(knots[i - 1].at, knots[i].at, knots[i + 1].at);
+            if (std::abs(turn) * least_valley_radius * knots[i].gauge > 1) {
+                shares[i - 1] = std::max(shares[i - 1], 0.15);
+                shares[i] = 0.4;
+                shares[i + 1] = 0.15;
+            }
+        }
+        if (std::ranges::max(shares) == 0) {
+            return;
+        }
+        ease_towards_neighbours(knots, shares);
+    }
+}
+
+class ValleyLayer {
+  public:
+    explicit ValleyLayer(const Continents& continents)
+        : continents_(&continents), radius_(continents.settings.radius), cell_(mean_cell(radius_, continents.size)),
+          valleys_(continents.courses.size()), nodes_(valleys_.size()) {
+        std::map<std::string_view, std::size_t> numbers;
+        for (std::size_t river = 0; river < valleys_.size(); ++river) {
+            const RiverCourse& course = continents.courses[river];
+            valleys_[river].seed = key_of(key_of(continents.seed, course.nodes[0].at.plan() * radius_),
+                                          {course.nodes[0].at.z * radius_, 0});
+            if (course.mouth.into == Mouth::Into::river) {
+                const std::size_t trunk = numbers.at(course.mouth.name);
+                const CourseNode& last_own = course.nodes[course.nodes.size() - 2];
+                valleys_[river].trunk = trunk;
+                valleys_[trunk].joins.push_back({river, 0, last_own.discharge, last_own.catchment});
+            }
+            numbers[course.name] = river;
+        }
+    }
+
+    [[nodiscard]] std::vector<Valley> lay(const Context& context) && {
+        from_trunks_up(valleys_, context, [this](std::size_t river) { lay_one(river); });
+        return std::move(valleys_);
+    }
+
+  private:
+    /// No river is so wide that it would fill the cells that it drains.
+    [[nodiscard]] double within_limits(double width) const {
+        return std::min({std::max(width, narrowest_river), widest_river, cell_ / 4});
+    }
+
+    /// The course's nodes, with the flow that they would have without the tributaries. One warp moves those of all
+    /// rivers off the grid, so that it makes none cross.
+    [[nodiscard]] std::vector<Knot> nodes_of(std::size_t river) const {
+        const std::vector<CourseNode>& nodes = continents_->courses[river].nodes;
+        std::vector<Vec3> directions(nodes.size());
+        std::ranges::transform(nodes, directions.begin(), &CourseNode::at);
+        std::array<std::vector<float>, 3> warp;
+        for (std::size_t axis = 0; axis < warp.size(); ++axis) {
+            warp[axis].resize(nodes.size());
+            sample_noise(
+                {stir(continents_->seed, std::int64_t{20} + static_cast<int>(axis)), 3 * cell_ / radius_, 2, 0.6F},
+                directions, warp[axis]);
+        }
+        std::vector<CourseNode> joining(nodes.size());
+        for (const Join& join : valleys_[river].joins) {
+            const Vec3 end = continents_->courses[join.tributary].nodes.back().at;
+            const auto node = std::ranges::max_element(directions, {}, [&](Vec3 at) { return -length(at - end); });
+            joining[static_cast<std::size_t>(node - directions.begin())].discharge += join.discharge;
+            joining[static_cast<std::size_t>(node - directions.begin())].catchment += join.catchment;
+        }
+        std::vector<Knot> knots(nodes.size());
+        CourseNode joined;
+        Knot own;
+        for (std::size_t i = 0; i < nodes.size(); ++i) {
+            joined = {{}, joined.discharge + joining[i].discharge, joined.catchment + joining[i].catchment};
+            const double step = i + 1 < nodes.size() ? length(nodes[i + 1].at - nodes[i].at) : 0;
+            const Vec3 shift = Vec3{warp[0][i], warp[1][i], warp[2][i]} * (0.5 * std::min(step, cell_ / radius_));
+            own.at = unit(nodes[i].at + shift) * radius_;
+            // A junction may move upstream of its node.
+            const std::size_t ahead = std::min(i + 2, nodes.size() - (valleys_[river].trunk ? 2 : 1));
+            own.width = within_limits(width_for(nodes[ahead].discharge));
+            if (i + 1 < nodes.size() || !valleys_[river].trunk) {
+                own.own_discharge = std::max(own.own_discharge, nodes[i].discharge - joined.discharge);
+                own.own_catchment = std::max(own.own_catchment, nodes[i].catchment - joined.catchment);
+            }
+            knots[i] = own;
+        }
+        return knots;
+    }
+
+    /// Ends a tributary's nodes on its trunk's channel, heading downstream.
+    void lead_into_trunk(std::vector<Knot>& nodes, const Valley& trunk, double along) const {
+        const Channel channel(trunk);
+        const Vec3 end = channel.at(along).at;
+        const Vec3 heading = unit(unit(end - channel.at(along - 1).at) + trunk.place_at(along).heading);
+        const Vec3 from = nodes.back().at - end;
+        const Vec3 left = left_at(end, heading);
+        const Vec3 back = left * std::copysign(junction_heading.y, dot(from, left)) - heading * junction_heading.x;
+        for (const double share : {0.4, 0.0}) {
+            Knot knot = nodes.back();
+            knot.at = unit(end + back * (share * length(from))) * radius_;
+            nodes.push_back(knot);
+        }
+    }
+
+    /// A smooth line by the nodes, with a wander of its own. Its `along` is in metres.
+    [[nodiscard]] Valley guide_for(std::size_t river) {
+        const Valley& valley = valleys_[river];
+        std::vector<Knot> nodes = valley.trunk ? std::move(nodes_[river]) : nodes_of(river);
+        ease_towards_neighbours(nodes, std::vector(nodes.size(), 0.5));
+        if (valley.trunk) {
+            lead_into_trunk(nodes, valleys_[*valley.trunk], valley.joins_at);
+        }
+        const Valley through = measured(std::move(nodes));
+        const double metres = through.knots.back().along;
+        const double node_step = metres / static_cast<double>(through.knots.size() - 1);
+        const double spacing = std::max(node_step / 3, through.knots.back().width);
+        const int steps = std::max(4, static_cast<int>(metres / spacing));
+        std::vector<Knot> knots;
+        knots.reserve(static_cast<std::size_t>(steps) + 1);
+        for (int i = 0; i <= steps; ++i) {
+            const double along = metres * i / steps;
+            auto [knot, heading] = through.place_at(along);
+            const double wander = 0.13 * node_step * noise(valley.seed, {along, 0}, 0.6 * node_step) *
+                                  smoothstep(0.3, 1.2, (metres - along) / node_step);
+            knot.at = unit(knot.at + left_at(knot.at, heading) * wander) * radius_;
+            knot.gauge = gauge_at(knot.at, knot.width);
+            knots.push_back(knot);
+        }
+        widen_bends(knots);
+        return measured(std::move(knots));
+    }
+
+    /// Metres along the guide to the shore that it last leaves.
+    [[nodiscard]] double shore_on(const Valley& guide) const {
+        const auto at_sea = [&](double along) {
+            return continents_->elevation_at(unit(guide.place_at(along).knot.at)) <= 0;
+        };
+        double sea = guide.knots.back().along;
+        double land = sea;
+        const double shortest = sea / 4;
+        while (land > shortest && at_sea(land)) {
+            sea = std::exchange(land, std::max(shortest, land - cell_ / 4));
+        }
+        while (sea - land > 1) {
+            const double middle = (sea + land) / 2;
+            (at_sea(middle) ? sea : land) = middle;
+        }
+        return sea;
+    }
+
+    /// Picks where a tributary joins, in metres along the guide, and leaves it the nodes that keep clear of the trunk.
+    [[nodiscard]] double plan_junction(const Valley& guide, double end, std::size_t tributary) {
+        std::vector<Knot>& nodes = nodes_[tributary] = nodes_of(tributary);
+        const double clear = 0.4 * std::min(cell_, length(nodes.back().at - nodes[nodes.size() - 2].at));
+        Arc::Foot nearest;
+        Knot foot;
+        do { // NOLINT(*-avoid-do-while)
+            nodes.pop_back();
+            nearest.distance = std::numeric_limits<double>::infinity();
+            for (std::size_t i = 0; i < guide.arcs(); ++i) {
+                const Arc arc(guide.controls(i));
+                if (arc.bounds(nodes.back().at, 0).least < nearest.distance) {
+                    if (const Arc::Foot own = arc.foot(nodes.back().at, unit(nodes.back().at));
+                        own.distance < nearest.distance) {
+                        nearest = own;
+                        foot = guide.controls(i).at(own.t);
+                    }
+                }
+            }
+        } while (nodes.size() > 1 && nearest.distance < clear + 2 * (foot.width + nodes.back().width));
+        const double along = foot.along + 0.7 * nearest.distance;
+        // Junctions that would lie past an end keep their order just inside it.
+        const double first = std::min(spring_length * guide.knots[0].width, end / 2);
+        const double last = end - std::min(estuary_length * foot.width, end / 4);
+        const double inside = std::clamp(along, first, last);
+        return inside + 0.8 * (end - last) * (along - inside) / (std::abs(along - inside) + cell_);
+    }
+
+    /// Metres along the guide to each knot. They are close together near the ends and the junctions.
+    [[nodiscard]] static std::vector<double> knot_places(const Valley& guide, double end, std::span<const Join> joins) {
+        constexpr double growth = 0.3;
+        const double longest =
+            std::min(end / 4, guide.knots.back().along / static_cast<double>(guide.knots.size() - 1));
+        std::vector<double> places{0};
+        std::vector<double> counts{0};
+        auto next = joins.begin();
+        while (places.back() < end) {
+            const double along = places.back();
+            next = std::find_if(next, joins.end(), [&](const Join& join) { return join.along > along; });
+            const double to_event = std::min(along - (next != joins.begin() ? std::prev(next)->along : 0),
+                                             (next != joins.end() ? next->along : end) - along);
+            const double shortest = closest_knots * guide.place_at(along).knot.width;
+            places.push_back(along + std::min(longest, std::max(shortest, growth * to_event)));
+            counts.push_back(counts.back() + 1);
+        }
+        // The steps shrink a little, so that the last knot is at the end.
+        const double total = interpolate(counts, places, end);
+        std::vector<double> fitted(places.size());
+        for (std::size_t i = 0; i < places.size(); ++i) {
+            fitted[i] = interpolate(places, counts, total * counts[i] / counts.back());
+        }
+        fitted.back() = end;
+        return fitted;
+    }
+
+    /// `along` and the joins are still in metres.
+    void size_knot(Knot& knot, std::size_t river, double end, double spring) const {
+        const Valley& valley = valleys_[river];
+        knot.own_discharge *= mix(1.0 / 16, 1, smoothstep(0, spring, knot.along));
+        knot.flow = knot.own_discharge;
+        for (const Join& join : valley.joins) {
+            knot.flow += join.discharge * smoothstep(-2, 3, (knot.along - join.along) / knot.width);
+        }
+        double width = within_limits(width_for(knot.flow));
+        if (valley.trunk) {
+            constexpr double funnel = 0.1;
+            const double trunk = valleys_[*valley.trunk].place_at(valley.joins_at).knot.width;
+            width = std::min(width, trunk + funnel * (end - knot.along));
+        } else if (continents_->courses[river].mouth.into == Mouth::Into::sea) {
+            const double seaward = std::max(0.0, 1 - (end - knot.along) / ((estuary_length + run_out_to_sea) * width));
+            width *= mix(1, SolveSettings{}.mouth_flare, square(seaward));
+        }
+        knot.width = within_limits(width);
+        knot.gauge = gauge_at(knot.at, knot.width);
+        // The widest rivers take their bends from the valley alone.
+        knot.swing = least_swing * smoothstep(0.12 * cell_, 0.04 * cell_, knot.width);
+    }
+
+    void lay_one(std::size_t river) {
+        Valley& valley = valleys_[river];
+        const Valley guide = guide_for(river);
+        double end = guide.knots.back().along;
+        if (continents_->courses[river].mouth.into == Mouth::Into::sea) {
+            end = std::min(end, shore_on(guide) + run_out_to_sea * guide.knots.back().width);
+        }
+        for (Join& join : valley.joins) {
+            join.along = plan_junction(guide, end, join.tributary);
+        }
+        std::ranges::stable_sort(valley.joins, {}, &Join::along);
+
+        const std::vector<double> metres = knot_places(guide, end, valley.joins);
+        const double spring = std::min(spring_length * guide.knots[0].width, end / 2);
+        std::vector<double> gauges(metres.size());
+        valley.knots.resize(metres.size());
+        for (std::size_t i = 0; i < metres.size(); ++i) {
+            Knot& knot = valley.knots[i] = guide.place_at(metres[i]).knot;
+            knot.at = unit(knot.at) * radius_;
+            size_knot(knot, river, end, spring);
+            if (i > 0) {
+                const Knot& before = valley.knots[i - 1];
+                gauges[i] = gauges[i - 1] + 2 * length(knot.at - before.at) / (knot.gauge + before.gauge);
+            }
+            knot.along = gauges[i];
+        }
+        for (Join& join : valley.joins) {
+            join.along = valleys_[join.tributary].joins_at = interpolate(gauges, metres, join.along);
+            // Its last own node may have been dropped, and with it some of its flow.
+            Knot& last = nodes_[join.tributary].back();
+            last.own_discharge =
+                std::max(last.own_discharge, join.discharge - joined(join.tributary, &Join::discharge));
+            last.own_catchment =
+                std::max(last.own_catchment, join.catchment - joined(join.tributary, &Join::catchment));
+        }
+    }
+
+    [[nodiscard]] double joined(std::size_t river, double Join::* figure) const {
+        double sum = 0;
+        for (const Join& join : valleys_[river].joins) {
+            sum += join.*figure;
+        }
+        return sum;
+    }
+
+    const Continents* continents_;
+    double radius_;
+    double cell_; ///< Metres.
+    std::vector<Valley> valleys_;
+    std::vector<std::vector<Knot>> nodes_; ///< Of each tributary, from when its junction is planned until it is laid.
+};
+
+} // namespace
+
+std::vector<Valley> lay_valleys(const Continents& continents, const Context& context) {
+    return ValleyLayer(continents).lay(context);
+}
+
+} // namespace headwater
