@@ -15,6 +15,7 @@ inline constexpr const char* ground = "ground.json";
 inline constexpr const char* site = "site.json";
 inline constexpr const char* corridors = "corridors.geojson";
 inline constexpr const char* crossings = "crossings.geojson";
+inline constexpr const char* places = "places.geojson";
 inline constexpr const char* mesh = "water.glb";
 inline constexpr const char* spray = "spray.csv";
 inline constexpr const char* water = "water.json";

@@ -11,6 +11,9 @@
 
 namespace headwater {
 
+/// Metres by which an exported outline may exceed a corridor of this many to each side.
+constexpr double corridor_slack(double corridor) { return 0.5 + 0.04 * corridor; }
+
 /// A small square of samples, and the parts of the design corridors that may reach it.
 struct CorridorBlock {
     struct Cover {

@@ -121,6 +121,8 @@ std::string geojson_name_of(const std::string& crs) {
     return authority != nullptr && code != nullptr ? fmt::format("urn:ogc:def:crs:{}::{}", authority, code) : crs;
 }
 
+} // namespace
+
 std::string geojson_feature(std::string_view properties, std::string_view type, std::string_view coordinates) {
     return fmt::format(
         "\n"
@@ -129,14 +131,12 @@ std::string geojson_feature(std::string_view properties, std::string_view type, 
 }
 
 std::string geojson_collection(std::string_view name, const std::string& crs, std::uint64_t world,
-                               const std::vector<std::string>& features) {
-    return fmt::format(R"({{"type": "FeatureCollection", "name": "{}", "world": "{}", )"
+                               const std::vector<std::string>& features, std::string_view members) {
+    return fmt::format(R"({{"type": "FeatureCollection", "name": "{}", "world": "{}", {})"
                        R"("crs": {{"type": "name", "properties": {{"name": {}}}}}, "features": [{}{}]}}{})",
-                       name, id_text(world), string_literal(geojson_name_of(crs)), fmt::join(features, ","), '\n',
-                       '\n');
+                       name, id_text(world), members, string_literal(geojson_name_of(crs)), fmt::join(features, ","),
+                       '\n', '\n');
 }
-
-} // namespace
 
 std::vector<Polygon> corridor_of(const River& river) {
     const GdalScope gdal;
