@@ -1,9 +1,8 @@
 #include "headwater/bake.hpp"
 
-#include <fmt/core.h>
-
 #include <utility>
 
+#include "bake/disk_steps.hpp"
 #include "bake/folder.hpp"
 #include "bake/inputs.hpp"
 #include "bake/planet_bake.hpp"
@@ -23,7 +22,7 @@ Solution solve_recipe(const Recipe& recipe, const Inputs& inputs, const Heightma
     try {
         return solve(ground, inputs.sketches, inputs.settings, context);
     } catch (const InputError& error) {
-        throw InputError(fmt::format("{}: {}", recipe.file.string(), error.what()));
+        refuse_solve(recipe, inputs, error);
     }
 }
 
@@ -68,12 +67,17 @@ Report run(const Recipe& recipe, const BakeOptions& options, const Context& call
 
     Solution solution = options.rivers ? saved_solution(*options.rivers, ground, context)
                                        : solve_recipe(recipe, inputs, ground, context);
+    const bool carves = !out || options.goal != Goal::solution || asks_for_places(inputs);
+    World world = carves ? carved(std::move(ground), std::move(solution), context)
+                         : World{std::move(ground), SparseHeights(), std::move(solution)};
+    const std::vector<FoundPlace> places = settle_places(world, inputs, context);
     if (!out) {
-        const World world = carved(std::move(ground), std::move(solution), context);
         return {.figures = measure(world), .notices = notices, .world = world_id(world.solution)};
     }
-    World world = options.goal == Goal::solution ? World{std::move(ground), SparseHeights(), std::move(solution)}
-                                                 : carved(std::move(ground), std::move(solution), context);
+    if (!inputs.disks.empty()) {
+        out->write(files::places,
+                   places_geojson(places, inputs.disks, world.ground.grid().crs, world_id(world.solution)));
+    }
     Report report = write_world(*out, std::move(world), folder_settings(recipe, inputs), options, notices, context);
     context.check_cancel();
     out->commit(context);

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 
+#include "bake/disk_steps.hpp"
 #include "bake/folder.hpp"
 #include "carve/sections.hpp"
 #include "headwater/solve.hpp"
@@ -113,25 +114,34 @@ std::vector<Sketch> sketches_on_map(const Recipe& recipe, const Terrain* terrain
     return sketches;
 }
 
-OpenGround::Source source_of(const Recipe& recipe) {
+Sketch valley_of(const Sketch& sketch, const std::vector<Vec2>& valley) {
+    return {.points = valley.empty() ? sketch.points : valley, .corridor = sketch.corridor, .width = sketch.width};
+}
+
+OpenGround::Source source_of(const Recipe& recipe, const OpenDisks& disks) {
     OpenGround::Source source{.terrain = recipe.terrain,
-                              .rainfall = recipe.solve.network ? recipe.rainfall : std::nullopt};
+                              .rainfall = recipe.solve.network ? recipe.rainfall : std::nullopt,
+                              .disks = recipe.disks};
     if (std::holds_alternative<ReliefSettings>(recipe.terrain)) {
         source.seed = recipe.solve.seed;
         const std::vector<Sketch> sketches = sketches_on_map(recipe, nullptr);
         for (std::size_t i = 0; i < sketches.size(); ++i) {
-            const std::vector<Vec2>& valley = recipe.rivers[i].valley;
-            source.valleys.push_back({.points = valley.empty() ? sketches[i].points : valley,
-                                      .corridor = sketches[i].corridor,
-                                      .width = sketches[i].width});
+            source.valleys.push_back(valley_of(sketches[i], recipe.rivers[i].valley));
+        }
+        for (const Disk& disk : disks.disks) {
+            std::ranges::transform(disk.rivers, std::back_inserter(source.valleys),
+                                   [](const DiskRiver& river) { return valley_of(river.sketch, river.valley); });
         }
     }
     return source;
 }
 
-std::shared_ptr<const OpenGround> open_ground(OpenGround::Source source, Context context) {
+std::shared_ptr<const OpenGround> open_ground(OpenGround::Source source, const OpenDisks& disks, Context context) {
     auto ground = std::make_shared<OpenGround>();
     context.on_notice = [&](const std::string& text) { ground->notices.push_back(text); };
+    const auto add_layer = [&](std::unique_ptr<Ground> layer) {
+        ground->heights = ground->layers.emplace_back(std::move(layer)).get();
+    };
     std::vector<std::filesystem::path> files;
     if (const auto* file = std::get_if<TerrainFile>(&source.terrain)) {
         std::unique_ptr<Terrain> terrain = open_terrain(*file, context);
@@ -141,10 +151,12 @@ std::shared_ptr<const OpenGround> open_ground(OpenGround::Source source, Context
         const double refinement = static_cast<double>(terrain->grid().whole().size()) / stored.columns / stored.rows;
         ground->source_cell = terrain->grid().cell() * std::sqrt(std::max(1.0, refinement));
         ground->terrain = terrain.get();
-        ground->heights = std::move(terrain);
+        add_layer(std::move(terrain));
     } else {
-        ground->heights =
-            generate_relief(std::get<ReliefSettings>(source.terrain), source.seed, source.valleys, context);
+        add_layer(generate_relief(std::get<ReliefSettings>(source.terrain), source.seed, source.valleys, context));
+    }
+    if (!disks.disks.empty()) {
+        add_layer(force_features(*ground->heights, disks_on_map(disks, ground->terrain), context));
     }
     if (source.rainfall) {
         Rainfall rainfall = read_rainfall(*source.rainfall, *ground->heights,
@@ -152,6 +164,7 @@ std::shared_ptr<const OpenGround> open_ground(OpenGround::Source source, Context
         ground->rainfall = std::make_shared<const Heightmap>(std::move(rainfall.map));
         std::ranges::copy(rainfall.files, std::back_inserter(files));
     }
+    ground->files = disks.files;
     for (const auto& file : files) {
         ground->files[file] = stamp_of(file);
     }
@@ -166,12 +179,18 @@ FileStamp stamp_of(const std::filesystem::path& file) {
     return {std::filesystem::last_write_time(file, missing), std::filesystem::file_size(file, missing)};
 }
 
-Inputs open_inputs(const Recipe& recipe, const Context& context, std::shared_ptr<const OpenGround> earlier) {
-    OpenGround::Source source = source_of(recipe);
-    const bool same = earlier && earlier->source == source && std::ranges::all_of(earlier->files, [](const auto& file) {
-                          return stamp_of(file.first) == file.second;
-                      });
-    Inputs inputs{.ground = same ? std::move(earlier) : open_ground(std::move(source), context),
+bool are_unchanged(const FileStamps& files) {
+    return std::ranges::all_of(files, [](const auto& file) { return stamp_of(file.first) == file.second; });
+}
+
+Inputs open_inputs(const Recipe& recipe, const Context& context, std::shared_ptr<const OpenGround> earlier,
+                   std::shared_ptr<const OpenDisks> earlier_disks) {
+    const std::shared_ptr<const OpenDisks> disks = open_disks(recipe, context, std::move(earlier_disks));
+    std::ranges::for_each(disks->notices, [&](const std::string& text) { context.notice(text); });
+    OpenGround::Source source = source_of(recipe, *disks);
+    const bool same = earlier && earlier->source == source && are_unchanged(earlier->files);
+    Inputs inputs{.ground = same ? std::move(earlier) : open_ground(std::move(source), *disks, context),
+                  .opened_disks = disks,
                   .settings = recipe.solve,
                   .files = {recipe.file}};
     const OpenGround& ground = *inputs.ground;
@@ -194,6 +213,10 @@ Inputs open_inputs(const Recipe& recipe, const Context& context, std::shared_ptr
         if (river.sketch_file) {
             inputs.files.push_back(river.sketch_file->file);
         }
+    }
+    inputs.disks = disks_on_map(*disks, ground.terrain);
+    for (const Disk& disk : inputs.disks) {
+        std::ranges::transform(disk.rivers, std::back_inserter(inputs.sketches), &DiskRiver::sketch);
     }
     const PlaceReader places(recipe, ground.heights->grid(), ground.terrain, context);
     inputs.settings.places.areas = places.areas();

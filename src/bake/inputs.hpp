@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "headwater/disk.hpp"
 #include "headwater/recipe.hpp"
 #include "headwater/solution.hpp"
 #include "io/terrain_file.hpp"
@@ -16,6 +17,25 @@ using FileStamp = std::pair<std::filesystem::file_time_type, std::uintmax_t>;
 /// All missing files have the same one.
 [[nodiscard]] FileStamp stamp_of(const std::filesystem::path& file);
 
+using FileStamps = std::map<std::filesystem::path, FileStamp>;
+[[nodiscard]] bool are_unchanged(const FileStamps& files);
+
+/// A recipe's disks, with their points as typed.
+struct OpenDisks {
+    struct Source {
+        std::vector<std::filesystem::path> folders;
+        CarveSettings carve; ///< These two give their rivers' defaults.
+        bool network = false;
+
+        friend bool operator==(const Source&, const Source&) = default;
+    };
+
+    Source source;
+    std::vector<Disk> disks;
+    FileStamps files;
+    std::vector<std::string> notices;
+};
+
 /// A recipe's uncarved ground and its rainfall, opened, with all that they were made from.
 struct OpenGround {
     struct Source {
@@ -23,30 +43,35 @@ struct OpenGround {
         std::optional<RainfallFile> rainfall;
         std::uint64_t seed = 0;      ///< Of generated ground.
         std::vector<Sketch> valleys; ///< Likewise.
+        std::vector<std::filesystem::path> disks;
 
         friend bool operator==(const Source&, const Source&) = default;
     };
 
     Source source;
-    std::unique_ptr<Ground> heights;
-    const Terrain* terrain = nullptr; ///< `heights`, if they are a file.
+    std::vector<std::unique_ptr<Ground>> layers; ///< Each reads the one before it.
+    const Ground* heights = nullptr;             ///< The last layer.
+    const Terrain* terrain = nullptr;            ///< The first, if it is a file.
     std::optional<double> source_cell;
     std::shared_ptr<const Heightmap> rainfall;
-    std::map<std::filesystem::path, FileStamp> files;
+    FileStamps files;
     std::vector<std::string> notices;
 };
 
 /// What a recipe refers to, opened.
 struct Inputs {
     std::shared_ptr<const OpenGround> ground;
-    std::vector<Sketch> sketches; ///< In map points.
+    std::shared_ptr<const OpenDisks> opened_disks;
+    std::vector<Disk> disks;      ///< In map points.
+    std::vector<Sketch> sketches; ///< In map points: the recipe's, then the disks'.
     SolveSettings settings;       ///< In map points, with the rainfall map loaded.
     std::vector<std::filesystem::path> files;
 };
 
-/// It shares `earlier` if that is still the ground that the recipe describes.
+/// It shares `earlier` if that is still the ground that the recipe describes, and likewise `earlier_disks`.
 [[nodiscard]] Inputs open_inputs(const Recipe& recipe, const Context& context,
-                                 std::shared_ptr<const OpenGround> earlier = {});
+                                 std::shared_ptr<const OpenGround> earlier = {},
+                                 std::shared_ptr<const OpenDisks> earlier_disks = {});
 
 /// Reads a saved, perhaps hand-edited solution, and refuses it unless it can be carved into this ground.
 [[nodiscard]] Solution saved_solution(const std::filesystem::path& file, const Heightmap& ground,

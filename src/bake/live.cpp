@@ -1,7 +1,5 @@
 #include "headwater/live.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <iterator>
 #include <mutex>
@@ -9,6 +7,7 @@
 #include <shared_mutex>
 #include <utility>
 
+#include "bake/disk_steps.hpp"
 #include "bake/inputs.hpp"
 #include "carve/memory.hpp"
 #include "network/memory.hpp"
@@ -49,6 +48,7 @@ struct LiveBake::Parts {
     std::shared_ptr<const OpenGround> opened; ///< What `state` was made from.
     TileHashes carved;                        ///< Of the changes that `state` has.
     std::unique_ptr<Workshop> workshop;
+    std::shared_ptr<const OpenDisks> disks;
 };
 
 LiveBake::LiveBake() : parts_(std::make_unique<Parts>()) {}
@@ -61,7 +61,8 @@ LiveChange LiveBake::update(const Recipe& recipe, const Context& context) {
         notices.push_back(text);
         context.notice(text);
     };
-    Inputs inputs = open_inputs(recipe, noting, parts_->workshop ? parts_->workshop->opened : nullptr);
+    Inputs inputs = open_inputs(recipe, noting, parts_->workshop ? parts_->workshop->opened : nullptr, parts_->disks);
+    parts_->disks = inputs.opened_disks;
     if (!parts_->workshop || parts_->workshop->opened != inputs.ground) {
         parts_->workshop.reset(); // Before the next map is read.
         parts_->workshop = std::make_unique<Workshop>(inputs.ground, noting);
@@ -71,7 +72,7 @@ LiveChange LiveBake::update(const Recipe& recipe, const Context& context) {
     try {
         solution = solve(workshop.ground, inputs.sketches, inputs.settings, &workshop.solving, noting);
     } catch (const InputError& error) {
-        throw InputError(fmt::format("{}: {}", recipe.file.string(), error.what()));
+        refuse_solve(recipe, inputs, error);
     }
     SparseHeights changes = carve(workshop.ground, solution, &workshop.carving, noting);
     workshop.meshing.carved = tile_hashes(changes);
@@ -85,22 +86,25 @@ LiveChange LiveBake::update(const Recipe& recipe, const Context& context) {
     // and the one that they had is uncarved for the next update.
     std::optional<Heightmap> spare = same_ground ? std::nullopt : std::optional(workshop.ground.copy());
     exchange(workshop.ground, changes);
-    Water water;
+    auto state = std::make_unique<LiveState>(
+        LiveState{.world = {std::move(workshop.ground), std::move(changes), std::move(solution)},
+                  .water_settings = recipe.water});
+    World& world = state->world;
     try {
-        water = build_water(workshop.ground, solution, recipe.water, workshop.meshing, noting);
+        state->places = settle_places(world, inputs, noting);
+        state->water = build_water(world.ground, world.solution, recipe.water, workshop.meshing, noting);
         context.check_cancel();
     } catch (...) {
-        exchange(workshop.ground, changes);
+        exchange(world.ground, world.before);
+        workshop.ground = std::move(world.ground);
         throw;
     }
-    auto state =
-        std::make_unique<LiveState>(LiveState{{std::move(workshop.ground), std::move(changes), std::move(solution)},
-                                              std::move(water),
-                                              recipe.water,
-                                              std::move(inputs.sketches),
-                                              std::move(inputs.settings),
-                                              std::move(notices),
-                                              std::move(inputs.files)});
+    inputs.sketches.resize(recipe.rivers.size());
+    state->sketches = std::move(inputs.sketches);
+    state->settings = std::move(inputs.settings);
+    state->notices = std::move(notices);
+    state->files = std::move(inputs.files);
+    state->forced = forced_outlines(inputs.disks);
     {
         const std::unique_lock lock(parts_->mutex);
         std::swap(parts_->state, state);
