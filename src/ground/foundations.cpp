@@ -15,7 +15,8 @@ constexpr double eroded_margin = 300;
 /// Land this near to a sketched floor stands above it, or a lower stream would leave the floor on a ledge.
 constexpr double valley_side = 280;
 constexpr double least_side_slope = 0.06;
-/// The share of the relief by which the sea has risen into the valleys, which makes bays and headlands.
+/// The share of the relief by which the sea has risen into the valleys, which makes bays and headlands. On a low coast
+/// it is less.
 constexpr double drowning = 0.03;
 /// The share of the relief that the open sea's depth nears.
 constexpr double sea_depth = 0.25;
@@ -29,9 +30,7 @@ Box eroded_area(const ReliefSettings& settings) {
 }
 
 Vec2 seeded_edge_point(const Box& area, std::uint64_t seed) {
-    const double turns = random_at(seed, 0, 0);
-    const Vec2 heading{sine_of_turns(turns), sine_of_turns(turns + 0.25)};
-    return area.clamp(mix(area.low, area.high, 0.5) + heading * (distance(area.low, area.high) / 2));
+    return area.clamp(mix(area.low, area.high, 0.5) + seeded_heading(seed) * (distance(area.low, area.high) / 2));
 }
 
 } // namespace
@@ -76,9 +75,10 @@ void Foundations::lay_row(int row, const Heightmap* coarser, std::uint64_t seed,
         const double height =
             coarser != nullptr
                 ? start.coarser[column] + 1.5 * spacing * knoll * std::min(1.0, uplift * settings_.relief / 150)
-                : settings_.relief * (0.1 * tilt_at(at) + 0.2 * uplift + first_knolls * (1 + knoll));
+                : settings_.relief *
+                      (0.1 * tilt_at(at) + 0.2 * uplift + first_knolls * std::min(1.0, 6 * uplift) * (1 + knoll));
         const Footing footing =
-            footing_at(at, land.inland[column], spacing, !nodes.whole().grown(-1).contains(column, row));
+            footing_at(at, land.inland[column], uplift, spacing, !nodes.whole().grown(-1).contains(column, row));
         const std::size_t slot = nodes.whole().slot(column, row);
         ground(column, row) = static_cast<float>(footing.fixed ? footing.height : std::max(height, footing.height));
         rock.uplift[slot] = land.uplift[column];
@@ -87,12 +87,13 @@ void Foundations::lay_row(int row, const Heightmap* coarser, std::uint64_t seed,
     }
 }
 
-Foundations::Footing Foundations::footing_at(Vec2 point, double inland, double spacing, bool on_edge) const {
+Foundations::Footing Foundations::footing_at(Vec2 point, double inland, double uplift, double spacing,
+                                             bool on_edge) const {
     const auto floor = valleys_.floor_at(point);
     // A valley that is drawn out to sea brings its land along.
     const bool beside_valley = floor && floor->height > 0 && floor->outside < std::min(valley_side, 30 * floor->height);
     if (inland <= 0 && !beside_valley) {
-        return {-settings_.relief * (drowning + sea_depth * inland / (inland - 1)), true};
+        return {-settings_.relief * (std::min(drowning, 0.3 * uplift) + sea_depth * inland / (inland - 1)), true};
     }
     if (floor && floor->outside < 0.6 * spacing) {
         return {floor->height, true};

@@ -31,7 +31,7 @@ class Foundations {
     };
 
     void lay_row(int row, const Heightmap* coarser, std::uint64_t seed, Heightmap& ground, Rock& rock) const;
-    [[nodiscard]] Footing footing_at(Vec2 point, double inland, double spacing, bool on_edge) const;
+    [[nodiscard]] Footing footing_at(Vec2 point, double inland, double uplift, double spacing, bool on_edge) const;
     /// From 0 where the water leaves the area to about 1 on its far side. An island has none.
     [[nodiscard]] double tilt_at(Vec2 point) const;
 

@@ -11,8 +11,7 @@ namespace {
 /// Points as seen along a seeded strike, drawn out so that ranges run along it.
 std::vector<Vec2> along_strike(std::span<const Vec2> points, std::uint64_t seed) {
     constexpr double elongation = 3;
-    const double turns = random_at(seed, 0, 0);
-    const Vec2 strike{sine_of_turns(turns + 0.25), sine_of_turns(turns)};
+    const Vec2 strike = seeded_heading(seed);
     std::vector<Vec2> seen(points.size());
     std::ranges::transform(points, seen.begin(),
                            [&](Vec2 point) { return Vec2{dot(point, strike) / elongation, cross(strike, point)}; });
@@ -39,6 +38,11 @@ std::vector<float> inland_at(std::span<const Vec2> points, Landform form, const 
 
 } // namespace
 
+Vec2 seeded_heading(std::uint64_t seed) {
+    const double turns = random_at(seed, 0, 0);
+    return {sine_of_turns(turns + 0.25), sine_of_turns(turns)};
+}
+
 Wear wear_of(Landform form) {
     switch (form) {
     case Landform::plains:
@@ -62,6 +66,7 @@ Tectonics tectonics_at(std::span<const Vec2> points, Landform form, const Box& m
                                                 .gain = 0.35F,
                                                 .ridged = true},
                                                along_strike(points, stir(seed, 3)));
+    const Vec2 highland = seeded_heading(stir(seed, 5));
     for (std::size_t i = 0; i < points.size(); ++i) {
         const double swell = land.uplift[i];
         const double range = smoothstep(-0.2, 1, ranges[i]);
@@ -70,6 +75,10 @@ Tectonics tectonics_at(std::span<const Vec2> points, Landform form, const Box& m
             uplift = 0.05 * (1 + swell) + square(smoothstep(0, 0.5, swell));
         } else if (form == Landform::ridges) {
             uplift = (0.08 + square(range)) * (1 + swell);
+        } else if (has_coast(form)) {
+            // Lowlands lie along one side.
+            const double side = dot(points[i] - mix(map.low, map.high, 0.5), highland) / distance(map.low, map.high);
+            uplift *= mix(0.2, 1, smoothstep(-0.2, 0.12, side + 0.25 * swell));
         }
         land.uplift[i] = static_cast<float>(uplift * mix(0.12, 1, smoothstep(-0.1, 1.1, land.inland[i])));
     }

@@ -8,6 +8,9 @@
 
 namespace headwater {
 
+/// A unit vector.
+[[nodiscard]] Vec2 seeded_heading(std::uint64_t seed);
+
 /// How a kind of land wears.
 struct Wear {
     double creep = 0;    ///< As in `ErosionStep`.
