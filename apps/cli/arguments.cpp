@@ -1,6 +1,7 @@
 #include "arguments.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <string>
 #include <vector>
 
@@ -40,6 +41,17 @@ void add_bake_options(CLI::App& command, Request& request) {
                                           "Only the uncarved ground, or no meshes, maps and pictures")
         ->transform(CLI::IsMember({"ground", "height"}, CLI::ignore_case));
     add_path(command, "--rivers", request.bake.rivers, "Carve this saved rivers.json instead of solving");
+    const auto set_patch = [&request](const std::vector<double>& at) {
+        if (at.size() != 2 || std::abs(at[0]) > 90) {
+            throw CLI::ValidationError("--patch", "expected LAT,LON in degrees, the latitude first, as in -3.1,-60.02");
+        }
+        request.bake.patch = {at[0], at[1]};
+    };
+    command.add_option_function<std::vector<double>>("--patch", set_patch, "Bake the patch of a planet round this point")
+        ->type_name("LAT,LON")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->check(within({.low = -360, .high = 360}));
 }
 
 void add_solve_options(CLI::App& command, Request& request) {

@@ -8,7 +8,9 @@
 #include "console.hpp"
 #include "differences.hpp"
 #include "headwater/drainage_maps.hpp"
+#include "headwater/planet_folder.hpp"
 #include "io/document/spelling.hpp"
+#include "io/planet/files.hpp"
 #include "io/recipe_starter.hpp"
 #include "io/whole_file.hpp"
 #include "summary.hpp"
@@ -19,6 +21,17 @@ namespace {
 Exit conclude(const Report& report) {
     print_summary(report);
     return report.passed() ? Exit::done : Exit::check_failed;
+}
+
+std::string picture_of(const Request& request, const Context& context) {
+    if (!holds_planet(request.input)) {
+        return preview_png(open_world(request.input, context), request.view, context);
+    }
+    if (request.view.area) {
+        throw InputError(fmt::format("{}: it holds a whole planet, which has no close-ups. Bake one with --patch LAT,LON.",
+                                     request.input.string()));
+    }
+    return planet_preview_png(open_planet(request.input, context), request.view.pixels, context);
 }
 
 } // namespace
@@ -66,7 +79,7 @@ Exit run_preview(const Request& request, const Context& context) {
         throw InputError(
             fmt::format("--out {}: a preview is a PNG. Give a name that ends in .png.", request.out.string()));
     }
-    const std::string picture = preview_png(open_world(request.input, context), request.view, context);
+    const std::string picture = picture_of(request, context);
     context.check_cancel();
     replace_file(request.out, picture);
     say("Wrote " + request.out.string());

@@ -99,6 +99,13 @@ void print_water(const WaterFigures& water) {
                     water.patches, water.spray_vertices));
 }
 
+void print_planet(const PlanetFigures& planet) {
+    say(fmt::format("land {:.0f} km², heights from {:.0f} m to {:.0f} m", planet.land / 1e6, planet.lowest,
+                    planet.highest));
+    say(fmt::format("rivers {}, {:.0f} km in all, largest basin {:.0f} km²", planet.rivers, planet.river_length / 1000,
+                    planet.largest_basin / 1e6));
+}
+
 void print_faults(const Check& check) {
     const auto shown = std::span(check.faults).first(std::min(check.faults.size(), most_faults_shown));
     for (const Fault& fault : shown) {
@@ -144,8 +151,9 @@ void print_summary(const Report& report) {
     if (!figures.lakes.empty()) {
         print_lakes(figures);
     }
-    // A job that only solves has carved and checked nothing.
-    if (!report.checks.empty() || figures.footprint > 0) {
+    if (figures.planet) {
+        print_planet(*figures.planet);
+    } else if (!report.checks.empty() || figures.footprint > 0) { // A job that only solves has carved nothing.
         say(fmt::format("cut {:.0f} m³, fill {:.0f} m³, footprint {:.0f} m²", figures.cut, figures.fill,
                         figures.footprint));
     }

@@ -89,7 +89,7 @@ Report run(const Recipe& recipe, const BakeOptions& options, const Context& call
 Report bake(const Recipe& recipe, const BakeOptions& options, const Context& context) {
     Report report;
     with_threads(options.threads, [&] {
-        report = recipe.planet ? bake_planet(recipe, options, context) : run(recipe, options, context);
+        report = recipe.planet || options.patch ? bake_planet(recipe, options, context) : run(recipe, options, context);
     });
     return report;
 }

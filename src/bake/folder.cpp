@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <iterator>
 
+#include "bake/planet_bake.hpp"
 #include "bake/water_files.hpp"
 #include "headwater/flood.hpp"
 #include "headwater/identity.hpp"
+#include "headwater/planet_folder.hpp"
 #include "headwater/verify.hpp"
 #include "headwater/verify_water.hpp"
 #include "io/geotiff.hpp"
@@ -102,6 +104,11 @@ Solution solution_for(const std::filesystem::path& file, const Heightmap& ground
 }
 
 World open_world(const std::filesystem::path& folder, const Context& context) {
+    if (holds_planet(folder)) {
+        throw InputError(fmt::format("{}: it holds a whole planet. Bake a part of it with --patch LAT,LON, and give "
+                                     "that folder",
+                                     folder.string()));
+    }
     for (const char* name : {files::rivers, files::height, files::before}) {
         if (!std::filesystem::exists(folder / name)) {
             throw InputError(
@@ -144,6 +151,9 @@ Report report_on(const World& world, const std::filesystem::path& folder, const 
 
 Report verify_folder(const std::filesystem::path& folder, const std::optional<TerrainFile>& edited,
                      const Context& context) {
+    if (holds_planet(folder)) {
+        return verify_planet(folder, edited, context);
+    }
     Report report = report_on(open_world(folder, context), folder, edited, context);
     if (!report.figures.water) {
         report.notices.push_back(

@@ -75,12 +75,15 @@ void Png::put(int column, int row, std::span<const std::uint8_t> pixels) {
     }
 }
 
-std::string Png::encoded() const {
+std::string Png::encoded(std::string_view comment) const {
     std::string file = "\x89PNG\r\n\x1a\n";
     const auto bits = static_cast<char>(8 * background_.size() / channels_of(colour_));
     add_chunk(file, "IHDR",
               big_endian(static_cast<std::size_t>(columns_)) + big_endian(static_cast<std::size_t>(rows_)) +
                   std::string{bits, static_cast<char>(colour_), 0, 0, 0});
+    if (!comment.empty()) {
+        add_chunk(file, "tEXt", (std::string("Comment") + '\0').append(comment));
+    }
     add_png_image(file, {differences_.get(), line_size_ * static_cast<std::size_t>(rows_)}, 1);
     add_chunk(file, "IEND", "");
     return file;

@@ -6,6 +6,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 
 namespace headwater {
 
@@ -21,7 +22,8 @@ class Png {
     /// Sets consecutive pixels of one row. Each pixel may be set once.
     void put(int column, int row, std::span<const std::uint8_t> pixels);
 
-    [[nodiscard]] std::string encoded() const;
+    /// `comment` is ASCII.
+    [[nodiscard]] std::string encoded(std::string_view comment = {}) const;
 
   private:
     [[nodiscard]] std::span<std::uint8_t> line(int row);

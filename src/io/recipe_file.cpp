@@ -10,6 +10,7 @@
 #include "io/recipe_disks.hpp"
 #include "io/recipe_parts.hpp"
 #include "io/recipe_places.hpp"
+#include "io/recipe_planet.hpp"
 #include "io/recipe_water.hpp"
 #include "io/setting_keys.hpp"
 #include "io/whole_file.hpp"
@@ -177,6 +178,8 @@ const Keys<RiverRecipe> river_keys{
 const Keys<RecipeDraft> top_keys{
     {"seed", [](const Field& f, auto& to) { to.recipe.solve.seed = f.whole_number(); }},
     {"disks", [](const Field& f, auto& to) { to.recipe.disks = disk_folders(f); }},
+    {"planet", read_planet},
+    {"patch", read_patch},
     {"terrain", read_terrain},
     {"solve", [](const Field& f, auto& to) { to.recipe.solve = read_table(f, solve_keys, to.recipe.solve); }},
     {"carve", [](const Field& f, auto& to) { to.recipe.solve.carve = read_table(f, carve_keys); }},
@@ -295,6 +298,8 @@ std::vector<KnownKey> recipe_keys() {
     add("[[protect]]", area_keys);
     add("[[road]]", road_keys);
     add("[[place]]", named_place_keys);
+    add("[planet]", planet_keys);
+    add("[patch]", patch_keys);
     return known;
 }
 
@@ -304,8 +309,9 @@ Recipe parse_recipe(std::string_view text, const fs::path& file) {
     Document document = parse_toml(text, file);
     document.known_keys = recipe_keys();
     const Field root(document);
+    check_planet_recipe(root);
     RecipeDraft draft = read_table(root, top_keys, {.recipe = {.file = file}});
-    if (!root.find("terrain") && !root.find("river")) {
+    if (!root.find("terrain") && !root.find("river") && !root.find("planet")) {
         root.refuse(
             "the recipe has no [terrain] and no [[river]]. `headwater init HEIGHTMAP` writes one to start from.");
     }

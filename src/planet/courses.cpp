@@ -129,6 +129,9 @@ class CourseTracer {
 } // namespace
 
 std::vector<RiverCourse> find_courses(const Continents& continents, const Context& context) {
+    if (continents.settings.rainfall * continents.settings.runoff == 0) {
+        return {};
+    }
     context.progress("Draining the planet", 0);
     const CubeGrid grid(continents.size);
     const std::vector<float> ground = drained_ground(continents, grid);

@@ -84,6 +84,31 @@ float shore_thickness(std::uint64_t seed, double ocean) {
     return cells.back().first;
 }
 
+/// Makes land of each small inland sea, in which large rivers would end.
+void fill_small_seas(const CubeGrid& grid, std::span<float> inland) {
+    const std::size_t smallest_sea = grid.count() / 600;
+    std::vector<bool> seen(grid.count());
+    for (Node start = 0; start < grid.count(); ++start) {
+        if (inland[start] > 0 || seen[start]) {
+            continue;
+        }
+        seen[start] = true;
+        std::vector sea{start};
+        for (std::size_t i = 0; i < sea.size(); ++i) {
+            const auto round = grid.neighbours(sea[i]);
+            for (const Node next : {round[0], round[2], round[4], round[6]}) {
+                if (inland[next] <= 0 && !seen[next]) {
+                    seen[next] = true;
+                    sea.push_back(next);
+                }
+            }
+        }
+        if (sea.size() < smallest_sea) {
+            std::ranges::for_each(sea, [&](Node node) { inland[node] = 1e-4F; });
+        }
+    }
+}
+
 /// A shelf, a slope and a deep floor, as a share of the greatest depth. `offshore` is the thickness that it lacks.
 double sea_depth(double offshore) {
     return 0.0005 + 0.025 * std::min(offshore / 0.03, 1.0) + 0.42 * smoothstep(0.025, 0.1, offshore) +
@@ -96,8 +121,10 @@ class ErodingLand {
     ErodingLand(int size, std::uint64_t seed, float shore, double hillslope)
         : grid_(size), seed_(seed), crust_(grid_, seed), areas_(cell_areas(grid_, 1)), heights_(grid_.count()),
           hillslope_area_(square(hillslope)) {
+        std::ranges::for_each(crust_.thickness, [shore](float& thickness) { thickness -= shore; });
+        fill_small_seas(grid_, crust_.thickness);
         for (Node node = 0; node < grid_.count(); ++node) {
-            const float inland = crust_.thickness[node] -= shore;
+            const float inland = crust_.thickness[node];
             crust_.uplift[node] *= static_cast<float>(0.3 + 0.7 * smoothstep(0, 0.1, inland));
             heights_[node] = std::max(0.0F, inland);
         }

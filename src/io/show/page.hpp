@@ -16,6 +16,11 @@ namespace headwater::show {
 /// The width of the page's column, in CSS pixels.
 inline constexpr double page_width = 1000;
 
+[[nodiscard]] std::string verdict_of(const Report& report);
+[[nodiscard]] std::string notices_section(const std::vector<std::string>& notices);
+/// The document round `body`.
+[[nodiscard]] std::string whole_page(const Report& report, std::string_view body);
+
 /// A fault that has a row and a marker.
 struct Listed {
     std::size_t number = 0;

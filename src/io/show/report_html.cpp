@@ -32,14 +32,6 @@ std::string water_tiles(const WaterFigures& water) {
                  count(water.culverts, "culverts"));
 }
 
-std::string verdict_of(const Report& report) {
-    std::size_t faults = 0;
-    for (const Check& check : report.checks) {
-        faults += check.faults.size();
-    }
-    return faults == 0 ? "Every check passed" : "Failed, with " + counted(faults, "fault");
-}
-
 std::string header(const World& world, const Report& report, std::span<const Centreline> rivers) {
     std::string failed;
     for (std::size_t i = 0; i < report.checks.size(); ++i) {
@@ -65,25 +57,6 @@ std::string header(const World& world, const Report& report, std::span<const Cen
         world.solution.crossings.empty() ? "" : R"(<a href="#crossings">Crossings</a> )",
         floods_section(report.figures).empty() ? "" : R"(<a href="#floods">Floods</a> )",
         report.figures.water ? R"(<a href="#water">Water</a> )" : "");
-}
-
-std::string notices_section(const std::vector<std::string>& notices) {
-    constexpr std::size_t unfolded = 8;
-    if (notices.empty()) {
-        return "";
-    }
-    std::string first;
-    std::string rest;
-    for (std::size_t i = 0; i < std::min(notices.size(), most_notices); ++i) {
-        (i < unfolded ? first : rest) += fmt::format("<li>{}</li>\n", escaped(notices[i]));
-    }
-    if (notices.size() > most_notices) {
-        rest += fmt::format("<li>report.json has all {}.</li>", counted(notices.size(), "notice"));
-    }
-    if (!rest.empty()) {
-        rest = fmt::format("<details><summary>{} more</summary><ul>{}</ul></details>", notices.size() - unfolded, rest);
-    }
-    return section("notices", "Notices", fmt::format("<ul>{}</ul>{}", first, rest));
 }
 
 /// Rivers with faults come first, and then the longest.
@@ -161,9 +134,35 @@ std::string body_of(const World& world, const Report& report, const Context& con
 }
 
 } // namespace
-} // namespace show
 
-std::string report_html(const World& world, const Report& report, const Context& context) {
+std::string verdict_of(const Report& report) {
+    std::size_t faults = 0;
+    for (const Check& check : report.checks) {
+        faults += check.faults.size();
+    }
+    return faults == 0 ? "Every check passed" : "Failed, with " + counted(faults, "fault");
+}
+
+std::string notices_section(const std::vector<std::string>& notices) {
+    constexpr std::size_t unfolded = 8;
+    if (notices.empty()) {
+        return "";
+    }
+    std::string first;
+    std::string rest;
+    for (std::size_t i = 0; i < std::min(notices.size(), most_notices); ++i) {
+        (i < unfolded ? first : rest) += fmt::format("<li>{}</li>\n", escaped(notices[i]));
+    }
+    if (notices.size() > most_notices) {
+        rest += fmt::format("<li>report.json has all {}.</li>", counted(notices.size(), "notice"));
+    }
+    if (!rest.empty()) {
+        rest = fmt::format("<details><summary>{} more</summary><ul>{}</ul></details>", notices.size() - unfolded, rest);
+    }
+    return section("notices", "Notices", fmt::format("<ul>{}</ul>{}", first, rest));
+}
+
+std::string whole_page(const Report& report, std::string_view body) {
     return fmt::format(R"(<!DOCTYPE html>
 <html lang="en">
 <head>
@@ -178,7 +177,13 @@ std::string report_html(const World& world, const Report& report, const Context&
 {}</main></body>
 </html>
 )",
-                       show::verdict_of(report), show::page_style, show::body_of(world, report, context));
+                       verdict_of(report), page_style, body);
+}
+
+} // namespace show
+
+std::string report_html(const World& world, const Report& report, const Context& context) {
+    return show::whole_page(report, show::body_of(world, report, context));
 }
 
 } // namespace headwater

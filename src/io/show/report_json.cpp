@@ -89,6 +89,11 @@ Json json_of(const WaterFigures& water) {
             {"culverts", water.culverts}};
 }
 
+Json json_of(const PlanetFigures& planet) {
+    return {{"land", planet.land},     {"lowest", planet.lowest},       {"highest", planet.highest},
+            {"rivers", planet.rivers}, {"length", planet.river_length}, {"largest_basin", planet.largest_basin}};
+}
+
 Json summary_of(const Figures& figures) {
     return {{"rivers", figures.rivers.size()},
             {"length", figures.network.length},
@@ -111,7 +116,7 @@ template <typename Item> Json array_of(const std::vector<Item>& items) {
 
 std::string report_json(const Report& report) {
     const Figures& figures = report.figures;
-    const Json json{{"format", "headwater-report"},
+    Json json{{"format", "headwater-report"},
                     {"version", 1},
                     {"world", id_text(report.world)},
                     {"passed", report.passed()},
@@ -128,6 +133,9 @@ std::string report_json(const Report& report) {
                       {"junctions", array_of(figures.network.junctions)},
                       {"mouths", array_of(figures.network.mouths)}}},
                     {"notices", report.notices}};
+    if (figures.planet) {
+        json["figures"] = {{"planet", json_of(*figures.planet)}};
+    }
     // A notice may quote text from a file that is not UTF-8.
     return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
