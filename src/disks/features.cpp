@@ -135,10 +135,10 @@ void force_patch(const LandscapePatch& patch, double anchor_ground, std::span<co
 }
 
 /// A round top, a steep shoulder and a long hollow foot, for `t` from the summit at 0 to the foot at 1.
-double hill_profile(double t) { return t < 1 ? square(1 - t * t) / (1 + 2 * t * t) : 0; }
+double hill_profile(double t) { return t < 1 ? square(1 - t * t) / (1 + t * t) : 0; }
 
-/// The share of the way up to the summit, at points in the unit circle. Noise only moves a point further down the
-/// profile, so the summit stays the one highest point, and the foot stays in the circle.
+/// The share of the way up to the summit, at points in the unit circle. Noise only takes height away,
+/// so the summit stays the one highest point, and the foot stays in the circle.
 std::vector<double> hill_shares(const Hill& hill, std::span<const Vec2> points) {
     const auto sampled = [&](int layer, Fractal fractal, const auto& at) {
         fractal.seed = stir(hill.seed, layer);
@@ -149,24 +149,22 @@ std::vector<double> hill_shares(const Hill& hill, std::span<const Vec2> points) 
     // Gradient noise is 0 on its lattice, so the summit is kept off that.
     std::vector<Vec2> moved(points.size());
     std::ranges::transform(points, moved.begin(), [](Vec2 point) { return point + Vec2{7.37, 3.19}; });
-    const std::vector<float> lobes = sampled(0, {.size = 0.8, .octaves = 2}, moved);
+    const std::vector<float> lobes = sampled(0, {.size = 0.8, .octaves = 2, .gain = 0.3F}, moved);
     const std::vector<float> bends = sampled(1, {.size = 0.4, .octaves = 3}, moved);
-    const std::vector<float> knolls = sampled(2, {.size = 0.22, .octaves = 4}, moved);
+    const std::vector<float> knolls = sampled(2, {.size = 0.16, .octaves = 3}, moved);
     // On a cone, noise is drawn out down the slope, into spurs and gullies.
     std::vector<Vec3> on_cone(points.size());
     for (std::size_t i = 0; i < points.size(); ++i) {
         const double out = length(points[i]);
         const Vec2 way = unit(points[i]);
-        on_cone[i] = lifted((way + left_of(way) * (0.3 * bends[i])) * (0.6 + 0.7 * out), 0.37 + 0.5 * out);
+        on_cone[i] = lifted(way * (0.3 + out) + left_of(way) * (0.12 * bends[i]), 0.37);
     }
-    const std::vector<float> spurs = sampled(3, {.size = 0.7, .octaves = 3, .gain = 0.45F}, on_cone);
+    const std::vector<float> spurs = sampled(3, {.size = 0.9, .octaves = 3, .gain = 0.4F, .ridged = true}, on_cone);
     std::vector<double> shares(points.size());
     for (std::size_t i = 0; i < points.size(); ++i) {
         const double out = length(points[i]);
-        // Spurs are round, and gullies are cut where the noise passes 0.
-        const double gully = square(std::max(0.0, 1 - 1.6 * std::sqrt(square(spurs[i]) + 0.002)));
-        const double detail = 0.3 * gully * smoothstep(0, 0.35, out) + 0.07 * (1 + knolls[i]);
-        shares[i] = hill_profile(out * (1 + 0.45 * smoothstep(-0.5, 0.8, lobes[i]) + hill.roughness * detail));
+        const double worn = (0.6 * (1 - spurs[i]) + 0.07 * (1 - knolls[i])) * smoothstep(0, 0.7, out);
+        shares[i] = hill_profile(out * (1 + 0.5 * smoothstep(-0.3, 0.7, lobes[i]))) / (1 + hill.roughness * worn);
     }
     return shares;
 }
