@@ -85,7 +85,7 @@ TEST_F(Disks, RefuseAFaultyManifestWithItsLineAndTheRemedy) {
     expect_refused(crowd, {"over the limit of 200"});
     scratch.write("town/vast.asc",
                   "ncols 9000\nnrows 9000\nxllcorner 0\nyllcorner 0\ncellsize 1\n" + std::string(200'000, '1'));
-    expect_refused(patch_table("vast.asc"), {"vast.asc"});
+    expect_refused(patch_table("vast.asc"), {"9000 x 9000 samples", "over the limit"});
     write_disk("");
     Recipe twice = recipe();
     twice.disks.push_back(twice.disks[0]);
