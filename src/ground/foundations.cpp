@@ -33,14 +33,48 @@ Vec2 seeded_edge_point(const Box& area, std::uint64_t seed) {
     return area.clamp(mix(area.low, area.high, 0.5) + seeded_heading(seed) * (distance(area.low, area.high) / 2));
 }
 
+std::vector<ValleyCourse> courses_of(std::span<const Sketch> sketches, const ReliefSettings& settings,
+                                     std::uint64_t seed) {
+    const Box map{{0, 0}, settings.size};
+    return plan_valleys(ending_at_the_coast(sketches, settings.landform, map, stir(seed, 1)),
+                        {.map = map,
+                         .seed = stir(seed, 2),
+                         .relief = settings.relief,
+                         .fall = wear_of(settings.landform).valley_fall * settings.relief,
+                         .to_edge = !has_coast(settings.landform)});
+}
+
+/// It narrows to nothing at a mouth, where the floor is low and may meet the sea.
+Heightmap nearness_to(const std::vector<ValleyCourse>& courses, const Grid& grid) {
+    constexpr double widest = 1500;
+    constexpr std::size_t points_a_step = 4;
+    Heightmap near(grid);
+    std::ranges::fill(near.samples(), 0);
+    for (const ValleyCourse& course : courses) {
+        for (std::size_t i = 0; i < course.points.size(); i += points_a_step) {
+            const ValleyPoint& point = course.points[i];
+            const Vec2 centre = point.at - grid.origin();
+            const double radius = std::min(widest, distance(point.at, course.points.back().at));
+            if (point.level <= 0 || radius == 0) {
+                continue;
+            }
+            for_each_sample(grid.samples_in(Box::around(centre, radius)), [&](int column, int row) {
+                const double share = smoothstep(radius, radius / 5, distance(grid.local(column, row), centre));
+                near(column, row) = std::max(near(column, row), static_cast<float>(share));
+            });
+        }
+    }
+    return near;
+}
+
 } // namespace
 
 Foundations::Foundations(const ReliefSettings& settings, std::uint64_t seed, std::span<const Sketch> sketches)
-    : settings_(settings), seed_(seed), area_(eroded_area(settings)),
-      courses_(plan_valleys(sketches, {{0, 0}, settings.size}, stir(seed, 2), settings.relief)),
+    : settings_(settings), seed_(seed), area_(eroded_area(settings)), courses_(courses_of(sketches, settings, seed)),
       valleys_(courses_, stir(seed, 3), settings.relief),
       way_out_(courses_.empty() ? seeded_edge_point(area_, stir(seed, 4))
-                                : area_.clamp(courses_.front().points.back().at)) {}
+                                : area_.clamp(courses_.front().points.back().at)),
+      sketched_(nearness_to(courses_, grid(128))) {}
 
 Grid Foundations::grid(double spacing) const {
     const Vec2 low{std::floor(area_.low.x / spacing), std::floor(area_.low.y / spacing)};
@@ -65,7 +99,13 @@ void Foundations::lay_row(int row, const Heightmap* coarser, std::uint64_t seed,
     const Grid& nodes = ground.grid();
     const double spacing = nodes.cell();
     const FinerRow start = finer_row(nodes, row, coarser, seed);
-    const Tectonics land = tectonics_at(start.points, settings_.landform, {{0, 0}, settings_.size}, stir(seed_, 1));
+    std::vector<float> sketched(start.points.size());
+    const Grid& coarse = sketched_.grid();
+    std::ranges::transform(start.points, sketched.begin(), [&](Vec2 at) {
+        return static_cast<float>(sketched_.at_local(coarse.local_bounds().clamp(at - coarse.origin())));
+    });
+    const Tectonics land =
+        tectonics_at(start.points, sketched, settings_.landform, {{0, 0}, settings_.size}, stir(seed_, 1));
     // An island's rivers would otherwise run straight to the nearest coast.
     const double first_knolls = has_coast(settings_.landform) ? 0.6 : 0.15;
     for (int column = 0; column < nodes.columns; ++column) {
@@ -89,12 +129,10 @@ void Foundations::lay_row(int row, const Heightmap* coarser, std::uint64_t seed,
 
 Foundations::Footing Foundations::footing_at(Vec2 point, double inland, double uplift, double spacing,
                                              bool on_edge) const {
-    const auto floor = valleys_.floor_at(point);
-    // A valley that is drawn out to sea brings its land along.
-    const bool beside_valley = floor && floor->height > 0 && floor->outside < std::min(valley_side, 30 * floor->height);
-    if (inland <= 0 && !beside_valley) {
+    if (inland <= 0) {
         return {-settings_.relief * (std::min(drowning, 0.3 * uplift) + sea_depth * inland / (inland - 1)), true};
     }
+    const auto floor = valleys_.floor_at(point);
     if (floor && floor->outside < 0.6 * spacing) {
         return {floor->height, true};
     }
@@ -107,7 +145,8 @@ Foundations::Footing Foundations::footing_at(Vec2 point, double inland, double u
     }
     if (on_edge) {
         // With sketches, the edge stands high, so that most of the land drains to them.
-        const double share = (courses_.empty() ? 0 : 0.1) + 0.6 * tilt_at(point);
+        const double share =
+            wear_of(settings_.landform).valley_fall * ((courses_.empty() ? 0 : 0.2) + 1.2 * tilt_at(point));
         return {std::max(footing.height, settings_.relief * share), true};
     }
     return footing;

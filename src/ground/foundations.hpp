@@ -41,6 +41,7 @@ class Foundations {
     std::vector<ValleyCourse> courses_;
     Valleys valleys_;
     Vec2 way_out_;
+    Heightmap sketched_; ///< From 1 beside a sketched valley to 0 far from any.
 };
 
 } // namespace headwater

@@ -1,9 +1,12 @@
 #include "ground/landform.hpp"
 
 #include <cmath>
+#include <functional>
 
+#include "core/polyline.hpp"
 #include "core/random.hpp"
 #include "ground/noise.hpp"
+#include "ground/valley_course.hpp"
 
 namespace headwater {
 namespace {
@@ -36,6 +39,31 @@ std::vector<float> inland_at(std::span<const Vec2> points, Landform form, const 
     return inland;
 }
 
+/// A line that is all at sea stays as it is.
+std::vector<Vec2> to_the_coast(const Polyline& line, const std::function<bool(Vec2)>& on_land) {
+    constexpr double stride = 20;
+    const auto point_at = [&](double metres) { return line.point(line.place_at(metres)); };
+    std::vector<Vec2> points(line.points().begin(), line.points().end());
+    if (on_land(points.back())) {
+        const Vec2 ahead = unit(points.back() - points[points.size() - 2]) * stride;
+        Vec2 mouth = points.back() + ahead;
+        while (on_land(mouth)) {
+            mouth += ahead;
+        }
+        points.push_back(mouth);
+        return points;
+    }
+    double kept = line.length();
+    while (kept > stride && !on_land(point_at(kept - stride))) {
+        kept -= stride;
+    }
+    if (kept > stride) {
+        points.resize(line.place_at(kept).segment + 1);
+        points.push_back(point_at(kept));
+    }
+    return points;
+}
+
 } // namespace
 
 Vec2 seeded_heading(std::uint64_t seed) {
@@ -46,17 +74,18 @@ Vec2 seeded_heading(std::uint64_t seed) {
 Wear wear_of(Landform form) {
     switch (form) {
     case Landform::plains:
-        return {.creep = 120, .hillside = 60, .steepest = 0.45, .alluvium = 0.12, .age = 40};
+        return {.creep = 120, .hillside = 60, .steepest = 0.45, .alluvium = 0.12, .age = 100, .valley_fall = 0.15};
     case Landform::hills:
-        return {.creep = 25, .hillside = 45, .steepest = 0.75, .alluvium = 0.06, .age = 140};
+        return {.creep = 25, .hillside = 45, .steepest = 0.75, .alluvium = 0.06, .age = 140, .valley_fall = 0.5};
     case Landform::ridges:
-        return {.creep = 15, .hillside = 30, .steepest = 0.9, .alluvium = 0.04, .age = 60};
+        return {.creep = 15, .hillside = 30, .steepest = 0.9, .alluvium = 0.04, .age = 60, .valley_fall = 0.3};
     default:
-        return {.creep = 20, .hillside = 22, .steepest = 0.7, .alluvium = 0.06, .age = 4};
+        return {.creep = 20, .hillside = 22, .steepest = 0.7, .alluvium = 0.06, .age = 4, .valley_fall = 0.3};
     }
 }
 
-Tectonics tectonics_at(std::span<const Vec2> points, Landform form, const Box& map, std::uint64_t seed) {
+Tectonics tectonics_at(std::span<const Vec2> points, std::span<const float> sketched, Landform form, const Box& map,
+                       std::uint64_t seed) {
     Tectonics land{.uplift = noise_at({.seed = stir(seed, 1), .size = 2600, .octaves = 6, .gain = 0.68F}, points),
                    .inland = has_coast(form) ? inland_at(points, form, map, stir(seed, 2))
                                              : std::vector<float>(points.size(), 1)};
@@ -66,6 +95,7 @@ Tectonics tectonics_at(std::span<const Vec2> points, Landform form, const Box& m
                                                 .gain = 0.35F,
                                                 .ridged = true},
                                                along_strike(points, stir(seed, 3)));
+    const double beside_sketch = form == Landform::plains ? 0.05 : wear_of(form).valley_fall;
     const Vec2 highland = seeded_heading(stir(seed, 5));
     for (std::size_t i = 0; i < points.size(); ++i) {
         const double swell = land.uplift[i];
@@ -80,9 +110,36 @@ Tectonics tectonics_at(std::span<const Vec2> points, Landform form, const Box& m
             const double side = dot(points[i] - mix(map.low, map.high, 0.5), highland) / distance(map.low, map.high);
             uplift *= mix(0.2, 1, smoothstep(-0.2, 0.12, side + 0.25 * swell));
         }
-        land.uplift[i] = static_cast<float>(uplift * mix(0.12, 1, smoothstep(-0.1, 1.1, land.inland[i])));
+        land.inland[i] += sketched[i] * std::max(0.0F, 0.3F - land.inland[i]);
+        uplift *= mix(0.12, 1, smoothstep(-0.1, 1.1, land.inland[i]));
+        land.uplift[i] = static_cast<float>(std::max(uplift, beside_sketch * sketched[i] * (1 + swell)));
     }
     return land;
+}
+
+std::vector<Sketch> ending_at_the_coast(std::span<const Sketch> sketches, Landform form, const Box& map,
+                                        std::uint64_t seed) {
+    std::vector<Sketch> ended(sketches.begin(), sketches.end());
+    if (!has_coast(form)) {
+        return ended;
+    }
+    for (Sketch& sketch : ended) {
+        sketch.points = usable_points(sketch, map);
+    }
+    std::erase_if(ended, [](const Sketch& sketch) { return sketch.points.size() < 2; });
+    std::vector<Polyline> lines;
+    std::ranges::transform(ended, std::back_inserter(lines),
+                           [](const Sketch& sketch) { return Polyline(sketch.points); });
+    const auto on_land = [&](Vec2 point) { return inland_at(std::array{point}, form, map, stir(seed, 2))[0] > 0; };
+    for (std::size_t i = 0; i < ended.size(); ++i) {
+        const bool joins = std::ranges::any_of(lines, [&](const Polyline& other) {
+            return &other != &lines[i] && other.comes_within(ended[i].points.back(), joining_distance);
+        });
+        if (!joins) {
+            ended[i].points = to_the_coast(lines[i], on_land);
+        }
+    }
+    return ended;
 }
 
 } // namespace headwater

@@ -20,6 +20,7 @@ struct Wear {
     /// How long the first streams compete for the land. Old land has even slopes to each side of a divide; young land
     /// keeps its winding rivers and its escarpments.
     double age = 0;
+    double valley_fall = 0; ///< The share of the relief that a very long sketched valley falls.
 };
 
 [[nodiscard]] Wear wear_of(Landform form);
@@ -30,7 +31,13 @@ struct Tectonics {
     std::vector<float> inland; ///< 0 on the coast, about 1 farthest from it, and negative at sea. 1 with no coast.
 };
 
-/// A function of the seed and each point alone. Islands fit inside `map`.
-[[nodiscard]] Tectonics tectonics_at(std::span<const Vec2> points, Landform form, const Box& map, std::uint64_t seed);
+/// A function of the seed and each point alone. Islands fit inside `map`. Where `sketched`, which runs from 0 to 1,
+/// says that a sketch is near, there is land, and it rises enough to hold the sketch's valley.
+[[nodiscard]] Tectonics tectonics_at(std::span<const Vec2> points, std::span<const float> sketched, Landform form,
+                                     const Box& map, std::uint64_t seed);
+
+/// On an island, each sketch that joins no other is cut back or drawn on to the coast.
+[[nodiscard]] std::vector<Sketch> ending_at_the_coast(std::span<const Sketch> sketches, Landform form, const Box& map,
+                                                      std::uint64_t seed);
 
 } // namespace headwater

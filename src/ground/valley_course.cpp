@@ -11,21 +11,8 @@ namespace {
 
 constexpr double most_points = 200'000;
 constexpr double widest_half_floor = 220;
-constexpr double joining_distance = 120; ///< A mouth this near to another valley, or to the map's edge, ends there.
-constexpr double run_out = 700;          ///< How far a valley goes on past the map's edge.
-constexpr double sill_clearance = 700;   ///< From a valley's ends.
-
-/// The sketch without doubled points, and with any that stray far from the map drawn in.
-std::vector<Vec2> usable_points(const Sketch& sketch, const Box& map) {
-    std::vector<Vec2> points;
-    for (const Vec2 drawn : sketch.points) {
-        const Vec2 point = map.grown(10'000).clamp(drawn);
-        if (std::isfinite(point.x + point.y) && (points.empty() || distance(point, points.back()) > 1e-6)) {
-            points.push_back(point);
-        }
-    }
-    return points;
-}
+constexpr double run_out = 700;        ///< How far a valley goes on past the map's edge.
+constexpr double sill_clearance = 700; ///< From a valley's ends.
 
 Vec2 point_at(const Polyline& line, double metres) { return line.point(line.place_at(metres)); }
 
@@ -79,32 +66,32 @@ double openness_at(Vec2 point, double along, double share, const std::vector<Sil
 }
 
 /// Levels from 0 at the mouth: steepest at the source, and nearly level on the flood plains.
-void set_levels(std::vector<ValleyPoint>& points, double metres, double relief) {
+void set_levels(std::vector<ValleyPoint>& points, double metres, double longest_fall) {
     for (std::size_t i = points.size() - 1; i-- > 0;) {
         const double share = static_cast<double>(i) / static_cast<double>(points.size() - 1);
         points[i].level = points[i + 1].level + mix(1, 0.12, points[i].openness) / (share + 0.1);
     }
-    const double fall = 0.5 * relief * metres / (metres + 4000);
+    const double fall = longest_fall * metres / (metres + 4000);
     const double factor = fall / points.front().level;
     for (ValleyPoint& point : points) {
         point.level *= factor;
     }
 }
 
-ValleyCourse plan_course(const Polyline& line, Taper width, std::uint64_t seed, double relief) {
-    ValleyCourse course{.sills = place_sills(line, seed, relief)};
+ValleyCourse plan_course(const Polyline& line, Taper width, const ValleySettings& settings) {
+    ValleyCourse course{.sills = place_sills(line, settings.seed, settings.relief)};
     const auto steps = static_cast<int>(std::min(std::ceil(line.length() / valley_point_spacing), most_points));
     for (int i = 0; i <= steps; ++i) {
         const double share = static_cast<double>(i) / steps;
         const Vec2 at = point_at(line, share * line.length());
-        const double openness = openness_at(at, share * line.length(), share, course.sills, seed);
+        const double openness = openness_at(at, share * line.length(), share, course.sills, settings.seed);
         const double river = mix(width.source, width.mouth, share);
         course.points.push_back({.at = at,
                                  .length = line.length() / steps,
                                  .half_width = std::min(mix(river, 50 + 8 * river, openness), widest_half_floor),
                                  .openness = openness});
     }
-    set_levels(course.points, line.length(), relief);
+    set_levels(course.points, line.length(), settings.fall);
     return course;
 }
 
@@ -177,14 +164,26 @@ void lead_out(ValleyCourse& course, const Polyline& line, std::span<const Polyli
 
 } // namespace
 
-std::vector<ValleyCourse> plan_valleys(std::span<const Sketch> sketches, const Box& map, std::uint64_t seed,
-                                       double relief) {
+std::vector<Vec2> usable_points(const Sketch& sketch, const Box& map) {
+    std::vector<Vec2> points;
+    for (const Vec2 drawn : sketch.points) {
+        const Vec2 point = map.grown(10'000).clamp(drawn);
+        if (std::isfinite(point.x + point.y) && (points.empty() || distance(point, points.back()) > 1e-6)) {
+            points.push_back(point);
+        }
+    }
+    return points;
+}
+
+std::vector<ValleyCourse> plan_valleys(std::span<const Sketch> sketches, const ValleySettings& settings) {
+    const Box& map = settings.map;
     std::vector<Polyline> lines;
     std::vector<ValleyCourse> courses;
     for (const Sketch& sketch : sketches) {
         if (std::vector<Vec2> points = usable_points(sketch, map); points.size() >= 2) {
-            courses.push_back(plan_course(lines.emplace_back(wound(Polyline(std::move(points)), sketch.corridor, seed)),
-                                          sketch.width, seed, relief));
+            courses.push_back(
+                plan_course(lines.emplace_back(wound(Polyline(std::move(points)), sketch.corridor, settings.seed)),
+                            sketch.width, settings));
         }
     }
     std::vector<std::optional<Junction>> junctions(lines.size());
@@ -202,10 +201,13 @@ std::vector<ValleyCourse> plan_valleys(std::span<const Sketch> sketches, const B
         for (ValleyPoint& point : courses[river].points) {
             point.level += mouth_level;
         }
+        if (!settings.to_edge) {
+            continue;
+        }
         const std::size_t drawn = courses[river].points.size();
         open_mouth(courses[river], lines[river], map);
         if (!junctions[river] && courses[river].points.size() == drawn) {
-            lead_out(courses[river], lines[river], lines, map, ruggedness_of(relief));
+            lead_out(courses[river], lines[river], lines, map, ruggedness_of(settings.relief));
         }
     }
     return courses;

@@ -36,8 +36,21 @@ struct ValleyCourse {
     std::vector<Sill> sills;
 };
 
+/// A mouth this near to another valley, or to the map's edge, ends there.
+inline constexpr double joining_distance = 120;
+
+struct ValleySettings {
+    Box map;
+    std::uint64_t seed = 0;
+    double relief = 0;
+    double fall = 0;      ///< The metres that a very long valley falls.
+    bool to_edge = false; ///< Valleys run on past their mouths, and off the map.
+};
+
+/// The sketch without doubled points, and with any that stray far from the map drawn in.
+[[nodiscard]] std::vector<Vec2> usable_points(const Sketch& sketch, const Box& map);
+
 /// A mouth is at height 0, or on the floor of the valley that it ends in.
-[[nodiscard]] std::vector<ValleyCourse> plan_valleys(std::span<const Sketch> sketches, const Box& map,
-                                                     std::uint64_t seed, double relief);
+[[nodiscard]] std::vector<ValleyCourse> plan_valleys(std::span<const Sketch> sketches, const ValleySettings& settings);
 
 } // namespace headwater

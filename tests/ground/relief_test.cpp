@@ -145,6 +145,24 @@ TEST(Relief, AValleyHasNarrowsAndPlainsAndLiesBelowItsSides) {
     EXPECT_GT(std::ranges::max(widths), 200);
 }
 
+TEST(Relief, ASketchIsOnNoRidgeInAnyLandformAndAnIslandKeepsItsSea) {
+    const Sketch sketch{.points = {{2000, 2800}, {2000, 0}}, .corridor = 0};
+    for (std::size_t form = 0; form < landform_names.size(); ++form) {
+        const ReliefSettings settings{.size = {4000, 4000}, .cell_size = 20, .landform = static_cast<Landform>(form)};
+        const Heightmap map = generate(settings, form, {sketch});
+        for (const double side : {-1.0, 1.0}) {
+            std::vector<double> over_floor;
+            for (int y = 1600; y <= 2800; y += 50) {
+                for (int out = 300; out <= 700; out += 50) {
+                    over_floor.push_back(map.at(Vec2{2000 + side * out, 1.0 * y}) - map.at(Vec2{2000, 1.0 * y}));
+                }
+            }
+            EXPECT_GT(median(over_floor), 0) << landform_names[form];
+        }
+        EXPECT_EQ(map.at(Vec2{2000, 40}) < 0, has_coast(settings.landform)) << landform_names[form];
+    }
+}
+
 TEST(Relief, ATributaryMeetsItsTrunkAtItsLevel) {
     const ReliefSettings settings{.size = {2000, 2000}, .cell_size = 8};
     const Sketch trunk{.points = {{1500, 1900}, {1500, 0}}};
