@@ -33,14 +33,15 @@ Vec2 seeded_edge_point(const Box& area, std::uint64_t seed) {
     return area.clamp(mix(area.low, area.high, 0.5) + seeded_heading(seed) * (distance(area.low, area.high) / 2));
 }
 
+double valley_relief(const ReliefSettings& settings) { return wear_of(settings.landform).valleys * settings.relief; }
+
 std::vector<ValleyCourse> courses_of(std::span<const Sketch> sketches, const ReliefSettings& settings,
                                      std::uint64_t seed) {
     const Box map{{0, 0}, settings.size};
     return plan_valleys(ending_at_the_coast(sketches, settings.landform, map, stir(seed, 1)),
                         {.map = map,
                          .seed = stir(seed, 2),
-                         .relief = settings.relief,
-                         .fall = wear_of(settings.landform).valley_fall * settings.relief,
+                         .relief = valley_relief(settings),
                          .to_edge = !has_coast(settings.landform)});
 }
 
@@ -71,7 +72,7 @@ Heightmap nearness_to(const std::vector<ValleyCourse>& courses, const Grid& grid
 
 Foundations::Foundations(const ReliefSettings& settings, std::uint64_t seed, std::span<const Sketch> sketches)
     : settings_(settings), seed_(seed), area_(eroded_area(settings)), courses_(courses_of(sketches, settings, seed)),
-      valleys_(courses_, stir(seed, 3), settings.relief),
+      valleys_(courses_, stir(seed, 3), valley_relief(settings)),
       way_out_(courses_.empty() ? seeded_edge_point(area_, stir(seed, 4))
                                 : area_.clamp(courses_.front().points.back().at)),
       sketched_(nearness_to(courses_, grid(128))) {}
@@ -140,14 +141,14 @@ Foundations::Footing Foundations::footing_at(Vec2 point, double inland, double u
     if (floor) {
         // The finer steps are free to cut into the rim that the coarser ones kept.
         const double side = std::min(valley_side, 6 * spacing);
-        footing.height = floor->height + std::min(ruggedness_of(settings_.relief) * least_side_slope * floor->outside,
-                                                  least_side_slope * side + side - floor->outside);
+        footing.height =
+            floor->height + std::min(ruggedness_of(valley_relief(settings_)) * least_side_slope * floor->outside,
+                                     least_side_slope * side + side - floor->outside);
     }
     if (on_edge) {
         // With sketches, the edge stands high, so that most of the land drains to them.
-        const double share =
-            wear_of(settings_.landform).valley_fall * ((courses_.empty() ? 0 : 0.2) + 1.2 * tilt_at(point));
-        return {std::max(footing.height, settings_.relief * share), true};
+        const double share = (courses_.empty() ? 0 : 0.1) + 0.6 * tilt_at(point);
+        return {std::max(footing.height, valley_relief(settings_) * share), true};
     }
     return footing;
 }

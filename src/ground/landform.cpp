@@ -74,13 +74,13 @@ Vec2 seeded_heading(std::uint64_t seed) {
 Wear wear_of(Landform form) {
     switch (form) {
     case Landform::plains:
-        return {.creep = 120, .hillside = 60, .steepest = 0.45, .alluvium = 0.12, .age = 100, .valley_fall = 0.15};
+        return {.creep = 120, .hillside = 60, .steepest = 0.45, .alluvium = 0.12, .age = 100, .valleys = 0.2};
     case Landform::hills:
-        return {.creep = 25, .hillside = 45, .steepest = 0.75, .alluvium = 0.06, .age = 140, .valley_fall = 0.5};
+        return {.creep = 25, .hillside = 45, .steepest = 0.75, .alluvium = 0.06, .age = 140, .valleys = 1};
     case Landform::ridges:
-        return {.creep = 15, .hillside = 30, .steepest = 0.9, .alluvium = 0.04, .age = 60, .valley_fall = 0.3};
+        return {.creep = 15, .hillside = 30, .steepest = 0.9, .alluvium = 0.04, .age = 60, .valleys = 0.6};
     default:
-        return {.creep = 20, .hillside = 22, .steepest = 0.7, .alluvium = 0.06, .age = 4, .valley_fall = 0.3};
+        return {.creep = 20, .hillside = 22, .steepest = 0.7, .alluvium = 0.06, .age = 4, .valleys = 0.6};
     }
 }
 
@@ -95,7 +95,7 @@ Tectonics tectonics_at(std::span<const Vec2> points, std::span<const float> sket
                                                 .gain = 0.35F,
                                                 .ridged = true},
                                                along_strike(points, stir(seed, 3)));
-    const double beside_sketch = form == Landform::plains ? 0.05 : wear_of(form).valley_fall;
+    const double beside_sketch = form == Landform::plains ? 0.05 : wear_of(form).valleys / 2;
     const Vec2 highland = seeded_heading(stir(seed, 5));
     for (std::size_t i = 0; i < points.size(); ++i) {
         const double swell = land.uplift[i];

@@ -20,7 +20,7 @@ struct Wear {
     /// How long the first streams compete for the land. Old land has even slopes to each side of a divide; young land
     /// keeps its winding rivers and its escarpments.
     double age = 0;
-    double valley_fall = 0; ///< The share of the relief that a very long sketched valley falls.
+    double valleys = 0; ///< The share of the relief that the sketched valleys are shaped for.
 };
 
 [[nodiscard]] Wear wear_of(Landform form);

@@ -66,12 +66,12 @@ double openness_at(Vec2 point, double along, double share, const std::vector<Sil
 }
 
 /// Levels from 0 at the mouth: steepest at the source, and nearly level on the flood plains.
-void set_levels(std::vector<ValleyPoint>& points, double metres, double longest_fall) {
+void set_levels(std::vector<ValleyPoint>& points, double metres, double relief) {
     for (std::size_t i = points.size() - 1; i-- > 0;) {
         const double share = static_cast<double>(i) / static_cast<double>(points.size() - 1);
         points[i].level = points[i + 1].level + mix(1, 0.12, points[i].openness) / (share + 0.1);
     }
-    const double fall = longest_fall * metres / (metres + 4000);
+    const double fall = 0.5 * relief * metres / (metres + 4000);
     const double factor = fall / points.front().level;
     for (ValleyPoint& point : points) {
         point.level *= factor;
@@ -91,7 +91,7 @@ ValleyCourse plan_course(const Polyline& line, Taper width, const ValleySettings
                                  .half_width = std::min(mix(river, 50 + 8 * river, openness), widest_half_floor),
                                  .openness = openness});
     }
-    set_levels(course.points, line.length(), settings.fall);
+    set_levels(course.points, line.length(), settings.relief);
     return course;
 }
 

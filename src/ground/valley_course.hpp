@@ -42,8 +42,7 @@ inline constexpr double joining_distance = 120;
 struct ValleySettings {
     Box map;
     std::uint64_t seed = 0;
-    double relief = 0;
-    double fall = 0;      ///< The metres that a very long valley falls.
+    double relief = 0;    ///< A very long valley falls by half of it.
     bool to_edge = false; ///< Valleys run on past their mouths, and off the map.
 };
 
