@@ -11,6 +11,7 @@
 #include "options.hpp"
 
 namespace headwater::cli {
+std::vector<Command> query_commands();
 namespace {
 
 constexpr int most_threads = 1024;
@@ -132,7 +133,7 @@ std::vector<Command> all_commands() {
         {"drainage", "Write a heightmap's catchment areas and flow directions",
          job_of<Request, add_drainage_options, run_drainage>},
     };
-    for (const auto& family : {gate_commands(), flood_commands(), terraform_commands()}) {
+    for (const auto& family : {gate_commands(), flood_commands(), query_commands(), terraform_commands()}) {
         commands.insert(commands.end(), family.begin(), family.end());
     }
     return commands;

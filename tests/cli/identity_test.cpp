@@ -87,7 +87,7 @@ struct Identity : Program {
 TEST_F(Identity, IsInEveryOutputWhateverTheThreadsMeshAndPlaces) {
     const std::string id = bake_as("a");
     ASSERT_TRUE(id_from_text(id));
-    ASSERT_THAT(run("flood a --rise 1 --out f"), exits(0));
+    ASSERT_THAT(run("flood a --rise 1 --out f --pixels 16"), exits(0));
     for (const char* file : {"a/rivers.json", "a/height.tif", "a/before.tif", "a/water_level.tif", "a/ground.json",
                              "a/site.json", "a/water.json", "a/water.glb", "a/report.json", "a/corridors.geojson",
                              "f/depth.tif", "f/first_flood.tif", "f/flood.json", "f/flood.glb", "f/flood.geojson"}) {
@@ -96,12 +96,13 @@ TEST_F(Identity, IsInEveryOutputWhateverTheThreadsMeshAndPlaces) {
     for (const char* file : {"a/report.html", "a/flow.png.aux.xml"}) {
         EXPECT_NE(bytes_of(scratch / file).find(id), std::string::npos) << file;
     }
-    EXPECT_EQ(bake_as("b", "[water]\nlods = 1\n[[place]]\nname = 'mill'\nat = [9, 9]", " --threads 1"), id);
+    EXPECT_EQ(bake_as("b", "[water]\nlods = 1\n[[place]]\nname = 'mill'\nat = [9, 9]", " --threads 1 --only height"),
+              id);
     EXPECT_EQ(bake_as("c", "", " --dry-run"), id);
 }
 
 TEST_F(Identity, RefusesAnotherWorldsFileByName) {
-    const std::string ours = bake_as("a");
+    const std::string ours = bake_as("a", "", " --only height");
     const std::string theirs = bake_as("b", "depth = 2");
     scratch.write("road.csv", "x,y\n5,5\n9,9\n");
     const auto expect_refused = [&](const std::string& file, const std::string& command) {

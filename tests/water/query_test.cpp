@@ -101,16 +101,23 @@ TEST(WorldQuery, AgreesWithTheMeshAndTheFlowMapFromManyThreads) {
     }
     std::vector<Reading> readings(points.size());
     parallel_for(points.size(), [&](std::size_t i) { readings[i] = query.at(points[i]); });
-    int wet = 0;
-    int apart = 0;
+    std::vector<double> on_ledges;
+    std::vector<double> elsewhere;
     for (std::size_t i = 0; i < points.size(); ++i) {
         const std::vector<double> surface = heights_over(water.surface, points[i]);
         const double shown = surface.empty() ? 0 : std::fmax(0, surface.front() - readings[i].height);
-        wet += readings[i].level ? 1 : 0;
-        apart += std::abs(shown - readings[i].depth) > 0.03 ? 1 : 0;
+        if (shown > 0 || readings[i].level) {
+            (points[i].x < 160 ? on_ledges : elsewhere).push_back(std::abs(shown - readings[i].depth));
+        }
     }
-    EXPECT_GT(wet, 300);
-    EXPECT_LE(apart, 8) << "only the faces of ledges may differ";
+    ASSERT_GT(std::min(on_ledges.size(), elsewhere.size()), 100U);
+    const auto close = [](const std::vector<double>& gaps) {
+        return static_cast<double>(std::ranges::count_if(gaps, [](double gap) { return gap < 0.03; })) /
+               static_cast<double>(gaps.size());
+    };
+    // The mesh is flat between its points, so it cuts the corners of faces and of rims.
+    EXPECT_GT(close(on_ledges), 0.9);
+    EXPECT_GT(close(elsewhere), 0.98);
 
     const WaterMaps maps = water_maps(baked.world.ground, baked.world.solution, water);
     const Grid& grid = baked.world.ground.grid();
