@@ -51,7 +51,7 @@ EditedGround read_edited(TerrainFile file, const Grid& grid, const GroundRecord&
 std::vector<Stamped> stamps_in(const std::filesystem::path& folder) {
     std::vector<Stamped> stamps;
     for (const char* name : {files::ground, files::height, files::before, files::site, files::corridors,
-                             files::crossings, files::mesh, files::water, files::level, files::report}) {
+                             files::crossings, files::places, files::mesh, files::water, files::level, files::report}) {
         if (const std::uint64_t world = stamp_in(folder / name); world != 0) {
             stamps.push_back({folder / name, world});
         }

@@ -10,7 +10,9 @@
 #include "io/geotiff.hpp"
 #include "io/ground_record.hpp"
 #include "io/places/exports.hpp"
+#include "io/places/found_places.hpp"
 #include "io/places/site_record.hpp"
+#include "io/show/disk_places.hpp"
 #include "io/solution_file.hpp"
 
 namespace headwater {
@@ -85,7 +87,8 @@ Report write_world(const OutputFolder& out, World world, const FolderSettings& s
     out.write(files::report, report_json(report));
     if (options.goal == Goal::everything) {
         out.write(files::preview, preview_png(written, {}, context));
-        out.write(files::page, report_html(written, report, context));
+        out.write(files::page,
+                  show::report_with_places(written, report, read_found_places(out.staging() / files::places), context));
     }
     return report;
 }

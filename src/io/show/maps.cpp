@@ -171,7 +171,10 @@ std::string place_names(const Sheet& sheet, const Places& places) {
 
 std::string place_keys(const Places& places) {
     const auto has_roads = [&](bool planned) { return std::ranges::count(places.roads, planned, &Road::planned) > 0; };
+    const bool has_disks =
+        std::ranges::any_of(places.named, [](const NamedPlace& place) { return !place.disk.empty(); });
     return (places.areas.empty() ? "" : key("kept", "protected")) +
+           (has_disks ? key("footprint", "a disk's place") : "") +
            (has_roads(false) ? key("existing", "existing road") : "") +
            (has_roads(true) ? key("planned", "planned road") : "");
 }
@@ -196,12 +199,18 @@ std::string fault_dots(const Sheet& sheet, const Report& report) {
 } // namespace
 
 std::string map_part(const World& world, const SparseHeights& levels, std::span<const Study> studies,
-                     const Report& report, std::span<const Listed> listed, const Context& context) {
+                     const Report& report, std::span<const Listed> listed, std::span<const FoundPlace> places,
+                     const Context& context) {
     const Grid frame = frame_round(world, box_of(world.solution, report));
     const Sheet sheet(frame);
     std::string overlay = river_lines(sheet, world.solution);
     for (const Study& study : studies) {
         overlay += study_marks(sheet, study, frame);
+    }
+    for (const FoundPlace& place : places) {
+        const Vec2 middle = sheet.place(place.at.plan());
+        overlay += fmt::format(R"(<circle class="footprint" cx="{:.1f}" cy="{:.1f}" r="{:.1f}"/>)", middle.x, middle.y,
+                               distance(middle, sheet.place(place.at.plan() + Vec2{place.radius, 0})));
     }
     overlay += place_names(sheet, world.solution.places) + fault_dots(sheet, report);
     for (const Listed& item : listed) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/centreline.hpp"
+#include "headwater/disk.hpp"
 #include "headwater/report.hpp"
 #include "headwater/world.hpp"
 #include "io/show/chart.hpp"
@@ -73,7 +74,8 @@ struct Study {
 [[nodiscard]] std::string thumbnail_profile(const Centreline& line);
 
 [[nodiscard]] std::string map_part(const World& world, const SparseHeights& levels, std::span<const Study> studies,
-                                   const Report& report, std::span<const Listed> listed, const Context& context);
+                                   const Report& report, std::span<const Listed> listed,
+                                   std::span<const FoundPlace> places, const Context& context);
 [[nodiscard]] std::string earthworks_map_part(const World& world, const Context& context);
 
 } // namespace headwater::show

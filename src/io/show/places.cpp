@@ -13,6 +13,7 @@ namespace {
 constexpr Colour kept_colour{158, 62, 84};
 constexpr Colour existing_colour{72, 68, 66};
 constexpr Colour planned_colour{232, 120, 24};
+constexpr Colour disk_colour{122, 63, 196};
 constexpr Colour paper_colour{255, 253, 246};
 constexpr Colour ink_colour{34, 48, 58};
 
@@ -109,6 +110,12 @@ void paint_places(Image& image, const Solution& solution) {
         }
         ink.paint(colour);
     }
+    for (const NamedPlace& place : solution.places.named) {
+        if (!place.disk.empty()) {
+            ink.dot(place.at, 7 * fine);
+        }
+    }
+    ink.paint(disk_colour);
 }
 
 } // namespace headwater::show

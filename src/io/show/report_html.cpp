@@ -6,6 +6,7 @@
 #include "headwater/identity.hpp"
 #include "headwater/show.hpp"
 #include "io/flood/page.hpp"
+#include "io/show/disk_places.hpp"
 #include "io/show/markup.hpp"
 #include "io/show/page.hpp"
 #include "io/show/style.hpp"
@@ -102,7 +103,8 @@ std::string river_tiles(const Figures& figures, const std::string& name) {
     return tiles(content + tile(number(static_cast<double>(river->spline_points)), "spline points"));
 }
 
-std::string body_of(const World& world, const Report& report, const Context& context) {
+std::string body_of(const World& world, const Report& report, std::span<const FoundPlace> places,
+                    const Context& context) {
     const std::vector<Centreline> rivers = centrelines_of(world.solution);
     const std::vector<Earthworks> earthworks = earthworks_of(world, rivers);
     const std::vector<Study> studies = choose_studies(world, report, rivers, earthworks);
@@ -110,7 +112,7 @@ std::string body_of(const World& world, const Report& report, const Context& con
     const SparseHeights levels = water_levels(world.ground, world.solution);
 
     std::string body = header(world, report, rivers) + notices_section(report.notices);
-    body += section("map", "Map", map_part(world, levels, studies, report, listed, context));
+    body += section("map", "Map", map_part(world, levels, studies, report, listed, places, context));
     body += section("network", "Network", network_part(world.solution, report.figures));
     body += section("rivers", "Rivers", rivers_part(rivers, earthworks, studies));
     std::size_t place = 0;
@@ -124,7 +126,7 @@ std::string body_of(const World& world, const Report& report, const Context& con
     if (!world.solution.crossings.empty()) {
         body += section("crossings", "Crossings", crossings_part(world.solution));
     }
-    body += floods_section(report.figures);
+    body += disk_places_section(places) + floods_section(report.figures);
     if (const auto& water = report.figures.water) {
         body += section("water", "Water", water_tiles(*water));
     }
@@ -180,10 +182,15 @@ std::string whole_page(const Report& report, std::string_view body) {
                        verdict_of(report), page_style, body);
 }
 
+std::string report_with_places(const World& world, const Report& report, std::span<const FoundPlace> places,
+                               const Context& context) {
+    return whole_page(report, body_of(world, report, places, context));
+}
+
 } // namespace show
 
 std::string report_html(const World& world, const Report& report, const Context& context) {
-    return show::whole_page(report, show::body_of(world, report, context));
+    return show::report_with_places(world, report, {}, context);
 }
 
 } // namespace headwater

@@ -51,6 +51,7 @@ text { fill: var(--soft); font-size: 11.5px }
 .name { fill: #123f73; font-size: 15px; font-style: italic }
 .place { fill: var(--ink); font-size: 13px; font-style: normal }
 .kept { fill: #9e3e5440; stroke: #9e3e54 }
+.footprint { fill: #7a3fc426; stroke: #7a3fc4; stroke-width: 1.5 }
 .existing { stroke: #484442; stroke-width: 2.5 }
 .planned { stroke: #e87818; stroke-width: 2.5 }
 .rule { stroke: #22303a18 }
