@@ -10,6 +10,7 @@
 
 #include "commands.hpp"
 #include "console.hpp"
+#include "headwater/planet_folder.hpp"
 #include "page.hpp"
 #include "studio/studio.hpp"
 #include "studio/viewer.hpp"
@@ -83,8 +84,13 @@ Exit run_studio(const Request& request, const Context& context) {
 }
 
 Exit run_view(const Request& request, const Context& context) {
-    studio::Viewer site(request.input, context);
-    serve_until_stopped(site, request, context);
+    if (holds_planet(request.input)) {
+        studio::PlanetViewer site(request.input);
+        serve_until_stopped(site, request, context);
+    } else {
+        studio::Viewer site(request.input, context);
+        serve_until_stopped(site, request, context);
+    }
     return Exit::done;
 }
 

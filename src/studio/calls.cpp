@@ -7,6 +7,8 @@
 
 #include <fmt/core.h>
 
+#include "planet/cube.hpp"
+#include "studio/globe.hpp"
 #include "studio/place_records.hpp"
 #include "studio/refusal.hpp"
 #include "studio/sampling.hpp"
@@ -89,9 +91,38 @@ Answer sample_world(const World& world, const std::string& call, const Query& qu
     throw Refusal(Refusal::Status::missing, "There is no such call.");
 }
 
-} // namespace
+Answer sample_globe(const Globe& globe, const std::string& call, const Query& query) {
+    if (call == "globe") {
+        return {globe.description()};
+    }
+    if (call == "globe-tiles") {
+        if (count_in(query, "globe") != globe.revision()) {
+            throw Refusal(Refusal::Status::missing, "That planet has been replaced.");
+        }
+        const int level = number_in(query, "level", 0, deepest_tile_level);
+        const int last = (1 << level) - 1;
+        return {globe.tiles().quarters_of({number_in(query, "face", 0, cube_faces - 1), level,
+                                           number_in(query, "x", 0, last), number_in(query, "y", 0, last)}),
+                raster_type};
+    }
+    const LatLon at{number_in(query, "latitude", -90.0, 90.0), number_in(query, "longitude", -180.0, 180.0)};
+    return {json_text(call == "spot" ? globe.spot(at) : globe.reading(at))};
+}
 
-Answer answer_get(Site& site, const std::string& call, const Query& query) {
+JsonValue start_patch(Site& site, const JsonValue& request) {
+    const JsonValue at = request.value("at", JsonValue());
+    if (!at.is_array() || at.size() != 2 || std::abs(at[0].get<double>()) > 90 || std::abs(at[1].get<double>()) > 180) {
+        throw InputError("at must be [latitude, longitude], within ±90 and ±180 degrees.");
+    }
+    const LatLon middle{at[0].get<double>(), at[1].get<double>()};
+    const auto make = [globe = site.globe(), middle](const Context& context) { return globe->patch(middle, context); };
+    return {{"number", site.patches().start(fmt::format("Patch at {}, {}", middle.latitude, middle.longitude), make)}};
+}
+
+Answer ask_site(Site& site, const std::string& call, const Query& query) {
+    if (call == "globe" || call == "globe-tiles" || call == "reading" || call == "spot") {
+        return sample_globe(*site.globe(), call, query);
+    }
     if (call == "state") {
         return {json_text(site.board().state(count_in(query, "after")))};
     }
@@ -132,6 +163,12 @@ Answer answer_get(Site& site, const std::string& call, const Query& query) {
     return answer;
 }
 
+} // namespace
+
+Answer answer_get(Site& site, const std::string& call, const Query& query) {
+    return ask_site(query.contains("patch") ? *site.patches().site(count_in(query, "patch")) : site, call, query);
+}
+
 Answer answer_post(Site& site, const std::string& call, const std::string& body) {
     // Values are walked by recursion.
     const auto limit_depth = [](int depth, JsonValue::parse_event_t /*event*/, JsonValue& /*value*/) {
@@ -145,7 +182,7 @@ Answer answer_post(Site& site, const std::string& call, const std::string& body)
         throw Refusal(Refusal::Status::malformed, "The body must be a JSON object.");
     }
     try {
-        return {json_text(site.perform(call, request))};
+        return {json_text(call == "patch" ? start_patch(site, request) : site.perform(call, request))};
     } catch (const JsonValue::type_error& error) {
         throw InputError(fmt::format("The body has a value of the wrong type: {}", error.what()));
     }

@@ -1,6 +1,8 @@
 #include "studio/place_records.hpp"
 
+#include "core/maths.hpp"
 #include "io/edit/json_points.hpp"
+#include "io/show/disk_places.hpp"
 
 namespace headwater::studio {
 namespace {
@@ -32,7 +34,9 @@ JsonValue place_records(const Places& places) {
                 {"line", list_of(road.points)}};
     };
     const auto of_place = [](const NamedPlace& place) -> JsonValue {
-        return {{"name", place.name}, {"at", record_of(place.at)}};
+        return {{"name", place.name},
+                {"at", record_of(place.at)},
+                {"disk", place.disk.empty() ? JsonValue() : JsonValue(place.disk)}};
     };
     return {{"protected", records_of(places.areas, of_area)},
             {"roads", records_of(places.roads, of_road)},
@@ -50,6 +54,46 @@ JsonValue crossing_records(std::span<const RoadCrossing> crossings) {
                 {"clearance", crossing.clearance},
                 {"abutments", {record_of(crossing.abutments[0]), record_of(crossing.abutments[1])}}};
     });
+}
+
+JsonValue disk_place_record(const FoundPlace& place, const PointRecord& point) {
+    constexpr int sides = 48;
+    JsonValue footprint = JsonValue::array();
+    for (int i = 0; i <= sides; ++i) {
+        const double turns = static_cast<double>(i) / sides;
+        footprint.push_back(
+            point(place.at.plan(), Vec2{sine_of_turns(turns + 0.25), sine_of_turns(turns)} * place.radius));
+    }
+    const auto of_figure = [](const FoundPlace::Figure& figure) -> JsonValue {
+        const show::FigureWords words = show::words_for(figure);
+        return {{"what", words.what}, {"measured", words.measured}, {"asked", words.asked}};
+    };
+    return {{"name", place.name},
+            {"disk", place.disk},
+            {"at", point(place.at.plan(), {})},
+            {"radius", place.radius},
+            {"footprint", std::move(footprint)},
+            {"figures", records_of(place.figures, of_figure)}};
+}
+
+JsonValue disk_records(std::span<const FoundPlace> places, std::span<const ForcedOutline> forced,
+                       std::span<const River* const> rivers) {
+    const auto of_place = [](const FoundPlace& place) {
+        return disk_place_record(place, [](Vec2 anchor, Vec2 offset) { return record_of(anchor + offset); });
+    };
+    JsonValue features = records_of(forced, [](const ForcedOutline& feature) -> JsonValue {
+        JsonValue line = list_of(feature.outline);
+        line.push_back(record_of(feature.outline.front()));
+        return {{"name", feature.name},
+                {"disk", feature.disk},
+                {"kind", feature.is_hill ? "hill" : "patch"},
+                {"line", std::move(line)}};
+    });
+    for (const River* river : rivers) {
+        features.push_back(
+            {{"name", river->name}, {"disk", nullptr}, {"kind", "river"}, {"line", list_of(river->sketch)}});
+    }
+    return {{"places", records_of(places, of_place)}, {"features", std::move(features)}};
 }
 
 JsonValue rise_records(const FloodRises& rises) {

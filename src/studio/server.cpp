@@ -84,7 +84,7 @@ class Server::Parts {
     Parts& operator=(const Parts&) = delete;
     Parts& operator=(Parts&&) = delete;
     ~Parts() {
-        site_->board().close();
+        site_->close();
         http_.stop();
         listener_.join();
     }

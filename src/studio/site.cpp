@@ -8,6 +8,7 @@
 #include "headwater/identity.hpp"
 #include "headwater/show.hpp"
 #include "io/solution_file.hpp"
+#include "io/water/glb_file.hpp"
 #include "studio/place_records.hpp"
 #include "studio/refusal.hpp"
 #include "studio/sampling.hpp"
@@ -22,6 +23,21 @@ JsonValue Site::perform(const std::string& /*command*/, const JsonValue& /*body*
 JsonValue Site::recipe() const { throw Refusal(Refusal::Status::missing, "A baked folder has no recipe."); }
 
 JsonValue Site::beds() const { throw Refusal(Refusal::Status::missing, "A baked folder cannot be terraformed."); }
+
+JsonValue Site::disks() const { return disk_records({}, {}); }
+
+void Site::close() {
+    board_.close();
+    patches_.close();
+}
+
+std::shared_ptr<const Globe> Site::globe() const {
+    const std::scoped_lock lock(shown_mutex_);
+    if (!globe_) {
+        throw Refusal(Refusal::Status::missing, "There is no planet yet.");
+    }
+    return globe_;
+}
 
 std::shared_ptr<const Edition> Site::edition() const {
     const std::scoped_lock lock(shown_mutex_);
@@ -69,6 +85,7 @@ JsonValue Site::places(std::uint64_t known) const {
     JsonValue answer = known == places_revision_ ? JsonValue::object() : place_records(places_);
     answer["revision"] = places_revision_;
     answer["crossings"] = std::move(crossings);
+    answer["disks"] = disks();
     return answer;
 }
 
@@ -113,11 +130,22 @@ void Site::show(Edition edition) {
     flood_.reset();
 }
 
+void Site::show(std::shared_ptr<const Globe> globe) {
+    const std::scoped_lock lock(shown_mutex_);
+    globe_.swap(globe);
+}
+
 void Site::show(const Report& report, std::uint64_t revision) {
     std::string json = report_json(report);
     const std::scoped_lock lock(shown_mutex_);
     checks_ = std::move(json);
     board_.post({{"checks", revision}, {"checking", false}});
+}
+
+JsonValue Site::digest_of(const LiveState& state) {
+    const World& world = state.world;
+    return digest_of(world,
+                     water_glb(state.water, world.ground.grid(), state.water_settings, world_id(world.solution)));
 }
 
 JsonValue Site::digest_of(const World& world, std::string_view glb) {

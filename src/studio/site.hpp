@@ -10,8 +10,11 @@
 #include "headwater/report.hpp"
 #include "studio/board.hpp"
 #include "studio/edition.hpp"
+#include "studio/patches.hpp"
 
 namespace headwater::studio {
+
+class Globe;
 
 /// Every flood of one revision of the world.
 struct ShownFlood {
@@ -23,7 +26,7 @@ struct ShownFlood {
 /// A world that pages can look at. Any thread may use it. What is not there yet is a `Refusal`.
 class Site {
   public:
-    Site(const std::string& mode, const std::string& name) : board_(mode, name) {}
+    Site(const std::string& mode, const std::string& name) : board_(mode, name), patches_(board_) {}
     Site(const Site&) = delete;
     Site(Site&&) = delete;
     Site& operator=(const Site&) = delete;
@@ -38,12 +41,18 @@ class Site {
     [[nodiscard]] virtual JsonValue recipe() const;
     /// The riverbeds that were terraformed into the recipe's heightmap.
     [[nodiscard]] virtual JsonValue beds() const;
+    /// The places and features that disks put in a flat world.
+    [[nodiscard]] virtual JsonValue disks() const;
 
     [[nodiscard]] Board& board() { return board_; }
+    [[nodiscard]] Patches& patches() { return patches_; }
+    /// From now on no page waits.
+    void close();
+    [[nodiscard]] std::shared_ptr<const Globe> globe() const;
     [[nodiscard]] std::shared_ptr<const Edition> edition() const;
     [[nodiscard]] std::string checks() const;
     [[nodiscard]] std::string catchment() const;
-    /// The crossings, and the places too unless `known` is their revision.
+    /// The crossings and the disks, and the places too unless `known` is their revision.
     [[nodiscard]] JsonValue places(std::uint64_t known) const;
     /// Floods the world, unless that has been done to the same greatest rise.
     [[nodiscard]] std::shared_ptr<const ShownFlood> flood(double greatest);
@@ -52,16 +61,20 @@ class Site {
 
   protected:
     void show(Edition edition);
+    void show(std::shared_ptr<const Globe> globe);
     void show(const Report& report, std::uint64_t revision);
     /// A flood would hold up the next world, so one that is under way is dropped, and no other starts meanwhile.
     void set_changing(bool changing) { changing_ = changing; }
     [[nodiscard]] static JsonValue digest_of(const World& world, std::string_view glb);
+    [[nodiscard]] static JsonValue digest_of(const LiveState& state);
 
   private:
     Board board_;
+    Patches patches_;
 
     mutable std::mutex shown_mutex_;
     std::shared_ptr<const Edition> edition_;
+    std::shared_ptr<const Globe> globe_;
     std::string checks_;
     std::shared_ptr<const ShownFlood> flood_;
 

@@ -1,13 +1,13 @@
 #include "studio/studio.hpp"
 
+#include <algorithm>
 #include <chrono>
-#include <span>
 #include <utility>
 
 #include "core/parallel.hpp"
-#include "headwater/identity.hpp"
-#include "io/water/glb_file.hpp"
+#include "studio/globe.hpp"
 #include "studio/live_checks.hpp"
+#include "studio/place_records.hpp"
 #include "studio/refusal.hpp"
 #include "studio/riverbeds.hpp"
 
@@ -16,9 +16,13 @@ namespace {
 
 constexpr std::chrono::milliseconds pause_before_checks{500};
 constexpr std::chrono::milliseconds pause_between_looks{150};
+constexpr int most_watched_in_a_disk = 256;
 
 Recipe bare_ground_of(const Recipe& recipe) {
-    return {.file = recipe.file, .terrain = recipe.terrain, .solve = {.seed = recipe.solve.seed}};
+    return {.file = recipe.file,
+            .terrain = recipe.terrain,
+            .weathering = recipe.weathering,
+            .solve = {.seed = recipe.solve.seed}};
 }
 
 } // namespace
@@ -51,11 +55,22 @@ void Studio::read(const std::function<void(const World&)>& reader) const {
 
 JsonValue Studio::digest() const {
     JsonValue digest;
-    live_.read([&](const LiveState& state) {
-        digest = digest_of(state.world, water_glb(state.water, state.world.ground.grid(), state.water_settings,
-                                                  world_id(state.world.solution)));
-    });
+    live_.read([&](const LiveState& state) { digest = digest_of(state); });
     return digest;
+}
+
+JsonValue Studio::disks() const {
+    JsonValue records = Site::disks();
+    live_.read([&](const LiveState& state) {
+        std::vector<const River*> from_disks;
+        for (const River& river : state.world.solution.rivers) {
+            if (!river.sketch.empty() && std::ranges::count(state.sketches, river.name, &Sketch::name) == 0) {
+                from_disks.push_back(&river);
+            }
+        }
+        records = disk_records(state.places, state.forced, from_disks);
+    });
+    return records;
 }
 
 JsonValue Studio::recipe() const {
@@ -204,7 +219,9 @@ void Studio::follow_recipe() {
             cancel_update_ = true;
             cancel_checks_ = true;
             set_changing(true);
-            news.update({{"working", progress_json("Starting", 0)}, {"error", nullptr}});
+            news.update({{"working", progress_json("Starting", 0)},
+                         {"error", nullptr},
+                         {"planet", parsed->recipe().planet.has_value()}});
             wake_.notify_all();
         } else {
             news["error"] = recipe_.problem();
@@ -251,7 +268,7 @@ JsonValue Studio::update(const Job& job) {
     JsonValue news = JsonValue::object();
     const auto bring_about = [&](const Recipe& recipe) {
         try {
-            news.update(publish(live_.update(recipe, context)));
+            news.update(recipe.planet ? publish_planet(recipe, context) : publish(live_.update(recipe, context)));
             return true;
         } catch (const Cancelled&) {
             return false;
@@ -262,7 +279,7 @@ JsonValue Studio::update(const Job& job) {
     };
     if (bring_about(job.recipe)) {
         news["world_recipe"] = job.revision;
-    } else if (latest_.revision() == 0 && news.contains("error")) {
+    } else if (!job.recipe.planet && latest_.revision() == 0 && news.contains("error")) {
         bring_about(bare_ground_of(job.recipe)); // There must be something to mend the sketch on.
     }
     return news;
@@ -278,6 +295,14 @@ JsonValue Studio::publish(const LiveChange& change) {
     show(latest_);
     unpublished_ = false;
     return news;
+}
+
+JsonValue Studio::publish_planet(const Recipe& recipe, const Context& context) {
+    std::vector<std::string> notices;
+    Context noting = context;
+    noting.on_notice = [&](const std::string& text) { notices.push_back(text); };
+    show(Globe::of_recipe(recipe, globes_ + 1, noting));
+    return {{"globe", ++globes_}, {"notices", notices}};
 }
 
 void Studio::keep_checking() {
@@ -315,6 +340,33 @@ void Studio::keep_checking() {
     }
 }
 
+std::vector<std::filesystem::path> Studio::watched_files() const {
+    std::vector<std::filesystem::path> files;
+    live_.read([&](const LiveState& state) { files.assign(state.files.begin() + 1, state.files.end()); });
+    const auto& parsed = recipe_.parsed();
+    if (!parsed) {
+        return files;
+    }
+    const Recipe& recipe = parsed->recipe();
+    if (recipe.planet && recipe.planet->file) {
+        files.push_back(*recipe.planet->file);
+    }
+    // A disk that cannot be satisfied is in no state's files, and it is the one that the user will mend.
+    for (const std::filesystem::path& disk : recipe.disks) {
+        std::error_code failed;
+        std::filesystem::recursive_directory_iterator entry(disk, failed);
+        for (int seen = 0; !failed && entry != end(entry) && seen < most_watched_in_a_disk;
+             entry.increment(failed), ++seen) {
+            if (entry->path().filename().string().starts_with('.')) {
+                entry.disable_recursion_pending(); // An editor's or git's own files.
+            } else if (std::error_code gone; entry->is_regular_file(gone)) {
+                files.push_back(entry->path());
+            }
+        }
+    }
+    return files;
+}
+
 void Studio::keep_watching() {
     bool rewritten = false;
     std::unique_lock lock(mutex_);
@@ -324,12 +376,10 @@ void Studio::keep_watching() {
         }
         recipe_.look_at_file();
         bool changing = false;
-        live_.read([&](const LiveState& state) {
-            for (const auto& file : std::span(state.files).subspan(1)) {
-                const FileStamp now = stamp_of(file);
-                changing = std::exchange(stamps_.try_emplace(file, now).first->second, now) != now || changing;
-            }
-        });
+        for (const auto& file : watched_files()) {
+            const FileStamp now = stamp_of(file);
+            changing = std::exchange(stamps_.try_emplace(file, now).first->second, now) != now || changing;
+        }
         // A file that the recipe names is read again once its writer has paused.
         if (std::exchange(rewritten, changing) && !changing) {
             recipe_.read_again();

@@ -29,6 +29,7 @@ class Studio final : public Site {
     JsonValue perform(const std::string& command, const JsonValue& body) override;
     [[nodiscard]] JsonValue recipe() const override;
     [[nodiscard]] JsonValue beds() const override;
+    [[nodiscard]] JsonValue disks() const override;
 
     /// The new file that holds the unsaved edits, if there are any.
     [[nodiscard]] std::optional<std::filesystem::path> keep_unsaved() const;
@@ -43,15 +44,17 @@ class Studio final : public Site {
     [[nodiscard]] JsonValue describe() const;
     JsonValue carry_out(const std::string& command, const JsonValue& body);
     void follow_recipe();
+    [[nodiscard]] std::vector<std::filesystem::path> watched_files() const;
     [[nodiscard]] TerrainFile heightmap() const;
 
     /// It lets go of `lock` while it works on the file.
     JsonValue edit_heightmap(const std::string& command, const JsonValue& body, std::unique_lock<std::mutex>& lock);
 
     void keep_updating();
-    /// These two return the keys to post on the board.
+    /// These three return the keys to post on the board.
     JsonValue update(const Job& job);
     JsonValue publish(const LiveChange& change);
+    JsonValue publish_planet(const Recipe& recipe, const Context& context);
     void keep_checking();
     void keep_watching();
 
@@ -69,7 +72,8 @@ class Studio final : public Site {
     std::atomic<bool> cancel_checks_ = false;
 
     LiveBake live_;
-    Edition latest_;           ///< Only the updating thread uses these two.
+    Edition latest_; ///< Only the updating thread uses these three.
+    std::uint64_t globes_ = 0;
     bool unpublished_ = false; ///< The live state has changes that `latest_` lacks.
     BackgroundBake bake_;
     std::vector<std::thread> threads_;

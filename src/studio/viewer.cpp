@@ -2,8 +2,11 @@
 
 #include "bake/folder.hpp"
 #include "bake/water_files.hpp"
+#include "io/places/found_places.hpp"
 #include "io/water/water_record.hpp"
 #include "io/whole_file.hpp"
+#include "studio/globe.hpp"
+#include "studio/place_records.hpp"
 #include "studio/refusal.hpp"
 
 namespace headwater::studio {
@@ -17,11 +20,15 @@ std::string records_in(const std::filesystem::path& file) {
                       {"culverts", water.value("culverts", JsonValue::array())}});
 }
 
+std::string folder_name(const std::filesystem::path& folder) {
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(folder)).filename().string();
+}
+
 } // namespace
 
 Viewer::Viewer(const std::filesystem::path& folder, const Context& context)
-    : Site("view", std::filesystem::weakly_canonical(std::filesystem::absolute(folder)).filename().string()),
-      world_(open_world(folder, context)),
+    : Site("view", folder_name(folder)), world_(open_world(folder, context)),
+      places_(read_found_places(folder / files::places)),
       has_water_(read_water(folder).has_value()) { // So only what has been read as water is ever served.
     show(has_water_ ? Edition::of_bake(world_, read_whole_file(folder / files::mesh, most_file_megabytes),
                                        records_in(folder / files::water))
@@ -45,6 +52,30 @@ void Viewer::check(const std::filesystem::path& folder) {
 
 JsonValue Viewer::digest() const {
     return digest_of(world_, has_water_ ? std::string_view(edition()->chunk("baked")) : std::string_view(""));
+}
+
+JsonValue Viewer::disks() const { return disk_records(places_, {}); }
+
+PlanetViewer::PlanetViewer(const std::filesystem::path& folder) : Site("view", folder_name(folder)) {
+    board().post({{"planet", true}, {"working", progress_json("Starting", 0)}});
+    opener_ = std::thread([this, folder] { open(folder); });
+}
+
+PlanetViewer::~PlanetViewer() {
+    closing_ = true;
+    opener_.join();
+}
+
+void PlanetViewer::open(const std::filesystem::path& folder) {
+    const auto tell = [this](std::string_view stage, double done) {
+        board().post({{"working", progress_json(stage, done)}});
+    };
+    try {
+        show(Globe::of_folder(folder, {.on_progress = tell, .cancel = &closing_}));
+        board().post({{"working", nullptr}, {"globe", 1}});
+    } catch (const std::exception&) {
+        board().post({{"working", nullptr}, {"error", current_problem()}});
+    }
 }
 
 } // namespace headwater::studio

@@ -17,14 +17,32 @@ class Viewer final : public Site {
 
     void read(const std::function<void(const World&)>& reader) const override { reader(world_); }
     [[nodiscard]] JsonValue digest() const override;
+    [[nodiscard]] JsonValue disks() const override;
 
   private:
     void check(const std::filesystem::path& folder);
 
     World world_;
+    std::vector<FoundPlace> places_;
     bool has_water_ = false;
     std::atomic<bool> closing_ = false;
     std::thread checker_;
+};
+
+/// A planet's folder, which is opened in the background so that the page can show the progress.
+class PlanetViewer final : public Site {
+  public:
+    explicit PlanetViewer(const std::filesystem::path& folder);
+    ~PlanetViewer() override;
+
+    void read(const std::function<void(const World&)>& /*reader*/) const override {}
+    [[nodiscard]] JsonValue digest() const override { return {}; }
+
+  private:
+    void open(const std::filesystem::path& folder);
+
+    std::atomic<bool> closing_ = false;
+    std::thread opener_;
 };
 
 } // namespace headwater::studio

@@ -52,7 +52,7 @@ export async function serve(test, ...args) {
 }
 
 /** The page on a server, used as a person would. Any error in it fails the test. */
-export async function visit(test, browser, { address, origin }, { fast = true } = {}) {
+export async function visit(test, browser, { address, origin }, { fast = true, script } = {}) {
   const page = await browser.newPage({ viewport: { width: 1000, height: 700 }, reducedMotion: "reduce" });
   page.setDefaultTimeout(120_000);
   const faults = [];
@@ -66,6 +66,7 @@ export async function visit(test, browser, { address, origin }, { fast = true } 
     assert.deepEqual(faults, []);
   });
   await page.addInitScript((value) => localStorage.setItem("fast", value), String(fast));
+  if (script) await page.addInitScript(script);
   await page.goto(address);
   const settled = () => page.locator(".state:not(.busy)").waitFor();
   await settled();

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { launchChromium } from "../dist/chromium.js";
@@ -379,4 +379,27 @@ test("terraforming writes only on Apply, and a revert gives back the file", asyn
   await user.settled();
   assert.deepEqual(filesOf(folder), original);
   assert.deepEqual(await server.get("digest"), untouched);
+});
+
+test("a disk's place and features show, and mending a disk that cannot be satisfied brings them", async (t) => {
+  const { folder, file, text } = writeRecipe();
+  const manifest = (height) => `format = 1
+id = "vale"
+version = "1"
+world = "flat"
+river = [{ name = "beck", width = 12, sketch = [[40, 200], [512, 200]] }]
+hill = [{ name = "knoll", at = [150, 400], radius = 60, height = 20 }]
+place = [{ name = "<b>mill", radius = 8, requires = { height = { min = ${height} } } }]
+`;
+  mkdirSync(join(folder, "vale"));
+  writeFileSync(join(folder, "vale/disk.toml"), manifest(900));
+  writeFileSync(file, `disks = ["vale"]\n${text}`);
+  const { page } = await visit(t, browser, await serve(t, "studio", file));
+  await page.getByRole("alert").getByText("<b>mill").waitFor();
+  writeFileSync(join(folder, "vale/disk.toml"), manifest(45));
+  await page.getByRole("button", { name: /<b>mill.*from disk vale.*asked: at least 45 m/ }).waitFor();
+  await page.getByText("A hill from disk vale").waitFor();
+  await page.getByText("A river from a disk").click();
+  await page.getByText("It comes from a disk.").waitFor();
+  assert.equal(await page.getByRole("button", { name: "Delete river" }).count(), 0);
 });

@@ -34,8 +34,32 @@ export interface Crossing {
 export interface Places {
   protected: { name: string; parts: { outline: Point[]; holes: Point[][] }[] }[];
   roads: Road[];
-  places: { name: string; at: Point }[];
+  places: { name: string; at: Point; disk?: string | null }[];
   crossings: Crossing[];
+}
+
+/** A place that a disk asked for. `At` is a point of a map or of a planet. */
+export interface DiskPlace<At = Point> {
+  name: string;
+  disk: string;
+  at: At;
+  radius: number;
+  /** It ends where it starts. */
+  footprint: At[];
+  figures: { what: string; measured: string; asked: string }[];
+}
+
+export interface ForcedFeature<At = Point> {
+  name: string;
+  disk: string | null;
+  kind: "patch" | "hill" | "river";
+  /** Its outline, which ends where it starts, or a river's sketch. */
+  line: At[];
+}
+
+export interface Disks {
+  places: DiskPlace[];
+  features: ForcedFeature[];
 }
 
 export const noPlaces: Places = { protected: [], roads: [], places: [], crossings: [] };

@@ -1,4 +1,4 @@
-import type { Places, Point, River } from "../bake/records";
+import type { Disks, Places, Point, River } from "../bake/records";
 import type { Bed, Flood, Recipe, Report, Section, Status, StoredBed } from "./link/protocol";
 import { Signal } from "./signal";
 
@@ -21,6 +21,7 @@ export interface World {
   heightRange: [number, number];
   rivers: ReadonlyMap<string, River>;
   places: Places;
+  disks: Disks;
   /** Metres between samples. */
   cell: number;
 }
@@ -86,5 +87,6 @@ export function canEdit(): boolean {
 export function isSettled(): boolean {
   const status = store.status.value;
   if (!status || status.working || store.sending.value) return false;
-  return status.world === (store.world.value?.revision ?? 0) && status.recipe === (store.recipe.value?.revision ?? 0);
+  const shown = status.planet || status.world === (store.world.value?.revision ?? 0);
+  return shown && status.recipe === (store.recipe.value?.revision ?? 0);
 }

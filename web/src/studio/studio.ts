@@ -4,6 +4,7 @@ import "./styles/panels.css";
 import { followPointer } from "./edit/pointer";
 import { followSelection } from "./edit/selection";
 import { followKeys, shortcutsOf } from "./edit/shortcuts";
+import { showGlobe } from "./globe/page";
 import { get } from "./link/api";
 import { followBeds } from "./link/beds";
 import { editor } from "./link/editor";
@@ -39,9 +40,17 @@ function statusWhen(holds: (status: Status) => boolean): Promise<Status> {
 }
 
 async function start(): Promise<void> {
-  const editable = (await statusWhen(() => true)).mode === "studio";
+  const { mode, planet } = await statusWhen(() => true);
+  const editable = mode === "studio";
   top.append(...header(editable));
   editor.follow();
+  // The other kind of world needs another page. The server holds every edit, so nothing is lost.
+  statusWhen((status) => status.planet !== planet).then(() => location.reload());
+  if (planet) {
+    waiting.remove();
+    store.charts.value = false;
+    return showGlobe({ scene, marks, main, side, bottom });
+  }
   followSelection();
   followFlood();
   if (editable) followBeds();
@@ -75,7 +84,8 @@ watch([store.charts], () => {
 addEventListener("hashchange", () => location.reload());
 followStatus();
 start().catch((error: Error) => {
-  waiting.replaceWith(
+  waiting.remove();
+  main.append(
     el("p", "waiting bad", `The page could not start: ${error.message} It needs WebGL 2. Reload to try again.`),
   );
 });

@@ -30,6 +30,9 @@ export function solvedRiver(selection = store.selection.value): River | undefine
   if (selection.kind === "river" || selection.kind === "pin") return rivers?.get(sketchName(selection.index));
 }
 
+export const isFromDisk = (river: string) =>
+  store.world.value?.disks.features.some(({ kind, name }) => kind === "river" && name === river) ?? false;
+
 /** A solved river's sketch, or the river itself if it has none. */
 export function selectionOf({ name }: River): Selection {
   const index = (values().river ?? []).findIndex((_, at) => sketchName(at) === name);

@@ -1,6 +1,8 @@
 import { complain } from "../store";
 
 const token = new URLSearchParams(location.hash.slice(1)).get("token") ?? "";
+/** The number of the planet's patch that this page shows, if it is of one. */
+export const patch = new URLSearchParams(location.search).get("patch") ?? undefined;
 
 /** A call that failed. The status is 0 if the server did not answer. */
 export class Refusal extends Error {
@@ -15,7 +17,7 @@ export class Refusal extends Error {
 type Query = Record<string, string | number | undefined>;
 
 async function call(name: string, query: Query, options: RequestInit = {}): Promise<Response> {
-  const given = Object.entries(query).filter(([, value]) => value !== undefined);
+  const given = Object.entries({ ...query, patch }).filter(([, value]) => value !== undefined);
   const search = given.map(([key, value]) => `${key}=${encodeURIComponent(String(value))}`).join("&");
   const headers = { Authorization: `Bearer ${encodeURIComponent(token)}`, "Content-Type": "application/json" };
   const answer = await fetch(`/api/${name}${search && "?"}${search}`, { ...options, headers }).catch(() => {

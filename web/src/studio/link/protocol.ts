@@ -1,5 +1,5 @@
 // The answers of docs/studio-protocol.md, as far as the page reads them.
-import type { Places, Point, River, WaterRecords } from "../../bake/records";
+import type { Disks, Places, Point, River, WaterRecords } from "../../bake/records";
 
 export interface Progress {
   stage: string;
@@ -10,6 +10,10 @@ export interface Status {
   serial: number;
   mode: "studio" | "view";
   name: string;
+  /** The recipe or the folder is a planet's, so there is a `globe` in place of a `world`. */
+  planet: boolean;
+  globe: number;
+  patch: (Progress & { number: number; status: "running" | "done" | "failed"; message: string }) | null;
   world: number;
   recipe: number;
   checks: number;
@@ -36,8 +40,8 @@ export interface Changes {
   records: WaterRecords | null;
 }
 
-/** It has only the crossings if the page has the rest. */
-export type PlaceChanges = Partial<Places> & Pick<Places, "crossings"> & { revision: number };
+/** It has only the crossings and the disks if the page has the rest. */
+export type PlaceChanges = Partial<Places> & Pick<Places, "crossings"> & { revision: number; disks: Disks };
 
 export interface Flood {
   world: number;

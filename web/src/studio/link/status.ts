@@ -1,11 +1,12 @@
 import { oneAtATime, watch } from "../signal";
 import { store } from "../store";
-import { fetchFailed, get, Refusal } from "./api";
+import { fetchFailed, get, patch, Refusal } from "./api";
 import type { Report, Status } from "./protocol";
 
 const retryMilliseconds = 2000;
 
 function outageOf(error: unknown): string {
+  if (patch && error instanceof Refusal && error.status === 404) return error.message;
   return error instanceof Refusal && error.status === 401
     ? "This address has no valid token. Open the whole address that Headwater printed in the terminal."
     : "Headwater has stopped. Start it again in the terminal, and open the address that it prints.";

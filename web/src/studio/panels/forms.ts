@@ -1,6 +1,6 @@
 import { writer } from "../edit/changes";
 import { deleteSelection } from "../edit/commands";
-import { sketchName, solvedRiver, values } from "../edit/selection";
+import { isFromDisk, sketchName, solvedRiver, values } from "../edit/selection";
 import { amount, metres } from "../format";
 import { editor } from "../link/editor";
 import { remove, set } from "../link/operations";
@@ -198,7 +198,13 @@ export function formOf(selection: Selection, overview: Overview): Field[] {
     case "bed":
       return bedForm(widthRange(overview));
     case "stream":
-      return [noteField(() => selection.name), summary(selection)];
+      return [
+        noteField(() => selection.name),
+        summary(selection),
+        noteField(() =>
+          isFromDisk(selection.name) ? "It comes from a disk. Edit it there, and the page follows." : "",
+        ),
+      ];
   }
 }
 

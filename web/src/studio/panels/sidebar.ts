@@ -1,7 +1,7 @@
-import { type Crossing, noPlaces, type Places, type Point } from "../../bake/records";
+import { type Crossing, type ForcedFeature, noPlaces, type Places, type Point } from "../../bake/records";
 import { visitCrossing, visitFault } from "../edit/clicks";
 import { faultsShown } from "../edit/handles";
-import { fileOf, isSame, placeName, pointsOf, sketchName, solvedRiver, values } from "../edit/selection";
+import { fileOf, isFromDisk, isSame, placeName, pointsOf, sketchName, solvedRiver, values } from "../edit/selection";
 import { nouns, wholeOf } from "../edit/shapes";
 import { amount, counted, crossingWords, metres } from "../format";
 import { bedPreview } from "../link/beds";
@@ -9,6 +9,7 @@ import { watch } from "../signal";
 import { canEdit, type Selection, store } from "../store";
 import type { Viewport } from "../view/viewport";
 import { lengthOf, longestFirst } from "../world/stations";
+import { diskPlaceEntry, featureEntry } from "./disks";
 import { button, el, fill, icon, refiller } from "./dom";
 import type { Field } from "./fields";
 import { formOf, networkForm } from "./forms";
@@ -76,7 +77,9 @@ function rowList({ rig }: Viewport, rows: () => Row[], empty: () => string): HTM
 function streamList(viewport: Viewport, editable: boolean): HTMLElement {
   const streams = () => {
     const own = new Set(recipeRows().map(({ selection }) => solvedRiver(selection)));
-    return longestFirst(store.world.value?.rivers.values() ?? []).filter((river) => !own.has(river));
+    return longestFirst(store.world.value?.rivers.values() ?? []).filter(
+      (river) => !own.has(river) && !isFromDisk(river.name),
+    );
   };
   const rows = () =>
     streams()
@@ -164,12 +167,31 @@ function crossings(viewport: Viewport): HTMLElement {
   return sights("Crossings", (places) => places.crossings, entry);
 }
 
+function disks({ rig }: Viewport): HTMLElement {
+  const list = el("div", "rows tall");
+  const section = el("section", {}, el("h2", {}, "From disks"), list);
+  const refill = refiller(list);
+  watch([store.world], () => {
+    const { places = [], features = [] } = store.world.value?.disks ?? {};
+    const visit = ({ name, kind, line }: ForcedFeature) => {
+      if (kind === "river") store.selection.value = { kind: "stream", name };
+      rig.frame(line);
+    };
+    section.hidden = places.length + features.length === 0;
+    refill([places, features], () => [
+      ...places.slice(0, mostListed).map((place) => diskPlaceEntry(place, () => rig.frame(place.footprint))),
+      ...features.slice(0, mostListed).map((feature) => featureEntry(feature, () => visit(feature))),
+    ]);
+  });
+  return section;
+}
+
 /** For a finished bake, which has no recipe to list them from. */
 function bakedPlaces({ rig }: Viewport): HTMLElement {
   type Sight = [look: "protect" | "road" | "place", name: string, points: Point[]];
   const things = (places: Places) => [
     ...places.protected.map(({ name, parts }): Sight => ["protect", name, parts.flatMap(({ outline }) => outline)]),
-    ...places.places.map(({ name, at }): Sight => ["place", name, [at]]),
+    ...places.places.filter(({ disk }) => !disk).map(({ name, at }): Sight => ["place", name, [at]]),
     ...places.roads.map(({ name, line }): Sight => ["road", name, line]),
   ];
   const entry = ([look, name, points]: Sight) =>
@@ -205,7 +227,7 @@ function checks(viewport: Viewport): HTMLElement {
   return el("section", { id: "checks" }, el("h2", {}, "Checks", verdict), list);
 }
 
-function notices(): HTMLElement {
+export function notices(): HTMLElement {
   const section = el("section", "notices");
   const refill = refiller(section);
   watch([store.status], () => {
@@ -227,6 +249,7 @@ export function sidebar(viewport: Viewport, editable: boolean): HTMLElement[] {
     : streamList(viewport, false);
   const title = el("h2", {}, editable ? "Drawn" : "Rivers");
   const rest = [
+    disks(viewport),
     crossings(viewport),
     ...(editable ? [storedBeds(viewport), network(viewport)] : [bakedPlaces(viewport)]),
     checks(viewport),

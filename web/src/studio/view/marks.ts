@@ -9,44 +9,35 @@ import { watch } from "../signal";
 import { store } from "../store";
 import { stationAt } from "../world/stations";
 import type { Lens, Pixel } from "./lens";
+import { diskInks, Pen } from "./pen";
 import type { Viewport } from "./viewport";
 
-const ink = { sketch: "#ffd166", faint: "#ffffff99", edge: "#10161dcc", cursor: "#ff7ac8", fault: "#f0483e" };
+const ink = { sketch: "#ffd166", faint: "#ffffff99", cursor: "#ff7ac8", fault: "#f0483e" };
 const badges = { pin: "#ff9f43", lake: "#3fa4f0", spring: "#35d0b0", place: "#f4f1ea" };
 const lineInks = { river: ink.sketch, protect: "#d3a6ff", road: "#ffe9c2", bed: "#ff9f6b" };
 const wetInk = "#6cc8ff";
-/** More could not be read. */
-const mostLabels = 200;
+
+const northernmost = (points: Point[]) => points.reduce((a, b) => (b[1] > a[1] ? b : a));
 
 /** A finished bake has no recipe, and its places cannot be dragged. */
 const bakedPlaces = () =>
-  (store.world.value?.places.places ?? []).map(
-    ({ name, at }, index): Handle => ({ selection: { kind: "place", index }, path: [], at, label: name }),
-  );
+  (store.world.value?.places.places ?? [])
+    .filter(({ disk }) => !disk)
+    .map(({ name, at }, index): Handle => ({ selection: { kind: "place", index }, path: [], at, label: name }));
 
 /** Draws what lies over the scene: sketches, handles, places, faults and the charts' cursor. It never waits for a 3D frame. */
 class Marks {
-  private readonly pen: CanvasRenderingContext2D;
-  /** The left, middle and right of each label so far. */
-  private labels: [number, number, number][] = [];
+  private readonly pen: Pen;
 
   constructor(
-    private readonly canvas: HTMLCanvasElement,
+    canvas: HTMLCanvasElement,
     private readonly lens: Lens,
   ) {
-    this.pen = canvas.getContext("2d") as CanvasRenderingContext2D;
+    this.pen = new Pen(canvas);
   }
 
   draw(): void {
-    const { canvas, pen } = this;
-    const { x: width, y: height } = this.lens.size.clone().multiplyScalar(devicePixelRatio).round();
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-    pen.reset();
-    pen.scale(devicePixelRatio, devicePixelRatio);
-    pen.lineJoin = pen.lineCap = "round";
-    pen.textBaseline = "middle";
-    pen.font = "600 12px system-ui, sans-serif";
-    this.labels = [];
+    this.pen.begin(this.lens.size);
     for (const { points } of store.beds.value) this.line(points, lineInks.bed, 1.5, [3, 6]);
     const selected = selectedLine();
     for (const line of linesIn(values())) {
@@ -66,9 +57,10 @@ class Marks {
         !hovered?.unborn && isSame(handle.selection, hovered?.selection),
         handle.selection.kind === "place" && wet.has(`point ${handle.label}`),
       );
+    this.disks(wet);
     this.areaNames(wet);
-    if (hovered?.unborn) this.disc(this.pixel(hovered.at), 7, ink.sketch, "+");
-    for (const { x, y } of faults()) this.disc(this.pixel([x, y]), 9, ink.fault, "!");
+    if (hovered?.unborn) this.pen.disc(this.pixel(hovered.at), 7, ink.sketch, "+");
+    for (const { x, y } of faults()) this.pen.disc(this.pixel([x, y]), 9, ink.fault, "!");
     this.draft();
   }
 
@@ -79,38 +71,13 @@ class Marks {
   /** Draped on the ground. */
   private line(points: readonly Point[], colour: string, width: number, dashes: number[] = []): void {
     if (points.length === 0) return;
-    const { pen } = this;
     const steps = Math.max(1, Math.min(32, Math.floor(600 / points.length)));
-    let drawing = false;
-    pen.beginPath();
-    for (let step = 0; step <= steps * (points.length - 1); step++) {
+    const pixels = Array.from({ length: steps * (points.length - 1) + 1 }, (_, step) => {
       const [from, to] = [points[Math.floor(step / steps)], points[Math.ceil(step / steps)]];
       const share = (step % steps) / steps;
-      const pixel = this.pixel([from[0] + share * (to[0] - from[0]), from[1] + share * (to[1] - from[1])]);
-      // A point beside the camera lands miles off the screen, and all the dashes to it would be worked out.
-      const usable = pixel !== undefined && Math.hypot(...pixel) < 20000;
-      if (usable) pen[drawing ? "lineTo" : "moveTo"](...pixel);
-      drawing = usable;
-    }
-    pen.setLineDash(dashes);
-    this.stroke("#10161d55", width + 1.5);
-    this.stroke(colour, width);
-    pen.setLineDash([]);
-  }
-
-  private stroke(strokeStyle: string, lineWidth: number): void {
-    Object.assign(this.pen, { strokeStyle, lineWidth }).stroke();
-  }
-
-  private disc(pixel: Pixel | undefined, radius: number, fillStyle: string, sign = ""): void {
-    if (!pixel) return;
-    const { pen } = this;
-    pen.beginPath();
-    pen.arc(...pixel, radius, 0, 2 * Math.PI);
-    this.stroke(ink.edge, 3);
-    Object.assign(pen, { fillStyle }).fill();
-    Object.assign(pen, { fillStyle: sign === "!" ? "#fff" : ink.edge, textAlign: "center" });
-    pen.fillText(sign, pixel[0], pixel[1] + 0.5);
+      return this.pixel([from[0] + share * (to[0] - from[0]), from[1] + share * (to[1] - from[1])]);
+    });
+    this.pen.line(pixels, colour, width, dashes);
   }
 
   private handle({ selection, at, label }: Handle, hovered: boolean, wet: boolean): void {
@@ -119,37 +86,44 @@ class Marks {
     const selected = isSame(selection, store.selection.value);
     const grown = hovered || selected ? 1.5 : 0;
     const radius = grown + (isLine(selection) || selection.kind === "place" ? 5.5 : 8);
-    if (selected) this.disc(pixel, radius + 3.5, "#fff");
-    if (isLine(selection)) this.disc(pixel, radius, lineInks[selection.kind]);
-    else if (selection.kind === "place") this.disc(pixel, radius, wet ? wetInk : badges.place);
-    else this.disc(pixel, radius, badges[selection.kind], selection.kind[0].toUpperCase());
+    if (selected) this.pen.disc(pixel, radius + 3.5, "#fff");
+    if (isLine(selection)) this.pen.disc(pixel, radius, lineInks[selection.kind]);
+    else if (selection.kind === "place") this.pen.disc(pixel, radius, wet ? wetInk : badges.place);
+    else this.pen.disc(pixel, radius, badges[selection.kind], selection.kind[0].toUpperCase());
     if (label) this.label(label, [pixel[0] + radius + 7, pixel[1]], "#fff", wet);
   }
 
-  /** It is left out where it would cover another. */
-  private label(name: string, [x, y]: Pixel, colour: string, wet: boolean): void {
-    const { pen, labels, lens } = this;
-    if (x > lens.size.x || y < 0 || y > lens.size.y || labels.length > mostLabels) return;
-    const text = wet ? `${name} · wet` : name;
-    const end = x + pen.measureText(text).width;
-    if (end < 0 || labels.some(([left, middle, right]) => x < right && end > left && Math.abs(y - middle) < 13)) return;
-    labels.push([x, y, end]);
-    Object.assign(pen, { textAlign: "left", strokeStyle: ink.edge, lineWidth: 3, fillStyle: wet ? wetInk : colour });
-    pen.strokeText(text, x, y);
-    pen.fillText(text, x, y);
+  private label(name: string, pixel: Pixel, colour: string, wet: boolean): void {
+    this.pen.label(wet ? `${name} · wet` : name, pixel, wet ? wetInk : colour);
+  }
+
+  /** None of it can be taken hold of, since it is edited in its disk. */
+  private disks(wet: ReadonlySet<string>): void {
+    const { places = [], features = [] } = store.world.value?.disks ?? {};
+    for (const { line, kind } of features) this.line(line, diskInks.feature, 1.3, kind === "river" ? [3, 6] : [7, 6]);
+    for (const { footprint } of places) this.line(footprint, diskInks.place, 1.5);
+    for (const { name, at, disk } of store.world.value?.places.places ?? []) {
+      const [pixel, flooded] = [disk ? this.pixel(at) : undefined, wet.has(`point ${name}`)];
+      this.pen.disc(pixel, 5.5, flooded ? wetInk : diskInks.place);
+      if (pixel) this.label(`${name} (${disk})`, [pixel[0] + 12, pixel[1]], "#fff", flooded);
+    }
+    for (const { name, line, kind } of features) {
+      const pixel = this.pixel(kind === "river" ? line[0] : northernmost(line));
+      if (pixel) this.label(name, [pixel[0] + 10, pixel[1] - 12], diskInks.feature, false);
+    }
   }
 
   /** Each at the northernmost corner of its first part, since places and roads fill the middle. */
   private areaNames(wet: ReadonlySet<string>): void {
     for (const { name, parts } of store.world.value?.places.protected ?? []) {
-      const pixel = parts[0] && this.pixel(parts[0].outline.reduce((a, b) => (b[1] > a[1] ? b : a)));
+      const pixel = parts[0] && this.pixel(northernmost(parts[0].outline));
       if (pixel) this.label(name, [pixel[0] + 10, pixel[1] - 12], lineInks.protect, wet.has(`area ${name}`));
     }
   }
 
   private crossings(): void {
     for (const { at, deck, kind } of store.world.value?.places.crossings ?? []) {
-      this.disc(
+      this.pen.disc(
         this.lens.pixelOf(this.lens.ground.toScene(at[0], at[1], deck)),
         7.5,
         lineInks.road,
@@ -179,7 +153,7 @@ class Marks {
     if (section) this.line([section.left, section.right], ink.cursor, 1.5);
     const { x, y, surface } = river.stations;
     const at = stationAt(river, cursor.distance);
-    this.disc(this.lens.pixelOf(this.lens.ground.toScene(x[at], y[at], surface[at])), 3.5, ink.cursor);
+    this.pen.disc(this.lens.pixelOf(this.lens.ground.toScene(x[at], y[at], surface[at])), 3.5, ink.cursor);
   }
 
   private draft(): void {
@@ -189,7 +163,7 @@ class Marks {
     const closing = tool === "protect" ? [points[0]] : [];
     if (next) this.line([points[points.length - 1], next, ...closing], lineInks[tool], 1.5, [4, 6]);
     this.line(points, lineInks[tool], 2.5);
-    for (const point of points) this.disc(this.pixel(point), 5, lineInks[tool]);
+    for (const point of points) this.pen.disc(this.pixel(point), 5, lineInks[tool]);
   }
 }
 

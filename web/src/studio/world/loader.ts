@@ -39,7 +39,7 @@ export function followWorld(viewport: Viewport, grid: Changes["grid"]): void {
     if (JSON.stringify(changes.grid) !== JSON.stringify(grid)) return location.reload();
     const changed = old ? changes.changed : null;
     const latest = new Map(Object.entries(changes.chunks));
-    const [showTiles, showOverview, pieces, { revision, ...fresh }] = await Promise.all([
+    const [showTiles, showOverview, pieces, { revision, disks, ...fresh }] = await Promise.all([
       ground.refetch(changed),
       overview.refetch(changed),
       fetchPieces(latest),
@@ -59,6 +59,7 @@ export function followWorld(viewport: Viewport, grid: Changes["grid"]): void {
     }
     store.world.value = {
       places,
+      disks,
       cell: ground.cell,
       revision: changes.revision,
       heightRange: changes.height_range,
