@@ -163,7 +163,7 @@ std::vector<double> hill_shares(const Hill& hill, std::span<const Vec2> points) 
     std::vector<double> shares(points.size());
     for (std::size_t i = 0; i < points.size(); ++i) {
         const double out = length(points[i]);
-        const double worn = (0.6 * (1 - spurs[i]) + 0.07 * (1 - knolls[i])) * smoothstep(0, 0.7, out);
+        const double worn = (0.6 * (1 - spurs[i]) + 0.11 * (1 - knolls[i])) * smoothstep(0, 0.7, out);
         shares[i] = hill_profile(out * (1 + 0.5 * smoothstep(-0.3, 0.7, lobes[i]))) / (1 + hill.roughness * worn);
     }
     return shares;
