@@ -10,6 +10,7 @@
 #include "bake/disk_steps.hpp"
 #include "bake/inputs.hpp"
 #include "carve/memory.hpp"
+#include "headwater/identity.hpp"
 #include "network/memory.hpp"
 #include "water/memory.hpp"
 
@@ -91,6 +92,7 @@ LiveChange LiveBake::update(const Recipe& recipe, const Context& context) {
                   .water_settings = recipe.water});
     World& world = state->world;
     try {
+        world.solution.world = world_id(world.solution);
         state->places = settle_places(world, inputs, noting);
         state->water = build_water(world.ground, world.solution, recipe.water, workshop.meshing, noting);
         context.check_cancel();

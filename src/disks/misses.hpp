@@ -17,7 +17,7 @@ struct NearestMiss {
 [[nodiscard]] NearestMiss nearest_miss(SiteSurvey& survey, const Grid& grid, SampleSet middles, double radius,
                                        std::span<const SiteCondition> conditions);
 
-/// What the condition asks for, to follow "no site".
+/// What the condition asks for, to follow "a site that".
 [[nodiscard]] std::string wish_in_words(const SiteCondition& condition);
 /// What a footprint has instead, and by how much it misses.
 [[nodiscard]] std::string miss_in_words(const SiteCondition& condition, Interval measured);

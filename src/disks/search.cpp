@@ -73,6 +73,10 @@ std::vector<Vec2> one_a_square(const SampleSet& set, const Grid& grid, int side,
     return picked;
 }
 
+bool is_of_water(const Requirement& wanted) {
+    return wanted.of >= Requirement::Of::water && wanted.of <= Requirement::Of::sea;
+}
+
 double greatest_rise_asked(std::span<const Disk> disks) {
     double rise = 0;
     for (const Disk& disk : disks) {
@@ -100,6 +104,7 @@ class PlaceSearch {
     }
 
     std::vector<FoundPlace> run() {
+        survey_.focus_on(area_of_interest());
         for (std::size_t i = 0; i < places_.size(); ++i) {
             context_->progress("Finding places", static_cast<double>(i) / static_cast<double>(places_.size()));
             find_fits(places_[i]);
@@ -167,6 +172,29 @@ class PlaceSearch {
         return place;
     }
 
+    /// The searches, and as far round them as water is asked about or is likely to be found.
+    [[nodiscard]] Box area_of_interest() const {
+        constexpr double likely_water_in_cells = 256;
+        Box area;
+        for (const SoughtPlace& place : places_) {
+            if (!place.around || !place.wanted->search) {
+                return grid_.local_bounds();
+            }
+            double margin = likely_water_in_cells * grid_.cell();
+            for (const SiteCondition& condition : place.own) {
+                const Interval metres = condition.wanted.allowed;
+                if (is_of_water(condition.wanted)) {
+                    margin = std::max(margin, std::isfinite(metres.high) ? metres.high : metres.low);
+                }
+            }
+            const Box box =
+                Box::around(*place.around, *place.wanted->search + place.wanted->radius + margin + grid_.cell());
+            area.include(box.low);
+            area.include(box.high);
+        }
+        return area;
+    }
+
     /// The middles at which it lies on the map and within its search.
     [[nodiscard]] SampleSet range_of(const SoughtPlace& place) const {
         const WantedPlace& wanted = *place.wanted;
@@ -195,8 +223,8 @@ class PlaceSearch {
     void require_water(const SoughtPlace& place, const Requirement& wanted) {
         using Of = Requirement::Of;
         const bool is_named = wanted.of == Of::river || wanted.of == Of::lake;
-        const bool is_needed = (wanted.of == Of::water || wanted.of == Of::sea) && std::isfinite(wanted.allowed.high);
-        if ((is_named || is_needed) && survey_.water(wanted).empty()) {
+        const bool is_needed = is_of_water(wanted) && std::isfinite(wanted.allowed.high);
+        if ((is_named || is_needed) && !survey_.has_water(wanted)) {
             refuse(place, fmt::format("`water` asks for {}, but this world has no such open water. {}",
                                       target_in_words(wanted),
                                       is_named ? "Correct the name, or add it." : "Add some, or remove the key."));
@@ -205,6 +233,16 @@ class PlaceSearch {
 
     void find_fits(SoughtPlace& place) {
         const double radius = place.wanted->radius;
+        // A disk often asks for many of one kind.
+        const SoughtPlace& twin = *std::ranges::find_if(places_, [&](const SoughtPlace& other) {
+            return other.own == place.own && other.wanted->radius == radius && other.around == place.around &&
+                   other.wanted->search == place.wanted->search;
+        });
+        if (&twin != &place) {
+            place.fits = place.promising = twin.fits;
+            place.roomy = twin.roomy;
+            return;
+        }
         place.fits = range_of(place);
         for (const SiteCondition& condition : place.own) {
             require_water(place, condition.wanted);
@@ -374,9 +412,10 @@ class PlaceSearch {
         const Vec2 index = grid_.index(at);
         const SampleSet site =
             every_sample({static_cast<int>(std::lround(index.x)), static_cast<int>(std::lround(index.y)), 1, 1});
-        std::string text = fmt::format(
-            "no site that fits otherwise {}{} over all its radius of {} m.", wish_in_words(blamed),
-            blamed.wanted.of == Requirement::Of::place ? ", at " + words_for(blamed.other) + "," : "", wanted.radius);
+        std::string text =
+            fmt::format("of the sites with a radius of {2} m that fit otherwise, none {0}{1}.", wish_in_words(blamed),
+                        blamed.wanted.of == Requirement::Of::place ? ", which is at " + words_for(blamed.other) : "",
+                        wanted.radius);
         text += fmt::format("\n  The nearest miss is at {}, where {}.", words_for(at),
                             miss_in_words(blamed, survey_.measure(at, wanted.radius, blamed)));
         for (const SiteCondition& other : conditions.subspan(miss.condition + 1)) {

@@ -56,26 +56,51 @@ template <typename Value> SampleSet stored_samples(const SparseGrid<Value>& grid
     return set;
 }
 
+/// Each river from its first to its last station that bears on a local box.
+std::vector<River> rivers_near(const World& world, const Box& box) {
+    constexpr double station_gap = 10;
+    const Box area = box.grown(4 * std::max(station_gap, world.ground.grid().cell()));
+    const auto bears = [&](const Station& station) {
+        return area.grown(2 * station.corridor).contains(station.at - world.solution.origin);
+    };
+    std::vector<River> near;
+    for (const River& river : world.solution.rivers) {
+        const auto first = std::ranges::find_if(river.stations, bears);
+        const auto end = std::find_if(river.stations.rbegin(), river.stations.rend(), bears).base();
+        if (end - first > 1) {
+            River& part = near.emplace_back();
+            part.name = river.name;
+            part.stations.assign(first, end);
+        }
+    }
+    return near;
+}
+
 /// A solution with only the water that a requirement names.
-Solution only_water_of(const Solution& all, const Requirement& wanted) {
+Solution only_water_of(const World& world, const Requirement& wanted, const Box& box) {
     using Of = Requirement::Of;
-    Solution part{.origin = all.origin, .sea_level = wanted.of == Of::sea ? all.sea_level : std::nullopt};
-    std::ranges::copy_if(all.rivers, std::back_inserter(part.rivers),
-                         [&](const River& river) { return wanted.of == Of::river && river.name == wanted.name; });
-    std::ranges::copy_if(all.lakes, std::back_inserter(part.lakes),
-                         [&](const Lake& lake) { return wanted.of == Of::lake && lake.name == wanted.name; });
+    const Solution& all = world.solution;
+    const auto names = [&](Of of, const std::string& name) {
+        return wanted.of == Of::water || (wanted.of == of && wanted.name == name);
+    };
+    Solution part{.origin = all.origin,
+                  .sea_level = names(Of::sea, "") ? all.sea_level : std::nullopt,
+                  .rivers = rivers_near(world, box),
+                  .lakes = all.lakes};
+    std::erase_if(part.rivers, [&](const River& river) { return !names(Of::river, river.name); });
+    std::erase_if(part.lakes, [&](const Lake& lake) { return !names(Of::lake, lake.name); });
     return part;
 }
 
 /// As wide as `corridors.geojson` may draw them.
-SparseGrid<std::uint8_t> drawn_corridors(const Solution& solution, const Grid& grid) {
-    Solution widened{.origin = solution.origin, .rivers = solution.rivers};
+SparseGrid<std::uint8_t> drawn_corridors(const World& world, const Box& box) {
+    Solution widened{.origin = world.solution.origin, .rivers = rivers_near(world, box)};
     for (River& river : widened.rivers) {
         for (Station& station : river.stations) {
             station.corridor += corridor_slack(station.corridor);
         }
     }
-    return corridor_mask(centrelines_of(widened), grid);
+    return corridor_mask(centrelines_of(widened), world.ground.grid());
 }
 
 void mark_works(const Solution& solution, const Grid& grid, SparseGrid<std::uint8_t>& marks) {
@@ -112,13 +137,35 @@ SiteCondition SiteSurvey::clear_condition() const {
             .wanted = {.of = Requirement::Of::water, .allowed = {.low = length(Vec2{grid.cell_x, grid.cell_y})}}};
 }
 
+void SiteSurvey::focus_on(const Box& area) {
+    focus_ = area;
+    waters_.clear();
+    taken_.reset();
+}
+
+void SiteSurvey::cover(const Box& box) {
+    const Box map = world_->ground.grid().local_bounds();
+    if (!focus_.contains(map.clamp(box.low)) || !focus_.contains(map.clamp(box.high))) {
+        focus_on(map);
+    }
+}
+
+bool SiteSurvey::has_water(const Requirement& wanted) {
+    if (water(wanted).empty()) {
+        cover(world_->ground.grid().local_bounds());
+    }
+    return !water(wanted).empty();
+}
+
+const SampleSet& SiteSurvey::measured_from(const SiteCondition& condition) {
+    return condition.role == SiteCondition::Role::clear ? taken() : water(condition.wanted);
+}
+
 const SampleSet& SiteSurvey::water(const Requirement& wanted) {
     const std::pair key(wanted.of, wanted.name);
     if (!waters_.contains(key)) {
         const Heightmap& ground = world_->ground;
-        const SparseHeights levels = wanted.of == Requirement::Of::water
-                                         ? water_levels(ground, world_->solution)
-                                         : water_levels(ground, only_water_of(world_->solution, wanted));
+        const SparseHeights levels = water_levels(ground, only_water_of(*world_, wanted, focus_));
         waters_[key] = samples_where(stored_samples(levels), [&](int column, int row) {
             return ground.at(column, row) < levels.at(column, row);
         });
@@ -129,9 +176,9 @@ const SampleSet& SiteSurvey::water(const Requirement& wanted) {
 const SampleSet& SiteSurvey::taken() {
     if (!taken_) {
         const Heightmap& ground = world_->ground;
-        SparseGrid<std::uint8_t> marks = drawn_corridors(world_->solution, ground.grid());
+        SparseGrid<std::uint8_t> marks = drawn_corridors(*world_, focus_);
         mark_works(world_->solution, ground.grid(), marks);
-        const SampleSet all = every_sample(ground.window());
+        const SampleSet all = every_sample(ground.grid().samples_in(focus_.grown(hair)));
         const SampleSet marked =
             samples_where(stored_samples(marks), [&](int c, int r) { return marks.at(c, r) != 0; });
         const SampleSet unmarked = without(without(all, marked), water({.of = Requirement::Of::water}));
@@ -186,8 +233,10 @@ SampleSet SiteSurvey::keep(const SampleSet& middles, double radius, const SiteCo
         if (wanted.of == Of::place) {
             return without(set, samples_in_circle(grid, window, condition.other, metres));
         }
-        return samples_beyond(set, condition.role == SiteCondition::Role::clear ? taken() : water(wanted), grid,
-                              metres);
+        cover(
+            Box{grid.local(window.column, window.end_row() - 1), grid.local(window.end_column() - 1, window.row)}.grown(
+                std::max(0.0, metres)));
+        return samples_beyond(set, measured_from(condition), grid, metres);
     };
     const SampleSet kept =
         std::isfinite(wanted.allowed.low) ? beyond(middles, wanted.allowed.low + radius - hair) : middles;
@@ -222,8 +271,8 @@ Interval SiteSurvey::measure(Vec2 middle, double radius, const SiteCondition& co
     case Requirement::Of::place:
         return edges_at(distance(middle, condition.other));
     default:
-        return edges_at(distance_to(condition.role == SiteCondition::Role::clear ? taken() : water(condition.wanted),
-                                    grid, middle));
+        cover(Box::around(middle, distance_to(measured_from(condition), grid, middle)));
+        return edges_at(distance_to(measured_from(condition), grid, middle));
     }
 }
 

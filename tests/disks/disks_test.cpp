@@ -232,6 +232,18 @@ TEST(DiskPlaces, KeepTheirDistanceFromARiverAndOutOfItsCorridor) {
     EXPECT_LT(room, 5);
 }
 
+TEST(DiskPlaces, MeasureWaterFarOutsideTheirSearch) {
+    World world{terrain_of(Grid::plain(2001, 41, 1), [](Vec2) { return 0; }), SparseHeights(), {}};
+    River& river = world.solution.rivers.emplace_back(River{.name = "brook"});
+    for (int y = 0; y <= 40; y += 5) {
+        river.stations.push_back({.at = {1900, 1.0 * y}, .surface = 1, .width = 4, .corridor = 6});
+    }
+    // On level ground, the water wets the samples out to 1.5 cells past its edge.
+    EXPECT_EQ(sites_for(world, {{"inn", 5, Vec2{50, 20}, 10}}).at(0).figures.at(2).measured.low, 1897 - 55);
+    expect_refusal([&] { sites_for(world, {{"inn", 5, Vec2{50, 20}, 10, {{Of::river, "brook", {.high = 100}}}}}); },
+                   {"at [60.0, 20.0]", "1742.00 m too far"});
+}
+
 TEST(DiskPlaces, TellALakeFromTheSea) {
     // The sea's last wet samples are at x = 18, and the lake's first at x = 162.
     World world = dry_world(
