@@ -15,11 +15,17 @@
 #include "io/output_folder.hpp"
 #include "io/planet/files.hpp"
 #include "io/stamps.hpp"
+#include "planet/planet_disks.hpp"
 
 namespace headwater {
 namespace {
 
 namespace fs = std::filesystem;
+
+struct MadePlanet {
+    Planet planet;
+    std::vector<FoundPlace> places;
+};
 
 /// What a planet's recipe refers to, read.
 struct PlanetInputs {
@@ -28,6 +34,10 @@ struct PlanetInputs {
             throw InputError(fmt::format("{}: it has no [planet]. Give a planet's recipe.", recipe.file.string()));
         }
         settings = recipe.planet->settings;
+        disks = read_disks(recipe, context);
+        for (const Disk& disk : disks) {
+            files.insert(files.end(), disk.files.begin(), disk.files.end());
+        }
         if (recipe.planet->file) {
             raster = read_globe(*recipe.planet->file, recipe.planet->file_range, files, context);
         }
@@ -35,18 +45,28 @@ struct PlanetInputs {
 
     /// With no rivers yet.
     [[nodiscard]] Continents ground(const Context& context) const {
-        return raster ? raster_continents(settings, seed, *raster, context) : seeded_continents(settings, seed, context);
+        Continents continents =
+            raster ? raster_continents(settings, seed, *raster, context) : seeded_continents(settings, seed, context);
+        lay_features(continents, disks);
+        return continents;
     }
 
-    [[nodiscard]] Planet planet(const Context& context) const {
-        Continents continents = ground(context);
-        continents.courses = find_courses(continents, context);
-        return {std::make_shared<const Continents>(std::move(continents)), context};
+    [[nodiscard]] MadePlanet make(const Context& context) const {
+        const auto continents = std::make_shared<Continents>(ground(context));
+        continents->courses = force_courses(*continents, disks, context);
+        const Planet planet(continents, context);
+        // Places need the finished planet, which nothing else holds yet.
+        std::vector<FoundPlace> places = find_planet_places(planet, disks, context);
+        for (const FoundPlace& place : places) {
+            continents->places.push_back({place.name, place.disk, direction_of(LatLon{place.at.y, place.at.x})});
+        }
+        return {planet, std::move(places)};
     }
 
     PlanetSettings settings;
     std::uint64_t seed;
     std::optional<GlobeRaster> raster;
+    std::vector<Disk> disks;
     std::vector<fs::path> files;
 };
 
@@ -146,11 +166,14 @@ Report bake_whole_planet(const Recipe& recipe, const BakeOptions& options, const
         }
         return {.notices = notices};
     }
-    const Planet planet = inputs.planet(context);
+    const auto [planet, places] = inputs.make(context);
     Report report = write_planet(out, recipe, planet, options.goal, context);
     report.notices = notices;
     if (!out) {
         return report;
+    }
+    if (!places.empty()) {
+        out->write(planet_files::places, places_geojson(places, inputs.disks, lon_lat_crs(), report.world));
     }
     if (options.goal != Goal::solution) {
         out->write(files::report, report_json(report));
@@ -167,7 +190,7 @@ Report bake_whole_planet(const Recipe& recipe, const BakeOptions& options, const
 
 } // namespace
 
-Planet make_planet(const Recipe& recipe, const Context& context) { return PlanetInputs(recipe, context).planet(context); }
+Planet make_planet(const Recipe& recipe, const Context& context) { return PlanetInputs(recipe, context).make(context).planet; }
 
 bool holds_planet(const fs::path& folder) {
     std::error_code missing;

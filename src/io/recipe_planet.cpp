@@ -95,8 +95,8 @@ const Keys<PlanetRecipe> planet_keys{
     {"mountains", [](const Field& f, auto& to) { seeded_only(f, to).mountains = f.number({20, 30'000, "metres"}); }},
     {"drainage_size", [](const Field& f, auto& to) {
         to.settings.drainage_size = cells_a_side(f, least_drainage_size, greatest_drainage_size); }},
-    {"rainfall", [](const Field& f, auto& to) { to.settings.rainfall = f.number(rainfall_range); }},
-    {"runoff", [](const Field& f, auto& to) { to.settings.runoff = f.number({0, 1}); }},
+    {"rainfall", [](const Field& f, auto& to) { to.settings.rainfall = f.number({1, rainfall_range.high, rainfall_range.unit}); }},
+    {"runoff", [](const Field& f, auto& to) { to.settings.runoff = f.number({0.001, 1}); }},
     {"min_catchment", read_min_catchment},
     {"basin_depth", [](const Field& f, auto& to) { to.settings.basin_depth = f.number({0, 100'000, "metres"}); }},
 };

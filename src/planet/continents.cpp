@@ -130,6 +130,30 @@ void Continents::ground_at(std::span<const Vec3> directions, std::span<float> he
         const double elevation = spline.at(directions[i]);
         heights[i] = static_cast<float>(has_relief ? with_relief(elevation, heights[i], settings.relief) : elevation);
     }
+    force_features(directions, heights);
+}
+
+void Continents::force_features(std::span<const Vec3> directions, std::span<float> heights) const {
+    constexpr std::size_t batch = 64;
+    std::array<Vec2, batch> offsets;
+    for (std::size_t first = 0; first < directions.size() && !features.empty(); first += batch) {
+        const auto part = directions.subspan(first, std::min(batch, directions.size() - first));
+        const auto from_first = [&](Vec3 at) { return length(at - part.front()); };
+        const double spread = from_first(std::ranges::max(part, {}, from_first));
+        for (const PlanetFeature& laid : features) {
+            if (from_first(laid.up) > laid.reach + spread) {
+                continue;
+            }
+            const Vec3 north = cross(laid.up, laid.east);
+            std::ranges::transform(part, offsets.begin(), [&](Vec3 at) {
+                const double rise = dot(at, laid.up);
+                const Vec2 level = rise > 0 ? Vec2{dot(at, laid.east), dot(at, north)} / (1 + rise) : Vec2{1, 0};
+                return level * (2 * settings.radius);
+            });
+            force(laid.feature, laid.anchor_ground, std::span(offsets).first(part.size()),
+                  heights.subspan(first, part.size()));
+        }
+    }
 }
 
 } // namespace headwater

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <numbers>
+#include <ranges>
+#include <set>
 #include <unordered_map>
 
 #include "core/random.hpp"
 #include "ground/noise.hpp"
 #include "planet/cube_drainage.hpp"
+#include "planet/river_graph.hpp"
 #include "planet/whole_planet.hpp"
 
 namespace headwater {
@@ -28,6 +31,7 @@ std::vector<float> drained_ground(const Continents& continents, const CubeGrid& 
         } else {
             std::ranges::transform(directions, heights.begin(),
                                    [&](Vec3 at) { return static_cast<float>(continents.elevation_at(at)); });
+            continents.force_features(directions, heights);
         }
         std::vector<float> noise(directions.size());
         sample_noise(swell, directions, noise);
@@ -46,101 +50,128 @@ double starting_catchment(const Continents& continents) {
     return continents.settings.min_catchment.value_or(std::max(usual, 12 * cell));
 }
 
-/// Cuts the tree of cells into rivers. At each junction, the larger branch keeps the river's name.
 class CourseTracer {
   public:
-    CourseTracer(const Continents& continents, std::span<const float> ground, const FlowTree& tree)
-        : grid_(continents.size), ground_(ground), tree_(&tree), least_(starting_catchment(continents)),
-          yield_(1000 * continents.settings.rainfall * continents.settings.runoff / seconds_a_year) {}
-
-    [[nodiscard]] std::vector<RiverCourse> courses() {
-        std::vector<RiverCourse> found;
-        for (const Node last : last_cells()) {
-            const std::vector<Node> cells = cells_up_from(last);
-            // A stub with under twice the least catchment has no tributary that needs it.
-            if (cells.size() > 2 || tree_->gathered[last] >= 2 * least_) {
-                found.push_back(course_through(cells, found));
+    explicit CourseTracer(const RiverGraph& graph)
+        : graph_(&graph), tree_(gather_flow(graph.receivers, graph.areas)), wet_(graph.receivers.size()),
+          main_branches_(graph.receivers.size(), CubeGrid::none) {
+        for (const Node node : tree_.downstream) {
+            const bool starts = graph.is_drawn(node) || tree_.gathered[node] >= graph.least_catchment;
+            wet_[node] = !graph.sea[node] && (starts || main_branches_[node] != CubeGrid::none);
+            const Node next = tree_.receivers[node];
+            Node& main = main_branches_[next];
+            if (wet_[node] && next != node && (main == CubeGrid::none || rank(node) > rank(main))) {
+                main = node;
             }
         }
-        return found;
+        for (const RiverGraph::DrawnPoint& point : graph.drawn) {
+            taken_names_.insert(point.name);
+        }
+    }
+
+    [[nodiscard]] TracedCourses trace() && {
+        for (const Node last : last_nodes()) {
+            std::vector<Node> nodes;
+            for (Node node = last; node != CubeGrid::none; node = main_branches_[node]) {
+                nodes.push_back(node);
+            }
+            std::ranges::reverse(nodes);
+            // A stub with under twice the least catchment has no tributary that needs it.
+            if (nodes.size() > 2 || tree_.gathered[last] >= 2 * graph_->least_catchment || feeds_drawn(nodes)) {
+                add_course(std::move(nodes));
+            }
+        }
+        return std::move(traced_);
     }
 
   private:
-    [[nodiscard]] bool is_river(Node node) const { return ground_[node] > 0 && tree_->gathered[node] >= least_; }
-
-    [[nodiscard]] Node main_branch(Node node) const {
-        Node largest = CubeGrid::none;
-        for (const Node next : grid_.neighbours(node)) {
-            if (next != CubeGrid::none && tree_->receivers[next] == node && is_river(next) &&
-                (largest == CubeGrid::none || tree_->gathered[next] > tree_->gathered[largest])) {
-                largest = next;
-            }
-        }
-        return largest;
+    [[nodiscard]] std::pair<bool, float> rank(Node node) const {
+        return {graph_->is_drawn(node) && tree_.receivers[node] == node + 1, tree_.gathered[node]};
     }
 
-    /// The last cell that each river has to itself, the largest first.
-    [[nodiscard]] std::vector<Node> last_cells() const {
+    /// Whether a disk's river flows into one of these.
+    [[nodiscard]] bool feeds_drawn(std::span<const Node> nodes) const {
+        const auto outlets = std::span(tree_.receivers).subspan(graph_->grid.count());
+        return std::ranges::find_first_of(outlets, nodes) != outlets.end();
+    }
+
+    /// The last node that each river has to itself: the largest first, and a trunk before an equal tributary.
+    [[nodiscard]] std::vector<Node> last_nodes() const {
         std::vector<Node> lasts;
-        for (Node node = 0; node < grid_.count(); ++node) {
-            const Node next = tree_->receivers[node];
-            const bool lone_floor = next == node && is_river(node) && main_branch(node) == CubeGrid::none;
-            if (is_river(node) && !lone_floor && (ground_[next] <= 0 || main_branch(next) != node)) {
+        for (const Node node : std::views::reverse(tree_.downstream)) {
+            const Node next = tree_.receivers[node];
+            const bool lone_floor = next == node && main_branches_[node] == CubeGrid::none;
+            if (wet_[node] && !lone_floor && (graph_->sea[next] || main_branches_[next] != node)) {
                 lasts.push_back(node);
             }
         }
-        std::ranges::stable_sort(lasts, std::greater{}, [&](Node node) { return tree_->gathered[node]; });
+        std::ranges::stable_sort(lasts, std::greater{}, [&](Node node) { return tree_.gathered[node]; });
         return lasts;
     }
 
-    /// From the source down.
-    [[nodiscard]] std::vector<Node> cells_up_from(Node last) const {
-        std::vector<Node> cells;
-        for (Node node = last; node != CubeGrid::none; node = main_branch(node)) {
-            cells.push_back(node);
+    [[nodiscard]] std::string name_from(Node source) {
+        if (graph_->is_drawn(source)) {
+            return graph_->drawn[source - graph_->grid.count()].name;
         }
-        std::ranges::reverse(cells);
-        return cells;
+        std::string name;
+        while (name.empty() || taken_names_.contains(name)) {
+            name = fmt::format("river-{}", ++numbered_);
+        }
+        return name;
     }
 
-    [[nodiscard]] RiverCourse course_through(const std::vector<Node>& cells, const std::vector<RiverCourse>& earlier) {
-        RiverCourse course{.name = fmt::format("river-{}", earlier.size() + 1)};
-        course.nodes.reserve(cells.size() + 1);
-        for (const Node node : cells) {
-            course.nodes.push_back({grid_.direction(node), yield_ * tree_->gathered[node], tree_->gathered[node]});
-            owners_[node] = earlier.size();
+    void add_course(std::vector<Node> nodes) {
+        RiverCourse course{.name = name_from(nodes.front())};
+        course.nodes.reserve(nodes.size() + 1);
+        for (const Node node : nodes) {
+            course.nodes.push_back({graph_->direction(node), graph_->yield * tree_.gathered[node], tree_.gathered[node]});
+            course.drawn += graph_->is_drawn(node) && node == nodes.front() + course.drawn ? 1 : 0;
+            owners_[node] = traced_.courses.size();
         }
-        if (const Node next = tree_->receivers[cells.back()]; next != cells.back()) {
-            course.nodes.push_back({grid_.direction(next), course.nodes.back().discharge, course.nodes.back().catchment});
-            course.mouth = ground_[next] <= 0 ? Mouth{Mouth::Into::sea}
-                                              : Mouth{Mouth::Into::river, earlier[owners_.at(next)].name};
+        if (const Node next = tree_.receivers[nodes.back()]; next != nodes.back()) {
+            nodes.push_back(next);
+            course.nodes.push_back({graph_->direction(next), course.nodes.back().discharge, course.nodes.back().catchment});
+            course.mouth = graph_->sea[next] ? Mouth{Mouth::Into::sea}
+                                             : Mouth{Mouth::Into::river, traced_.courses[owners_.at(next)].name};
         }
-        return course;
+        traced_.courses.push_back(std::move(course));
+        traced_.nodes.push_back(std::move(nodes));
     }
 
-    CubeGrid grid_;
-    std::span<const float> ground_;
-    const FlowTree* tree_;
-    double least_; ///< Square kilometres.
-    double yield_; ///< Cubic metres a second from each.
+    const RiverGraph* graph_;
+    FlowTree tree_;
+    std::vector<bool> wet_;           ///< Whether each node is in a river.
+    std::vector<Node> main_branches_; ///< The node upstream of each in its own river.
+    std::set<std::string> taken_names_;
+    int numbered_ = 0;
     std::unordered_map<Node, std::size_t> owners_;
+    TracedCourses traced_;
 };
 
 } // namespace
 
-std::vector<RiverCourse> find_courses(const Continents& continents, const Context& context) {
-    if (continents.settings.rainfall * continents.settings.runoff == 0) {
-        return {};
-    }
+RiverGraph drain_continents(const Continents& continents, const Context& context) {
+    const PlanetSettings& settings = continents.settings;
     context.progress("Draining the planet", 0);
     const CubeGrid grid(continents.size);
     const std::vector<float> ground = drained_ground(continents, grid);
-    const double basin_depth = continents.settings.basin_depth.value_or(std::ranges::max(ground) / 20);
+    const double basin_depth = settings.basin_depth.value_or(std::ranges::max(ground) / 20);
     context.progress("Draining the planet", 0.3);
-    const FlowTree tree = gather_flow(route_water(grid, ground, continents.seed, static_cast<float>(basin_depth)),
-                                      cell_areas(grid, continents.settings.radius / 1000));
+    RiverGraph graph{.grid = grid,
+                     .receivers = route_water(grid, ground, continents.seed, static_cast<float>(basin_depth)),
+                     .areas = cell_areas(grid, settings.radius / 1000),
+                     .sea = std::vector<bool>(ground.size()),
+                     .least_catchment = starting_catchment(continents),
+                     .yield = 1000 * settings.rainfall * settings.runoff / seconds_a_year};
+    std::transform(ground.begin(), ground.end(), graph.sea.begin(), [](float height) { return height <= 0; });
     context.progress("Draining the planet", 0.9);
-    return CourseTracer(continents, ground, tree).courses();
+    return graph;
+}
+
+TracedCourses trace_courses(const RiverGraph& graph) { return CourseTracer(graph).trace(); }
+
+std::vector<RiverCourse> find_courses(const Continents& continents, const Context& context) {
+    return trace_courses(drain_continents(continents, context)).courses;
 }
 
 } // namespace headwater

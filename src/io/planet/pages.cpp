@@ -132,6 +132,14 @@ std::string largest_rivers_part(const Planet& planet) {
                        rows);
 }
 
+std::string planet_places_section(std::span<const PlanetPlace> places) {
+    std::string rows = row_of({"Place", "Disk", "Latitude and longitude"}, "th");
+    for (const PlanetPlace& place : places) {
+        rows += row_of({escaped(place.name), escaped(place.disk), degrees_text(place.at)});
+    }
+    return places.empty() ? "" : section("places", "Places", fmt::format("<table>{}</table>", rows));
+}
+
 std::string planet_header(const Continents& continents, const Report& report) {
     const PlanetSettings& settings = continents.settings;
     const PlanetFigures figures = report.figures.planet.value_or(PlanetFigures());
@@ -161,6 +169,7 @@ PlanetPages planet_pages(const Planet& planet, const Report& report, const Conte
     const std::string body = planet_header(planet.continents(), report) + notices_section(report.notices) +
                              section("map", "Map", figure(picture, "From 180° W to 180° E, and from pole to pole")) +
                              section("rivers", "Largest rivers", largest_rivers_part(planet)) +
+ planet_places_section(planet.continents().places) +
                              section("checks", "Checks", checks_part(report, listed_faults(report)));
     return {map.png(), whole_page(report, body)};
 }
