@@ -104,23 +104,24 @@ void require_one_planet(const fs::path& folder, std::uint64_t recorded) {
 }
 
 /// Only the written files are measured, so the checks fit what a user gets.
-Report report_on_planet(const Planet& planet, const fs::path& folder, const Context& context) {
+Report report_on_planet(const Planet& planet, std::span<const float> heights, const fs::path& folder, const Context& context) {
     const PlanetSettings& settings = planet.continents().settings;
+    const StripScale scale(settings);
     std::vector<NamedStrip> strips;
     for (const char* name : {planet_files::png, planet_files::pgm}) {
         context.progress("Reading the strip", static_cast<double>(strips.size()) / 2);
         strips.push_back({name, read_strip(folder / name, settings)});
     }
     const std::vector<PlanetRiver> rivers = read_river_lines(folder / planet_files::rivers);
-    return {.checks = {check_strips(planet, strips, context), check_edges(strips.front().strip, StripScale(settings)),
+    return {.checks = {check_strips(strips, heights, scale), check_edges(strips.front().strip, scale),
                        check_downhill(rivers, settings.radius), check_channels(planet, rivers)},
             .figures = {.planet = measure_planet(planet, strips.front().strip)},
             .world = world_id(planet)};
 }
 
-Strip strip_for(const Recipe& recipe, const Planet& planet, const Context& context) {
+Strip strip_for(const Recipe& recipe, std::span<const float> heights, const PlanetSettings& settings) {
     try {
-        return sample_strip(planet, context);
+        return strip_of(heights, settings);
     } catch (const InputError& error) {
         throw InputError(fmt::format("{}: {}", recipe.file.string(), error.what()));
     }
@@ -131,7 +132,8 @@ Report write_planet(const std::optional<OutputFolder>& out, const Recipe& recipe
                     const Context& context) {
     const Continents& continents = planet.continents();
     const std::uint64_t world = world_id(planet);
-    const Strip strip = strip_for(recipe, planet, context);
+    const std::vector<float> heights = strip_heights(planet, context);
+    const Strip strip = strip_for(recipe, heights, continents.settings);
     if (out) {
         context.progress("Writing the planet", 0);
         out->write(planet_files::record, planet_json(continents, world));
@@ -143,7 +145,7 @@ Report write_planet(const std::optional<OutputFolder>& out, const Recipe& recipe
     }
     out->write(planet_files::png, strip_png(strip, continents.settings.bits, world));
     out->write(planet_files::pgm, strip_pgm(strip, continents.settings.bits, world));
-    return report_on_planet(planet, out->staging(), context);
+    return report_on_planet(planet, heights, out->staging(), context);
 }
 
 Report bake_whole_planet(const Recipe& recipe, const BakeOptions& options, const Context& caller) {
@@ -244,7 +246,7 @@ Report verify_planet(const fs::path& folder, const std::optional<TerrainFile>& e
         throw InputError(fmt::format("{}: it has no {}. Give a folder that `headwater bake` wrote", folder.string(),
                                      planet_files::png));
     }
-    return report_on_planet(planet, folder, context);
+    return report_on_planet(planet, strip_heights(planet, context), folder, context);
 }
 
 } // namespace headwater

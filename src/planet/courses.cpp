@@ -46,7 +46,9 @@ std::vector<float> drained_ground(const Continents& continents, const CubeGrid& 
 double starting_catchment(const Continents& continents) {
     const double kilometres = continents.settings.radius / 1000;
     const double cell = square(mean_cell(kilometres, continents.size));
-    const double usual = 4 * std::numbers::pi * square(kilometres) / 30'000;
+    const double surface = 4 * std::numbers::pi * square(kilometres);
+    // No river is under 8 m wide, so a small planet has fewer.
+    const double usual = std::max(surface / 30'000, std::min(1.0, surface / 2000));
     return continents.settings.min_catchment.value_or(std::max(usual, 12 * cell));
 }
 

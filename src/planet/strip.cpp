@@ -20,22 +20,6 @@ Vec2 longitude_first(Vec3 direction) {
     return {point.longitude, point.latitude};
 }
 
-/// Calls `body(row, heights)` for each row of each face, on any thread.
-template <typename Body>
-void for_each_strip_row(const Planet& planet, const Context& context, std::string_view stage, const Body& body) {
-    const CubeGrid grid(planet.continents().settings.face_size);
-    const auto size = static_cast<Node>(grid.size());
-    parallel_for(grid.count() / size, context, stage, [&](std::size_t row) {
-        std::vector<Vec3> directions(size);
-        for (Node column = 0; column < size; ++column) {
-            directions[column] = grid.direction(static_cast<Node>(row) * size + column);
-        }
-        std::vector<float> heights(size);
-        planet.heights(directions, heights);
-        body(row, heights);
-    });
-}
-
 [[noreturn]] void refuse_range(const PlanetSettings& settings, double lowest, double highest) {
     // The remedy keeps the step if it can.
     const auto [low, high] = settings.height_range;
@@ -52,15 +36,21 @@ struct StripMisses {
     std::size_t count = 0;
     double worst = 0; ///< Metres.
     Node at = 0;
+};
 
-    void add(const StripMisses& other) {
-        count += other.count;
-        if (std::abs(other.worst) > std::abs(worst)) {
-            worst = other.worst;
-            at = other.at;
+StripMisses misses_on_face(const Strip& strip, int face, std::span<const float> heights, const StripScale& scale) {
+    const CubeGrid grid(strip.size);
+    StripMisses misses;
+    for (Node node = grid.node_of({face}); node < grid.node_of({face + 1}); ++node) {
+        const int value = strip.values[node];
+        const double miss = scale.height_of(value) - heights[node];
+        if (std::abs(miss) > scale.step || (value > scale.sea) != (heights[node] > 0)) {
+            const bool worse = misses.count++ == 0 || std::abs(miss) > std::abs(misses.worst);
+            misses = worse ? StripMisses{misses.count, miss, node} : misses;
         }
     }
-};
+    return misses;
+}
 
 /// The steps along one of the cube's edges, in values.
 struct EdgeSteps {
@@ -127,21 +117,31 @@ int StripScale::value_of(double height) const {
     return height > 0 ? std::max(nearest, sea + 1) : std::min(nearest, sea);
 }
 
-Strip sample_strip(const Planet& planet, const Context& context) {
-    const PlanetSettings& settings = planet.continents().settings;
-    const StripScale scale(settings);
-    Strip strip{settings.face_size, std::vector<std::uint16_t>(CubeGrid(settings.face_size).count())};
-    std::vector<float> extremes(2 * strip.values.size() / strip.size);
-    for_each_strip_row(planet, context, "Sampling the strip", [&](std::size_t row, std::span<const float> heights) {
-        std::ranges::transform(heights, &strip.values[row * heights.size()],
-                               [&](float height) { return static_cast<std::uint16_t>(scale.value_of(height)); });
-        extremes[2 * row] = std::ranges::min(heights);
-        extremes[2 * row + 1] = std::ranges::max(heights);
+std::vector<float> strip_heights(const Planet& planet, const Context& context) {
+    // A call has work that it shares between neighbours, so each takes a band of rows.
+    constexpr Node band = 1U << 15U;
+    const CubeGrid grid(planet.continents().settings.face_size);
+    std::vector<float> heights(grid.count());
+    parallel_for((grid.count() + band - 1) / band, context, "Sampling the strip", [&](std::size_t number) {
+        const Node first = static_cast<Node>(number) * band;
+        std::vector<Vec3> directions(std::min(band, grid.count() - first));
+        for (Node i = 0; i < directions.size(); ++i) {
+            directions[i] = grid.direction(first + i);
+        }
+        planet.heights(directions, std::span(heights).subspan(first, directions.size()));
     });
-    const auto [lowest, highest] = std::ranges::minmax(extremes);
+    return heights;
+}
+
+Strip strip_of(std::span<const float> heights, const PlanetSettings& settings) {
+    const auto [lowest, highest] = std::ranges::minmax(heights);
     if (lowest < settings.height_range[0] || highest > settings.height_range[1]) {
         refuse_range(settings, lowest, highest);
     }
+    const StripScale scale(settings);
+    Strip strip{settings.face_size, std::vector<std::uint16_t>(heights.size())};
+    std::ranges::transform(heights, strip.values.begin(),
+                           [&](float height) { return static_cast<std::uint16_t>(scale.value_of(height)); });
     return strip;
 }
 
@@ -175,39 +175,19 @@ PlanetFigures measure_planet(const Planet& planet, const Strip& strip) {
     return figures;
 }
 
-Check check_strips(const Planet& planet, std::span<const NamedStrip> strips, const Context& context) {
-    const StripScale scale(planet.continents().settings);
-    const CubeGrid grid(planet.continents().settings.face_size);
-    const std::size_t rows = grid.count() / grid.size();
-    std::vector<StripMisses> by_row(rows * strips.size());
-    for_each_strip_row(planet, context, "Checking the strip", [&](std::size_t row, std::span<const float> heights) {
-        for (std::size_t file = 0; file < strips.size(); ++file) {
-            for (auto node = static_cast<Node>(row * heights.size()); const float height : heights) {
-                const int value = strips[file].strip.values[node];
-                const double miss = scale.height_of(value) - height;
-                if (std::abs(miss) > scale.step || (value > scale.sea) != (height > 0)) {
-                    by_row[file * rows + row].add({1, miss, node});
-                }
-                ++node;
-            }
-        }
-    });
+Check check_strips(std::span<const NamedStrip> strips, std::span<const float> heights, const StripScale& scale) {
     Check check{.name = "strip",
                 .rule = "Each sample is within one step of the planet's height there, on the same side of the shore.",
-                .looked_at = grid.count() * strips.size()};
-    for (std::size_t face = 0; face < cube_faces * strips.size(); ++face) {
-        StripMisses misses;
-        for (const StripMisses& row : std::span(by_row).subspan(face * grid.size(), grid.size())) {
-            misses.add(row);
-        }
-        if (misses.count > 0) {
-            check.faults.push_back(
-                {.at = longitude_first(grid.direction(misses.at)),
-                 .size = misses.worst,
-                 .unit = "m",
-                 .what = fmt::format("face {} of {} is off by up to {:+.2f} m, in {} of its samples",
-                                     face_names.at(face % cube_faces), strips[face / cube_faces].file, misses.worst,
-                                     misses.count)});
+                .looked_at = heights.size() * strips.size()};
+    for (const auto& [file, strip] : strips) {
+        for (int face = 0; face < cube_faces; ++face) {
+            if (const StripMisses misses = misses_on_face(strip, face, heights, scale); misses.count > 0) {
+                check.faults.push_back({.at = longitude_first(CubeGrid(strip.size).direction(misses.at)),
+                                        .size = misses.worst,
+                                        .unit = "m",
+                                        .what = fmt::format("face {} of {} is off by up to {:+.2f} m, in {} of its samples",
+                                                            face_names.at(face), file, misses.worst, misses.count)});
+            }
         }
     }
     return check;

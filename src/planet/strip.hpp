@@ -34,8 +34,10 @@ struct Strip {
     std::vector<std::uint16_t> values;
 };
 
-/// The planet's heights at the cells' centres. Throws `InputError` if one is outside the height range.
-[[nodiscard]] Strip sample_strip(const Planet& planet, const Context& context = {});
+/// The planet's height at each cell's centre.
+[[nodiscard]] std::vector<float> strip_heights(const Planet& planet, const Context& context = {});
+/// Throws `InputError` if a height is outside the height range.
+[[nodiscard]] Strip strip_of(std::span<const float> heights, const PlanetSettings& settings);
 
 [[nodiscard]] PlanetFigures measure_planet(const Planet& planet, const Strip& strip);
 
@@ -45,7 +47,7 @@ struct NamedStrip {
     std::string file;
     Strip strip;
 };
-[[nodiscard]] Check check_strips(const Planet& planet, std::span<const NamedStrip> strips, const Context& context = {});
+[[nodiscard]] Check check_strips(std::span<const NamedStrip> strips, std::span<const float> heights, const StripScale& scale);
 [[nodiscard]] Check check_edges(const Strip& strip, const StripScale& scale);
 [[nodiscard]] Check check_downhill(std::span<const PlanetRiver> rivers, double radius);
 [[nodiscard]] Check check_channels(const Planet& planet, std::span<const PlanetRiver> rivers);
