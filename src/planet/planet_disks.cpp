@@ -45,11 +45,25 @@ Vec2 seen_from(const PatchFrame& frame, Vec3 middle, Vec3 other, double radius) 
     return chord < 0.2 ? frame.map_point(other) : frame.map_point(middle) + Vec2{chord * radius, 0};
 }
 
+/// A place with no point of its own is searched for round one that it must be near.
+void keep_by_neighbour(WantedPlace& place, std::span<const FoundPlace> earlier) {
+    for (const Requirement& wanted : place.requirements) {
+        const auto other = std::ranges::find(earlier, wanted.name, &FoundPlace::name);
+        if (!place.around && wanted.of == Requirement::Of::place && other != earlier.end() &&
+            std::isfinite(wanted.allowed.high)) {
+            place.around = {other->at.y, other->at.x};
+            place.search = wanted.allowed.high;
+        }
+    }
+}
+
 FoundPlace find_one_place(const Planet& planet, const Disk& disk, WantedPlace place, std::span<const FoundPlace> earlier,
                           const Context& context) {
+    keep_by_neighbour(place, earlier);
     if (!place.around) {
         refuse_in(disk, place.line, "place", place.name,
-                  "a whole planet is too large to search. Give it around = [latitude, longitude].");
+                  "a whole planet is too large to search. Give it around = [latitude, longitude], or require it "
+"to be near an earlier place.");
     }
     const LatLon around{place.around->x, place.around->y};
     const double search = place.search.value_or(usual_search);
