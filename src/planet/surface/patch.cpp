@@ -47,6 +47,18 @@ void sample_patch(const Planet& planet, const PatchFrame& frame, const Context& 
     });
 }
 
+std::vector<NamedPlace> places_in_patch(const Continents& continents, const PatchFrame& frame) {
+    std::vector<NamedPlace> places;
+    for (const PlanetPlace& place : continents.places) {
+        // A point on the far side of the planet has the coordinates of one on this side.
+        const Vec2 at = frame.map_point(place.at);
+        if (frame.grid.local_bounds().contains(at - frame.grid.origin()) && length(frame.direction(at) - place.at) < 1e-6) {
+            places.push_back({place.name, at, place.disk});
+        }
+    }
+    return places;
+}
+
 } // namespace
 
 Vec3 PatchFrame::direction(int column, int row) const {
@@ -111,6 +123,7 @@ World patch_world(const Planet& planet, const PatchSettings& patch, const Contex
                       .origin = frame.grid.origin(),
                       .tunnel_cover = std::nullopt,
                       .rivers = rivers_in_patch(planet.surface(), frame)};
+    solution.places.named = places_in_patch(planet.continents(), frame);
     Heightmap ground(frame.grid);
     SparseHeights changes(frame.grid.whole());
     sample_patch(planet, frame, context, [&](int column, int row, float uncarved, float height) {
