@@ -139,7 +139,8 @@ class ValleyLayer {
         Knot own;
         for (std::size_t i = 0; i < nodes.size(); ++i) {
             joined = {{}, joined.discharge + joining[i].discharge, joined.catchment + joining[i].catchment};
-            const double step = i + 1 < nodes.size() ? length(nodes[i + 1].at - nodes[i].at) : 0;
+            const bool moves = i + 1 < nodes.size() && i >= continents_->courses[river].drawn;
+            const double step = moves ? length(nodes[i + 1].at - nodes[i].at) : 0;
             const Vec3 shift = Vec3{warp[0][i], warp[1][i], warp[2][i]} * (0.5 * std::min(step, cell_ / radius_));
             own.at = unit(nodes[i].at + shift) * radius_;
             // A junction may move upstream of its node.
@@ -180,7 +181,11 @@ class ValleyLayer {
         const Valley through = measured(std::move(nodes));
         const double metres = through.knots.back().along;
         const double node_step = metres / static_cast<double>(through.knots.size() - 1);
-        const double spacing = std::max(node_step / 3, through.knots.back().width);
+        // What a disk drew is followed closely.
+        const std::size_t drawn = std::min(continents_->courses[river].drawn, through.knots.size());
+        const double finest = drawn > 0 ? std::min(node_step, through.knots[1].along) : node_step;
+        const double free_from = drawn > 0 ? through.knots[drawn - 1].along : -node_step;
+        const double spacing = std::max(finest / 3, through.knots[drawn > 0 ? drawn - 1 : through.knots.size() - 1].width);
         const int steps = std::max(4, static_cast<int>(metres / spacing));
         std::vector<Knot> knots;
         knots.reserve(static_cast<std::size_t>(steps) + 1);
@@ -188,6 +193,7 @@ class ValleyLayer {
             const double along = metres * i / steps;
             auto [knot, heading] = through.place_at(along);
             const double wander = 0.13 * node_step * noise(valley.seed, {along, 0}, 0.6 * node_step) *
+                                  smoothstep(0, node_step, along - free_from) *
                                   smoothstep(0.3, 1.2, (metres - along) / node_step);
             knot.at = unit(knot.at + left_at(knot.at, heading) * wander) * radius_;
             knot.gauge = gauge_at(knot.at, knot.width);
