@@ -18,7 +18,6 @@ namespace headwater {
 namespace show {
 namespace {
 
-constexpr int planet_pixels = 2048;
 constexpr std::array<Colour, 7> planet_land{{{98, 142, 92},
                                              {124, 158, 100},
                                              {163, 177, 116},
@@ -164,7 +163,7 @@ std::string planet_preview_png(const Planet& planet, int pixels, const Context& 
 
 PlanetPages planet_pages(const Planet& planet, const Report& report, const Context& context) {
     using namespace show;
-    const Image map = planet_map(planet, planet_pixels, context);
+    const Image map = planet_map(planet, std::clamp(4 * planet.continents().settings.face_size, 512, 2048), context);
     const std::string picture = fmt::format(R"(<img class="map" width="100%" alt="The planet" src="{}">)", map.data_uri());
     const std::string body = planet_header(planet.continents(), report) + notices_section(report.notices) +
                              section("map", "Map", figure(picture, "From 180° W to 180° E, and from pole to pole")) +
