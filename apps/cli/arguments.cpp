@@ -48,7 +48,8 @@ void add_bake_options(CLI::App& command, Request& request) {
         }
         request.bake.patch = {at[0], at[1]};
     };
-    command.add_option_function<std::vector<double>>("--patch", set_patch, "Bake the patch of a planet round this point")
+    command
+        .add_option_function<std::vector<double>>("--patch", set_patch, "Bake the patch of a planet round this point")
         ->type_name("LAT,LON")
         ->delimiter(',')
         ->allow_extra_args(false)

@@ -28,8 +28,9 @@ std::string picture_of(const Request& request, const Context& context) {
         return preview_png(open_world(request.input, context), request.view, context);
     }
     if (request.view.area) {
-        throw InputError(fmt::format("{}: it holds a whole planet, which has no close-ups. Bake one with --patch LAT,LON.",
-                                     request.input.string()));
+        throw InputError(
+            fmt::format("{}: it holds a whole planet, which has no close-ups. Bake one with --patch LAT,LON.",
+                        request.input.string()));
     }
     return planet_preview_png(open_planet(request.input, context), request.view.pixels, context);
 }

@@ -104,7 +104,8 @@ void require_one_planet(const fs::path& folder, std::uint64_t recorded) {
 }
 
 /// Only the written files are measured, so the checks fit what a user gets.
-Report report_on_planet(const Planet& planet, std::span<const float> heights, const fs::path& folder, const Context& context) {
+Report report_on_planet(const Planet& planet, std::span<const float> heights, const fs::path& folder,
+                        const Context& context) {
     const PlanetSettings& settings = planet.continents().settings;
     const StripScale scale(settings);
     std::vector<NamedStrip> strips;
@@ -192,7 +193,9 @@ Report bake_whole_planet(const Recipe& recipe, const BakeOptions& options, const
 
 } // namespace
 
-Planet make_planet(const Recipe& recipe, const Context& context) { return PlanetInputs(recipe, context).make(context).planet; }
+Planet make_planet(const Recipe& recipe, const Context& context) {
+    return PlanetInputs(recipe, context).make(context).planet;
+}
 
 bool holds_planet(const fs::path& folder) {
     std::error_code missing;

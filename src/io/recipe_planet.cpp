@@ -37,7 +37,8 @@ void read_bits(const Field& field, PlanetRecipe& planet) {
 }
 
 int cells_a_side(const Field& field, int least, int greatest) {
-    return static_cast<int>(field.whole_number(static_cast<std::uint64_t>(least), static_cast<std::uint64_t>(greatest)));
+    return static_cast<int>(
+        field.whole_number(static_cast<std::uint64_t>(least), static_cast<std::uint64_t>(greatest)));
 }
 
 void read_min_catchment(const Field& field, PlanetRecipe& planet) {
@@ -75,7 +76,8 @@ LatLon lat_lon_in(const Field& field) {
 
 Vec2 patch_size(const Field& field) {
     constexpr Range range{16, 1e6, "metres"};
-    const auto sides = field.is<DocumentNode::List>() ? field.pair("one number or [across, up]") : std::vector{field, field};
+    const auto sides =
+        field.is<DocumentNode::List>() ? field.pair("one number or [across, up]") : std::vector{field, field};
     return {sides[0].number(range), sides[1].number(range)};
 }
 
@@ -152,8 +154,9 @@ void check_planet_recipe(const Field& root) {
         }
     }
     if (const std::optional<Field> file = planet->find("file"); file && !root.find("seed")) {
-        file->refuse("a planet from a raster needs a seed, for its local relief and its rivers' bends. Add seed = 1, or "
-                     "any whole number, as the recipe's first line.");
+        file->refuse(
+            "a planet from a raster needs a seed, for its local relief and its rivers' bends. Add seed = 1, or "
+            "any whole number, as the recipe's first line.");
     }
 }
 

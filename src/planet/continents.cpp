@@ -69,7 +69,8 @@ class ElevationSpline {
             stencil.column = column;
             stencil.row = row;
             for (int i = 0; i < 16; ++i) {
-                stencil.values[static_cast<std::size_t>(i)] = value_of({point.face, column - 1 + i % 4, row - 1 + i / 4});
+                stencil.values[static_cast<std::size_t>(i)] =
+                    value_of({point.face, column - 1 + i % 4, row - 1 + i / 4});
             }
         }
         const auto across = spline_weights(position.x - column);
@@ -122,8 +123,9 @@ double Continents::elevation_at(Vec3 direction) const { return ElevationSpline(*
 void Continents::ground_at(std::span<const Vec3> directions, std::span<float> heights) const {
     const bool has_relief = settings.relief > 0;
     if (has_relief) {
-        sample_noise({.seed = stir(seed, 1), .size = relief_size(settings) / settings.radius, .octaves = 6, .gain = 0.47F},
-                     directions, heights);
+        sample_noise(
+            {.seed = stir(seed, 1), .size = relief_size(settings) / settings.radius, .octaves = 6, .gain = 0.47F},
+            directions, heights);
     }
     ElevationSpline spline(*this);
     for (std::size_t i = 0; i < directions.size(); ++i) {

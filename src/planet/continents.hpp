@@ -47,11 +47,11 @@ struct PlanetPlace {
 struct Continents {
     PlanetSettings settings;
     std::uint64_t seed = 0;
-    int size = 0;                     ///< Cells along a side of a face.
-    std::vector<float> elevations;    ///< Metres, for each cell of a `CubeGrid`. A cubic B-spline runs near them.
-    std::vector<RiverCourse> courses; ///< Each trunk comes before its tributaries.
+    int size = 0;                        ///< Cells along a side of a face.
+    std::vector<float> elevations;       ///< Metres, for each cell of a `CubeGrid`. A cubic B-spline runs near them.
+    std::vector<RiverCourse> courses;    ///< Each trunk comes before its tributaries.
     std::vector<PlanetFeature> features; ///< In the order in which they act.
-    std::vector<PlanetPlace> places; ///< They shape nothing.
+    std::vector<PlanetPlace> places;     ///< They shape nothing.
 
     /// Smooth everywhere, also over the cube's edges and corners. It has no local relief and no valleys.
     [[nodiscard]] double elevation_at(Vec3 direction) const;

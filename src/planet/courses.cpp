@@ -126,13 +126,15 @@ class CourseTracer {
         RiverCourse course{.name = name_from(nodes.front())};
         course.nodes.reserve(nodes.size() + 1);
         for (const Node node : nodes) {
-            course.nodes.push_back({graph_->direction(node), graph_->yield * tree_.gathered[node], tree_.gathered[node]});
+            course.nodes.push_back(
+                {graph_->direction(node), graph_->yield * tree_.gathered[node], tree_.gathered[node]});
             course.drawn += graph_->is_drawn(node) && node == nodes.front() + course.drawn ? 1 : 0;
             owners_[node] = traced_.courses.size();
         }
         if (const Node next = tree_.receivers[nodes.back()]; next != nodes.back()) {
             nodes.push_back(next);
-            course.nodes.push_back({graph_->direction(next), course.nodes.back().discharge, course.nodes.back().catchment});
+            course.nodes.push_back(
+                {graph_->direction(next), course.nodes.back().discharge, course.nodes.back().catchment});
             course.mouth = graph_->sea[next] ? Mouth{Mouth::Into::sea}
                                              : Mouth{Mouth::Into::river, traced_.courses[owners_.at(next)].name};
         }

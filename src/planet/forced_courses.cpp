@@ -61,8 +61,8 @@ class LaidRivers {
     /// The river's own node that is this many downstream of the one nearest to the meeting.
     [[nodiscard]] Node node_by(const Meeting& meeting, int offset) const {
         const std::vector<Node>& nodes = traced_.nodes[meeting.river];
-        const auto nearest =
-            std::ranges::min_element(nodes, {}, [&](Node node) { return length(graph_->direction(node) - meeting.at); });
+        const auto nearest = std::ranges::min_element(
+            nodes, {}, [&](Node node) { return length(graph_->direction(node) - meeting.at); });
         const std::ptrdiff_t last = std::ssize(nodes) - (course(meeting.river).mouth.into == Mouth::Into::end ? 1 : 2);
         return nodes[static_cast<std::size_t>(std::clamp<std::ptrdiff_t>(nearest - nodes.begin() + offset, 0, last))];
     }
@@ -88,7 +88,9 @@ struct DrawnCourse {
     [[nodiscard]] Node last() const { return first + static_cast<Node>(points.size()) - 1; }
     /// Metres that other rivers keep from its points.
     [[nodiscard]] double clearance() const { return widths_clear * width.mouth + 0.6 * spacing; }
-    [[noreturn]] void refuse(std::string_view problem) const { refuse_in(*disk, river->line, "river", name(), problem); }
+    [[noreturn]] void refuse(std::string_view problem) const {
+        refuse_in(*disk, river->line, "river", name(), problem);
+    }
 };
 
 void refuse_flat_keys(const DrawnCourse& course) {
@@ -105,9 +107,10 @@ void refuse_flat_keys(const DrawnCourse& course) {
     });
     for (const auto& [key, is_set] : keys) {
         if (is_set) {
-            course.refuse(fmt::format("'{}' means nothing on a planet, whose rivers take their shape from their flow and "
-                                      "the ground. Remove it.",
-                                      key));
+            course.refuse(
+                fmt::format("'{}' means nothing on a planet, whose rivers take their shape from their flow and "
+                            "the ground. Remove it.",
+                            key));
         }
     }
     if (sketch.width.mouth < sketch.width.source) {
@@ -212,8 +215,10 @@ class CourseForcer {
 
     /// Drops the last points while `touches` holds for one of those within `metres` of the end.
     static void trim(DrawnCourse& course, double metres, const auto& touches) {
-        const auto tail = std::min(std::ssize(course.points) - 3, static_cast<std::ptrdiff_t>(metres / course.spacing) + 1);
-        course.points.erase(std::find_if(course.points.end() - tail, course.points.end(), touches), course.points.end());
+        const auto tail =
+            std::min(std::ssize(course.points) - 3, static_cast<std::ptrdiff_t>(metres / course.spacing) + 1);
+        course.points.erase(std::find_if(course.points.end() - tail, course.points.end(), touches),
+                            course.points.end());
     }
 
     /// A point of an earlier disk's river that the line ends beside.
@@ -227,7 +232,8 @@ class CourseForcer {
             if (metres_to(*nearest_to(course.points.back()), course.points.back()) < reach) {
                 trim(course, 2 * reach,
                      [&](Vec3 at) { return metres_to(*nearest_to(at), at) < course.clearance() + other.clearance(); });
-                const Node node = other.first + static_cast<Node>(nearest_to(course.points.back()) - other.points.begin());
+                const Node node =
+                    other.first + static_cast<Node>(nearest_to(course.points.back()) - other.points.begin());
                 return std::min(node + 1, other.last() - 1);
             }
         }
@@ -277,8 +283,8 @@ class CourseForcer {
         course.first = static_cast<Node>(graph_.receivers.size());
         double flow = 0;
         for (Node node = course.first; const Vec3 point : course.points) {
-            const double width =
-                mix(course.width.source, course.width.mouth, 1.0 * (node - course.first) / (course.last() - course.first));
+            const double width = mix(course.width.source, course.width.mouth,
+                                     1.0 * (node - course.first) / (course.last() - course.first));
             const double above = std::exchange(flow, square(width / width_for(1)));
             graph_.areas.push_back(static_cast<float>((flow - above) / graph_.yield));
             graph_.drawn.push_back({point, node == course.first ? course.name() : ""});
@@ -291,7 +297,8 @@ class CourseForcer {
 
     /// Where the ground would lead its water back into it, a river ends at its last point.
     void end_if_looped(const DrawnCourse& course) {
-        for (Node node = graph_.receivers[course.last()]; node != graph_.receivers[node]; node = graph_.receivers[node]) {
+        for (Node node = graph_.receivers[course.last()]; node != graph_.receivers[node];
+             node = graph_.receivers[node]) {
             if (node == course.last()) {
                 graph_.receivers[node] = node;
                 context_->notice(fmt::format("disk '{}': the ground past the end of river '{}' drains back into it, so "
@@ -340,9 +347,10 @@ class CourseForcer {
             graph_.receivers[cut] = std::max(first.second, course.first + 1);
             end_if_looped(course);
             const LatLon at = lat_lon_of(first.first.at);
-            context_->notice(fmt::format("disk '{}': river '{}' crosses one of the planet's own at [{:.4f}, {:.4f}], and "
-                                         "takes in its water.",
-                                         course.disk->id, course.name(), at.latitude, at.longitude));
+            context_->notice(
+                fmt::format("disk '{}': river '{}' crosses one of the planet's own at [{:.4f}, {:.4f}], and "
+                            "takes in its water.",
+                            course.disk->id, course.name(), at.latitude, at.longitude));
         }
         return !firsts.empty();
     }

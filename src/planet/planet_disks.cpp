@@ -57,22 +57,23 @@ void keep_by_neighbour(WantedPlace& place, std::span<const FoundPlace> earlier) 
     }
 }
 
-FoundPlace find_one_place(const Planet& planet, const Disk& disk, WantedPlace place, std::span<const FoundPlace> earlier,
-                          const Context& context) {
+FoundPlace find_one_place(const Planet& planet, const Disk& disk, WantedPlace place,
+                          std::span<const FoundPlace> earlier, const Context& context) {
     keep_by_neighbour(place, earlier);
     if (!place.around) {
         refuse_in(disk, place.line, "place", place.name,
                   "a whole planet is too large to search. Give it around = [latitude, longitude], or require it "
-"to be near an earlier place.");
+                  "to be near an earlier place.");
     }
     const LatLon around{place.around->x, place.around->y};
     const double search = place.search.value_or(usual_search);
     const double reach = search + sight_of(place);
     if (reach > widest_search) {
-        refuse_in(disk, place.line, "place", place.name,
-                  fmt::format("its search, its radius and its distances from water add up to {:.0f} m, and the limit on "
-                              "a planet is {:.0f} m. Make them smaller.",
-                              reach, widest_search));
+        refuse_in(
+            disk, place.line, "place", place.name,
+            fmt::format("its search, its radius and its distances from water add up to {:.0f} m, and the limit on "
+                        "a planet is {:.0f} m. Make them smaller.",
+                        reach, widest_search));
     }
     const PatchSettings patch{.at = around, .size = {2 * reach, 2 * reach}};
     World world = world_round(planet, disk, place, patch, context);
@@ -107,9 +108,10 @@ void lay_features(Continents& continents, std::span<const Disk> disks) {
                 refuse_in(disk, feature.line, kind_of(feature), feature.name, problem);
             };
             if (reach_of(feature) > radius) {
-                refuse(fmt::format("it reaches {:.0f} m from its middle, which is more than the planet's radius. Make it "
-                                   "smaller.",
-                                   reach_of(feature)));
+                refuse(
+                    fmt::format("it reaches {:.0f} m from its middle, which is more than the planet's radius. Make it "
+                                "smaller.",
+                                reach_of(feature)));
             }
             const Vec3 up = direction_of(LatLon{feature.at.x, feature.at.y});
             float ground = 0;

@@ -208,7 +208,8 @@ class ErodingLand {
 
 double mountains_of(const PlanetSettings& settings) {
     // A small planet has mountains that are large for its size, as games want them.
-    const double usual = std::min(0.04 * settings.radius, 7000 * power(std::min(1.0, settings.radius / 6'371'000), 0.4));
+    const double usual =
+        std::min(0.04 * settings.radius, 7000 * power(std::min(1.0, settings.radius / 6'371'000), 0.4));
     return settings.mountains.value_or(std::round(usual));
 }
 
@@ -232,7 +233,8 @@ Continents seeded_continents(const PlanetSettings& settings, std::uint64_t seed,
             context.progress("Eroding the continents", square(1.0 * size / finest) * (0.25 + 0.75 * step / steps));
             land.erode(step);
         }
-        continents = size < finest ? land.land() : Continents{settings, seed, size, land.in_metres(mountains_of(settings))};
+        continents =
+            size < finest ? land.land() : Continents{settings, seed, size, land.in_metres(mountains_of(settings))};
     }
     return continents;
 }

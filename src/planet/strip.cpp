@@ -26,9 +26,10 @@ Vec2 longitude_first(Vec3 direction) {
     const double floor = std::floor(lowest / 100) * 100;
     const double ceiling = std::ceil(highest / 100) * 100;
     const double bottom = lowest < low || ceiling - floor > high - low ? floor : ceiling - (high - low);
-    throw InputError(fmt::format("the planet's heights run from {:.2f} m to {:.2f} m, and height_range holds {} m to {} "
-                                 "m. Set height_range = [{}, {}] under [planet].",
-                                 lowest, highest, low, high, bottom, std::max(ceiling, bottom + (high - low))));
+    throw InputError(
+        fmt::format("the planet's heights run from {:.2f} m to {:.2f} m, and height_range holds {} m to {} "
+                    "m. Set height_range = [{}, {}] under [planet].",
+                    lowest, highest, low, high, bottom, std::max(ceiling, bottom + (high - low))));
 }
 
 /// Where a file differs from the planet.
@@ -182,11 +183,12 @@ Check check_strips(std::span<const NamedStrip> strips, std::span<const float> he
     for (const auto& [file, strip] : strips) {
         for (int face = 0; face < cube_faces; ++face) {
             if (const StripMisses misses = misses_on_face(strip, face, heights, scale); misses.count > 0) {
-                check.faults.push_back({.at = longitude_first(CubeGrid(strip.size).direction(misses.at)),
-                                        .size = misses.worst,
-                                        .unit = "m",
-                                        .what = fmt::format("face {} of {} is off by up to {:+.2f} m, in {} of its samples",
-                                                            face_names.at(face), file, misses.worst, misses.count)});
+                check.faults.push_back(
+                    {.at = longitude_first(CubeGrid(strip.size).direction(misses.at)),
+                     .size = misses.worst,
+                     .unit = "m",
+                     .what = fmt::format("face {} of {} is off by up to {:+.2f} m, in {} of its samples",
+                                         face_names.at(face), file, misses.worst, misses.count)});
             }
         }
     }

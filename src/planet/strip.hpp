@@ -47,7 +47,8 @@ struct NamedStrip {
     std::string file;
     Strip strip;
 };
-[[nodiscard]] Check check_strips(std::span<const NamedStrip> strips, std::span<const float> heights, const StripScale& scale);
+[[nodiscard]] Check check_strips(std::span<const NamedStrip> strips, std::span<const float> heights,
+                                 const StripScale& scale);
 [[nodiscard]] Check check_edges(const Strip& strip, const StripScale& scale);
 [[nodiscard]] Check check_downhill(std::span<const PlanetRiver> rivers, double radius);
 [[nodiscard]] Check check_channels(const Planet& planet, std::span<const PlanetRiver> rivers);

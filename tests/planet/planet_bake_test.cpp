@@ -127,7 +127,8 @@ TEST_F(PlanetBake, RefusesRecipesThatMakeNoSense) {
     refuses("[patch]\nat = [0, 0]", {"[planet]"});
     refuses("[planet]\n[patch]\nat = [120, 0]", {"latitude comes first"});
     EXPECT_TRUE(bake_into("eight", small_planet, "bits = 8\nmountains = 300\nheight_range = [-300, 330]").passed());
-    expect_refusal([&] { return bake_into("high", small_planet, "height_range = [-2000, 500]"); }, {"Set height_range"});
+    expect_refusal([&] { return bake_into("high", small_planet, "height_range = [-2000, 500]"); },
+                   {"Set height_range"});
     EXPECT_FALSE(exists(scratch / "high"));
 }
 
@@ -150,7 +151,8 @@ TEST_F(PlanetBake, ReadsARasterHoweverItIsLaidOut) {
             EXPECT_NEAR(planet.continents().elevation_at(direction_of(point)), one_continent(point), 5) << keys;
         }
     }
-    expect_refusal([&] { return make_planet(recipe(raster_planet, "file = 'image.png'")); }, {"image.png", "file_range"});
+    expect_refusal([&] { return make_planet(recipe(raster_planet, "file = 'image.png'")); },
+                   {"image.png", "file_range"});
 }
 
 TEST_F(PlanetBake, RefusesARasterWithGaps) {
@@ -159,7 +161,9 @@ TEST_F(PlanetBake, RefusesARasterWithGaps) {
     holed.value = [](int column, int row, int) { return column == 100 && row == 30 ? -9999 : 5; };
     holed.save(scratch / "holed.tif");
     test::Raster{.columns = 64, .rows = 64}.save(scratch / "square.tif");
-    const auto planet_from = [&](std::string_view keys) { return [this, keys] { return make_planet(recipe(raster_planet, keys)); }; };
+    const auto planet_from = [&](std::string_view keys) {
+        return [this, keys] { return make_planet(recipe(raster_planet, keys)); };
+    };
     expect_refusal(planet_from("file = 'band.tif'"), {"band.tif", "latitudes -60 to 60", "not the globe"});
     expect_refusal(planet_from("file = 'holed.tif'"), {"holed.tif", "NoData", "latitude 29.00, longitude 21.00"});
     expect_refusal(planet_from("file = 'square.tif'"), {"square.tif", "twice as wide"});
@@ -224,12 +228,14 @@ struct PlanetDisks : PlanetBake {
     [[nodiscard]] Recipe with_disk(std::string_view tables) {
         globe_raster({-180, 2, 0, 90, 0, -2}).save(scratch / "plain.tif");
         create_directories(scratch / "disk");
-        scratch.write("disk/disk.toml", fmt::format("format = 1\nid = 'test'\nversion = '1'\nworld = 'planet'\n{}", tables));
+        scratch.write("disk/disk.toml",
+                      fmt::format("format = 1\nid = 'test'\nversion = '1'\nworld = 'planet'\n{}", tables));
         return recipe("seed = 4\ndisks = ['disk']\n[planet]\nfile = 'plain.tif'\nradius = 100000\nface_size = 32\n"
                       "drainage_size = 48\nmin_catchment = 400");
     }
     [[nodiscard]] static const PlanetRiver& named(const Planet& planet, const std::string& name) {
-        return planet.rivers().at(std::ranges::find(planet.rivers(), name, &PlanetRiver::name) - planet.rivers().begin());
+        return planet.rivers().at(std::ranges::find(planet.rivers(), name, &PlanetRiver::name) -
+                                  planet.rivers().begin());
     }
     [[nodiscard]] static std::string text_of(Vec3 direction) {
         return fmt::format("[{}, {}]", lat_lon_of(direction).latitude, lat_lon_of(direction).longitude);
@@ -239,13 +245,14 @@ struct PlanetDisks : PlanetBake {
 TEST_F(PlanetDisks, ForceAHillAPatchAndARiverAndPutAVillageOnItsBank) {
     create_directories(scratch / "disk");
     test::Raster{.value = [](int, int, int) { return 40; }}.save(scratch / "disk/shelf.tif");
-    const Recipe recipe = with_disk(
-        "[[hill]]\nname = 'knoll'\nat = [21, 170]\nradius = 400\nsummit = 2300\n"
-        "[[patch]]\nname = 'shelf'\nfile = 'shelf.tif'\nat = [-50, 0]\nsize = 900\nheights = 'absolute'\nfeather = 100\n"
-        "[[river]]\nname = 'brook'\nwidth = [10, 14]\nsketch = [[20, 174], [20, 172], [20, 170.5]]\n"
-        "[[place]]\nname = 'village'\nradius = 15\naround = [20.05, 172]\nsearch = 200\n"
-        "requires = {water = {river = 'brook', max = 100}}\n"
-        "[[place]]\nname = 'mill'\nradius = 5\nrequires = {near = {place = 'village', min = 60, max = 90}}");
+    const Recipe recipe =
+        with_disk("[[hill]]\nname = 'knoll'\nat = [21, 170]\nradius = 400\nsummit = 2300\n"
+                  "[[patch]]\nname = 'shelf'\nfile = 'shelf.tif'\nat = [-50, 0]\nsize = 900\nheights = "
+                  "'absolute'\nfeather = 100\n"
+                  "[[river]]\nname = 'brook'\nwidth = [10, 14]\nsketch = [[20, 174], [20, 172], [20, 170.5]]\n"
+                  "[[place]]\nname = 'village'\nradius = 15\naround = [20.05, 172]\nsearch = 200\n"
+                  "requires = {water = {river = 'brook', max = 100}}\n"
+                  "[[place]]\nname = 'mill'\nradius = 5\nrequires = {near = {place = 'village', min = 60, max = 90}}");
     EXPECT_TRUE(bake(recipe, {.out = scratch / "out", .goal = Goal::height}).passed());
     remove_all(scratch / "disk");
     const Planet planet = open_planet(scratch / "out");

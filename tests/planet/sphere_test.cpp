@@ -143,7 +143,8 @@ TEST(PlanetDrainage, GathersTheWholeSphereOverEdgesAndACorner) {
         }
     }
     // From each far face into the two near faces that it touches.
-    EXPECT_THAT(crossed, IsSupersetOf(std::vector<std::pair<int, int>>{{1, 2}, {1, 4}, {3, 0}, {3, 4}, {5, 0}, {5, 2}}));
+    EXPECT_THAT(crossed,
+                IsSupersetOf(std::vector<std::pair<int, int>>{{1, 2}, {1, 4}, {3, 0}, {3, 4}, {5, 0}, {5, 2}}));
 }
 
 TEST(PlanetDrainage, LeavesAShallowBasinAndEndsInADeepOne) {
@@ -172,7 +173,9 @@ TEST(PlanetDrainage, DrawsNoStraightLinesOverAFlat) {
     std::size_t steps = 0;
     std::size_t longest = 0;
     for (const RiverCourse& course : find_courses(table)) {
-        const auto step = [&](std::size_t i) { return grid.node_at(course.nodes[i].at) - grid.node_at(course.nodes[i - 1].at); };
+        const auto step = [&](std::size_t i) {
+            return grid.node_at(course.nodes[i].at) - grid.node_at(course.nodes[i - 1].at);
+        };
         for (std::size_t i = 2, run = 1; i < course.nodes.size(); ++i, ++steps) {
             run = step(i) == step(i - 1) ? run + 1 : 1;
             longest = std::max(longest, run);
@@ -183,7 +186,8 @@ TEST(PlanetDrainage, DrawsNoStraightLinesOverAFlat) {
 }
 
 Continents small_seeded(std::uint64_t seed) {
-    Continents continents = seeded_continents({.radius = 100'000, .ocean = 0.6, .mountains = 900, .drainage_size = 96}, seed);
+    Continents continents =
+        seeded_continents({.radius = 100'000, .ocean = 0.6, .mountains = 900, .drainage_size = 96}, seed);
     continents.courses = find_courses(continents);
     return continents;
 }
@@ -266,7 +270,8 @@ TEST(Strip, StepsAcrossTheTwelveEdgesAreNoLargerThanInside) {
     EXPECT_EQ(sound.looked_at, 12 * 192);
 
     std::ranges::reverse(std::span(strip.values).first(grid.count() / cube_faces));
-    EXPECT_THAT(check_edges(strip, StripScale({})).faults, AllOf(SizeIs(4), Each(Field(&Fault::what, HasSubstr("+X")))));
+    EXPECT_THAT(check_edges(strip, StripScale({})).faults,
+                AllOf(SizeIs(4), Each(Field(&Fault::what, HasSubstr("+X")))));
 }
 
 } // namespace

@@ -175,7 +175,8 @@ std::uint64_t world_id(const Planet& planet) {
                                  1.0 * settings.bits, 1.0 * settings.face_size});
     for (const PlanetRiver& river : planet.rivers()) {
         for (const PlanetStation& station : river.stations) {
-            hash = folded(hash, {station.at.x, station.at.y, station.at.z, station.surface, station.width, station.depth});
+            hash =
+                folded(hash, {station.at.x, station.at.y, station.at.z, station.surface, station.width, station.depth});
         }
     }
     return hash == 0 ? 1 : hash;

@@ -25,7 +25,8 @@ constexpr std::array<Colour, 7> planet_land{{{98, 142, 92},
                                              {172, 142, 110},
                                              {176, 164, 154},
                                              {250, 250, 250}}};
-constexpr std::array<Colour, 5> planet_sea{{{142, 194, 216}, {84, 146, 190}, {46, 98, 156}, {30, 68, 124}, {18, 42, 88}}};
+constexpr std::array<Colour, 5> planet_sea{
+    {{142, 194, 216}, {84, 146, 190}, {46, 98, 156}, {30, 68, 124}, {18, 42, 88}}};
 constexpr Colour planet_river{32, 84, 178};
 
 /// The frame's local points are pixels.
@@ -36,7 +37,8 @@ Heightmap map_heights(const Planet& planet, int pixels, const Context& context) 
         const auto row = static_cast<int>(line);
         std::vector<Vec3> directions(static_cast<std::size_t>(pixels));
         for (int column = 0; column < pixels; ++column) {
-            directions[column] = direction_of(LatLon{90 - 180 * (row + 0.5) / rows, 360 * (column + 0.5) / pixels - 180});
+            directions[column] =
+                direction_of(LatLon{90 - 180 * (row + 0.5) / rows, 360 * (column + 0.5) / pixels - 180});
         }
         planet.heights(directions, {&map(0, row), directions.size()});
     });
@@ -71,7 +73,8 @@ void draw_planet_rivers(Image& image, const Planet& planet) {
     const double surface = 4 * std::numbers::pi * square(planet.continents().settings.radius / 1000);
     const auto pixel_of = [&](Vec3 direction) {
         const LatLon point = lat_lon_of(direction);
-        return Vec2{(point.longitude / 360 + 0.5) * frame.columns - 0.5, (point.latitude / 180 + 0.5) * frame.rows - 0.5};
+        return Vec2{(point.longitude / 360 + 0.5) * frame.columns - 0.5,
+                    (point.latitude / 180 + 0.5) * frame.rows - 0.5};
     };
     std::vector<float> covers(frame.whole().size());
     for (const PlanetRiver& river : planet.rivers()) {
@@ -115,7 +118,8 @@ std::string largest_rivers_part(const Planet& planet) {
             rivers.push_back(&river);
         }
     }
-    std::ranges::stable_sort(rivers, std::greater{}, [](const auto* river) { return river->stations.back().catchment; });
+    std::ranges::stable_sort(rivers, std::greater{},
+                             [](const auto* river) { return river->stations.back().catchment; });
     rivers.resize(std::min(rivers.size(), most_rows));
     std::string rows = row_of({"River", "Ends in", "Basin", "Length", "Flow", "Width", "Mouth", "Halfway"}, "th");
     for (const PlanetRiver* river : rivers) {
@@ -164,11 +168,12 @@ std::string planet_preview_png(const Planet& planet, int pixels, const Context& 
 PlanetPages planet_pages(const Planet& planet, const Report& report, const Context& context) {
     using namespace show;
     const Image map = planet_map(planet, std::clamp(4 * planet.continents().settings.face_size, 512, 2048), context);
-    const std::string picture = fmt::format(R"(<img class="map" width="100%" alt="The planet" src="{}">)", map.data_uri());
+    const std::string picture =
+        fmt::format(R"(<img class="map" width="100%" alt="The planet" src="{}">)", map.data_uri());
     const std::string body = planet_header(planet.continents(), report) + notices_section(report.notices) +
                              section("map", "Map", figure(picture, "From 180° W to 180° E, and from pole to pole")) +
                              section("rivers", "Largest rivers", largest_rivers_part(planet)) +
- planet_places_section(planet.continents().places) +
+                             planet_places_section(planet.continents().places) +
                              section("checks", "Checks", checks_part(report, listed_faults(report)));
     return {map.png(), whole_page(report, body)};
 }

@@ -29,9 +29,10 @@ GeoTransform plain_globe(const fs::path& file, const RasterHeader& header) {
         return {-180, 180.0 / header.rows, 0, 90, 0, -180.0 / header.rows};
     }
     if (header.columns != 2 * header.rows - 1) {
-        refuse(file, fmt::format("has {} x {} samples and no georeferencing. An equirectangular image of a whole planet "
-                                 "is twice as wide as it is high.",
-                                 header.columns, header.rows));
+        refuse(file,
+               fmt::format("has {} x {} samples and no georeferencing. An equirectangular image of a whole planet "
+                           "is twice as wide as it is high.",
+                           header.columns, header.rows));
     }
     const double step = 180.0 / (header.rows - 1);
     return {-180 - step / 2, step, 0, 90 + step / 2, 0, -step};
@@ -75,10 +76,12 @@ GlobeRaster placed_globe(const fs::path& file, const RasterHeader& header) {
     covered.include({degrees[0] + header.columns * step.x, degrees[3] + header.rows * step.y});
     const auto at_pole = [&](double edge) { return std::abs(edge - 90) <= 0.51 * std::abs(step.y); };
     const double width = covered.high.x - covered.low.x;
-    if (!(width >= 360 - 0.49 * std::abs(step.x) && width < 720 && at_pole(covered.high.y) && at_pole(-covered.low.y))) {
-        refuse(file, fmt::format("covers longitudes {:g} to {:g} and latitudes {:g} to {:g}, which is not the globe. {} "
-                                 "For a part of one, use [terrain].",
-                                 covered.low.x, covered.high.x, covered.low.y, covered.high.y, warp_to_globe));
+    if (!(width >= 360 - 0.49 * std::abs(step.x) && width < 720 && at_pole(covered.high.y) &&
+          at_pole(-covered.low.y))) {
+        refuse(file,
+               fmt::format("covers longitudes {:g} to {:g} and latitudes {:g} to {:g}, which is not the globe. {} "
+                           "For a part of one, use [terrain].",
+                           covered.low.x, covered.high.x, covered.low.y, covered.high.y, warp_to_globe));
     }
     return {header.columns, header.rows, Vec2{degrees[0], degrees[3]} + step / 2, step};
 }
@@ -118,7 +121,8 @@ GlobeRaster read_globe(const fs::path& file, std::optional<std::array<double, 2>
     const Window whole{0, 0, globe.columns, globe.rows};
     globe.heights.resize(whole.size());
     // The notices of a read are about holes and unscaled values, which are refused here.
-    HeightReader(source, context).read(whole, globe.heights, {.on_progress = context.on_progress, .cancel = context.cancel});
+    HeightReader(source, context)
+        .read(whole, globe.heights, {.on_progress = context.on_progress, .cancel = context.cancel});
     const auto is_hole = [](float height) { return std::isnan(height); };
     if (const auto hole = std::ranges::find_if(globe.heights, is_hole); hole != globe.heights.end()) {
         const auto [row, column] = std::div(hole - globe.heights.begin(), std::ptrdiff_t{globe.columns});
