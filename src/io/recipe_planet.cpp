@@ -41,11 +41,22 @@ int cells_a_side(const Field& field, int least, int greatest) {
         field.whole_number(static_cast<std::uint64_t>(least), static_cast<std::uint64_t>(greatest)));
 }
 
+void read_drainage_size(const Field& field, PlanetRecipe& planet) {
+    constexpr double smallest_cell = 32;
+    const int size = cells_a_side(field, least_drainage_size, greatest_drainage_size);
+    const double radius = planet.settings.radius;
+    if (mean_cell(radius, size) < smallest_cell) {
+        field.refuse(fmt::format("its cells would be under {} m, too small to hold a river. Give {} or less.",
+                                 smallest_cell, std::floor(mean_cell(radius, 1) / smallest_cell)));
+    }
+    planet.settings.drainage_size = size;
+}
+
 void read_min_catchment(const Field& field, PlanetRecipe& planet) {
     constexpr double fewest_cells = 8;
     PlanetSettings& settings = planet.settings;
     settings.min_catchment = field.number({1e-6, 1e9, "square kilometres"});
-    const int size = settings.drainage_size.value_or(usual_drainage_size);
+    const int size = drainage_size_of(settings);
     if (const double least = fewest_cells * square(mean_cell(settings.radius / 1000, size));
         *settings.min_catchment < least) {
         field.refuse(fmt::format("that is under {} cells of the drainage, so nearly every cell would be a river. Give "
@@ -95,8 +106,7 @@ const Keys<PlanetRecipe> planet_keys{
     {"relief", [](const Field& f, auto& to) { to.settings.relief = f.number({0, 200, "metres"}); }},
     {"ocean", [](const Field& f, auto& to) { seeded_only(f, to).ocean = f.number({0.05, 0.98}); }},
     {"mountains", [](const Field& f, auto& to) { seeded_only(f, to).mountains = f.number({20, 30'000, "metres"}); }},
-    {"drainage_size", [](const Field& f, auto& to) {
-        to.settings.drainage_size = cells_a_side(f, least_drainage_size, greatest_drainage_size); }},
+    {"drainage_size", read_drainage_size},
     {"rainfall", [](const Field& f, auto& to) { to.settings.rainfall = f.number({1, rainfall_range.high, rainfall_range.unit}); }},
     {"runoff", [](const Field& f, auto& to) { to.settings.runoff = f.number({0.001, 1}); }},
     {"min_catchment", read_min_catchment},

@@ -167,7 +167,9 @@ RiverGraph drain_continents(const Continents& continents, const Context& context
                      .sea = std::vector<bool>(ground.size()),
                      .least_catchment = starting_catchment(continents),
                      .yield = 1000 * settings.rainfall * settings.runoff / seconds_a_year};
-    std::transform(ground.begin(), ground.end(), graph.sea.begin(), [](float height) { return height <= 0; });
+    for (Node node = 0; node < grid.count(); ++node) {
+        graph.sea[node] = ground[node] <= 0;
+    }
     context.progress("Draining the planet", 0.9);
     return graph;
 }

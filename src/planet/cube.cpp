@@ -47,6 +47,8 @@ int face_under(Vec3 point) {
     return point.z < 0 ? 5 : 4;
 }
 
+int nearest_cell(double position, int size) { return std::clamp(static_cast<int>(std::lround(position)), 0, size - 1); }
+
 /// The sphere's area for each unit of a face's.
 double area_scale(Vec2 at) {
     return (0.25 - dot(at, at) / 12) / (shrinkage(at.x, 1) * shrinkage(at.y, 1) * shrinkage(at.x, at.y));
@@ -87,8 +89,7 @@ LatLon lat_lon_of(Vec3 direction) {
 Node CubeGrid::node_at(Vec3 direction) const {
     const FacePoint point = face_point_of(direction);
     const Vec2 position = position_of(point.at);
-    const auto nearest = [&](double value) { return std::clamp(static_cast<int>(value + 0.5), 0, size_ - 1); };
-    return node_of({point.face, nearest(position.x), nearest(position.y)});
+    return node_of({point.face, nearest_cell(position.x, size_), nearest_cell(position.y, size_)});
 }
 
 double CubeGrid::area(Node node) const {
@@ -119,8 +120,7 @@ std::array<Node, 8> CubeGrid::neighbours(Node node) const {
         const Vec3 past = on_cube(next);
         const int face = face_under(past);
         const Vec2 position = position_of({dot(past, axes_of(face).right), dot(past, axes_of(face).up)});
-        const auto nearest = [&](double value) { return std::clamp(static_cast<int>(value + 0.5), 0, size_ - 1); };
-        return node_of({face, nearest(position.x), nearest(position.y)});
+        return node_of({face, nearest_cell(position.x, size_), nearest_cell(position.y, size_)});
     });
     return found;
 }

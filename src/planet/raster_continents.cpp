@@ -52,8 +52,8 @@ class GlobeSampler {
 Continents raster_continents(const PlanetSettings& settings, std::uint64_t seed, const GlobeRaster& raster,
                              const Context& context) {
     const auto across_a_face = static_cast<unsigned>(raster.columns / 4);
-    const CubeGrid grid(settings.drainage_size.value_or(
-        std::clamp(static_cast<int>(std::bit_ceil(across_a_face)), usual_drainage_size, 2 * usual_drainage_size)));
+    const CubeGrid grid(drainage_size_of(settings, std::clamp(static_cast<int>(std::bit_ceil(across_a_face)),
+                                                              usual_drainage_size, 2 * usual_drainage_size)));
     // A raster that is finer than the cells is averaged over each.
     const int taps = std::max(1, (static_cast<int>(across_a_face) + grid.size() - 1) / grid.size());
     const CubeGrid fine(grid.size() * taps);

@@ -216,7 +216,7 @@ double mountains_of(const PlanetSettings& settings) {
 Continents seeded_continents(const PlanetSettings& settings, std::uint64_t seed, const Context& context) {
     constexpr int coarsest = 48;
     constexpr double hillslope_metres = 150;
-    std::vector<int> sizes{settings.drainage_size.value_or(usual_drainage_size)};
+    std::vector<int> sizes{drainage_size_of(settings)};
     while (sizes.back() / 2 >= coarsest) {
         sizes.push_back(sizes.back() / 2);
     }

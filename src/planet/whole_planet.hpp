@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -12,6 +13,11 @@ namespace headwater {
 inline constexpr int least_drainage_size = 16;
 inline constexpr int usual_drainage_size = 512;
 inline constexpr int greatest_drainage_size = 2048;
+
+/// The setting, or else `usual`, unless a small planet's cells would then be under 50 m.
+[[nodiscard]] inline int drainage_size_of(const PlanetSettings& settings, int usual = usual_drainage_size) {
+    return settings.drainage_size.value_or(std::min(usual, static_cast<int>(mean_cell(settings.radius, 1) / 50)));
+}
 
 /// Metres from the sea to a seeded planet's highest ground: the setting, or a default that follows the radius.
 [[nodiscard]] double mountains_of(const PlanetSettings& settings);

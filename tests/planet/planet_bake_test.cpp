@@ -87,7 +87,8 @@ TEST_F(PlanetBake, RefusesAFileOfAnotherWorldByName) {
     for (const std::string name : {"planet.json", "continents.bin", "strip.png", "strip.pgm", "rivers.geojson"}) {
         const std::string own = bytes_of(scratch / "ours" / name);
         scratch.write("ours/" + name, bytes_of(scratch / "theirs" / name));
-        expect_refusal([&] { return open_planet(scratch / "ours"); }, {name + ": it belongs to world " + theirs, ours});
+        expect_refusal([&] { return open_planet(scratch / "ours"); },
+                       {fmt::format("{}: it belongs to world {}", name, theirs), ours});
         scratch.write("ours/" + name, own);
     }
     EXPECT_EQ(id_text(world_id(open_planet(scratch / "ours"))), ours);
@@ -119,6 +120,7 @@ TEST_F(PlanetBake, RefusesRecipesThatMakeNoSense) {
     refuses("[planet]\nbits = 8", {"planet.toml:1", "64.2 m", "flatten", "bits = 16"});
     refuses("[planet]\nrelief = 0.5", {"flatten", "8191 m"});
     refuses("[planet]\nface_size = 100000", {"face_size", "16 to 4096"});
+    refuses("[planet]\nradius = 5000\ndrainage_size = 512", {"drainage_size", "226 or less"});
     refuses("[planet]\nmin_catchment = 1", {"min_catchment", "drainage_size"});
     refuses("[planet]\nfile = 'earth.tif'", {"needs a seed"});
     refuses("seed = 1\n[planet]\nfile = 'earth.tif'\nocean = 0.5", {"planet.ocean", "has a file"});

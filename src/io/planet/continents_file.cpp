@@ -141,7 +141,7 @@ std::string body_of(const auto&... items) {
     return std::move(writer.bytes);
 }
 
-std::uint64_t checksum_of(std::string_view bytes) { return XXH3_64bits(bytes.data(), bytes.size()); }
+std::uint64_t checksum_of(std::span<const char> bytes) { return XXH3_64bits(bytes.data(), bytes.size()); }
 
 } // namespace
 
