@@ -24,7 +24,8 @@ struct RiverCourse {
     /// From source to mouth, through neighbouring cells. No two courses cross. A tributary's last node is one of its
     /// trunk's, and a river that reaches the sea has its last node under it.
     std::vector<CourseNode> nodes;
-    /// How many of the first nodes a disk drew. Those are evenly spaced, mostly much closer than the cells.
+    /// How many of the first nodes a disk drew. Those are evenly spaced, mostly much closer than the cells. If they end
+    /// beside the trunk, the last node is one more step along the line.
     std::size_t drawn = 0;
 };
 

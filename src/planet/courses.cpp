@@ -132,9 +132,12 @@ class CourseTracer {
             owners_[node] = traced_.courses.size();
         }
         if (const Node next = tree_.receivers[nodes.back()]; next != nodes.back()) {
+            CourseNode mouth = course.nodes.back();
+            const bool by_trunk =
+                graph_->is_drawn(nodes.back()) && graph_->drawn[nodes.back() - graph_->grid.count()].by_trunk;
+            mouth.at = by_trunk ? unit(mouth.at * 2 - graph_->direction(nodes.back() - 1)) : graph_->direction(next);
+            course.nodes.push_back(mouth);
             nodes.push_back(next);
-            course.nodes.push_back(
-                {graph_->direction(next), course.nodes.back().discharge, course.nodes.back().catchment});
             course.mouth = graph_->sea[next] ? Mouth{Mouth::Into::sea}
                                              : Mouth{Mouth::Into::river, traced_.courses[owners_.at(next)].name};
         }

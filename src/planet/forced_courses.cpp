@@ -83,6 +83,7 @@ struct DrawnCourse {
     double spacing = 0;       ///< Metres.
     Taper width;
     Node first = 0; ///< Its points are the graph's nodes from this one on.
+    bool by_trunk = false;
 
     [[nodiscard]] const std::string& name() const { return river->sketch.name; }
     [[nodiscard]] Node last() const { return first + static_cast<Node>(points.size()) - 1; }
@@ -213,10 +214,11 @@ class CourseForcer {
         return course;
     }
 
-    /// Drops the last points while `touches` holds for one of those within `metres` of the end.
+    /// Ends the line beside its trunk: before the first point within `metres` of its end that `touches` that.
     static void trim(DrawnCourse& course, double metres, const auto& touches) {
         const auto tail =
             std::min(std::ssize(course.points) - 3, static_cast<std::ptrdiff_t>(metres / course.spacing) + 1);
+        course.by_trunk = true;
         course.points.erase(std::find_if(course.points.end() - tail, course.points.end(), touches),
                             course.points.end());
     }
@@ -287,7 +289,8 @@ class CourseForcer {
                                      1.0 * (node - course.first) / (course.last() - course.first));
             const double above = std::exchange(flow, square(width / width_for(1)));
             graph_.areas.push_back(static_cast<float>((flow - above) / graph_.yield));
-            graph_.drawn.push_back({point, node == course.first ? course.name() : ""});
+            graph_.drawn.push_back(
+                {point, node == course.first ? course.name() : "", node == course.last() && course.by_trunk});
             graph_.sea.push_back(node == course.last() && !next);
             graph_.receivers.push_back(node < course.last() ? node + 1 : next.value_or(node));
             ++node;

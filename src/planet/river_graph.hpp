@@ -12,7 +12,8 @@ namespace headwater {
 struct RiverGraph {
     struct DrawnPoint {
         Vec3 at;
-        std::string name; ///< Of its river, if it is the source.
+        std::string name;      ///< Of its river, if it is the source.
+        bool by_trunk = false; ///< It is the last, and lies beside the river that it joins.
     };
 
     CubeGrid grid;

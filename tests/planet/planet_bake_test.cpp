@@ -285,7 +285,7 @@ TEST_F(PlanetDisks, ARiverJoinsOneThatItEndsByAndTakesInOneThatItCrosses) {
     };
     const Planet joined = planet_with(middle.at);
     EXPECT_EQ(named(joined, "cut").mouth, (Mouth{Mouth::Into::river, trunk.name}));
-    EXPECT_LT(angle_between(named(joined, "cut").stations.back().at, middle.at) * radius, 900);
+    EXPECT_LT(angle_between(named(joined, "cut").stations.back().at, middle.at) * radius, 400);
 
     const Planet crossed = planet_with(middle.at - aside * 1.5);
     EXPECT_THAT(crossed.rivers(), Contains(testing::Field(&PlanetRiver::mouth, Mouth{Mouth::Into::river, "cut"})));
