@@ -34,7 +34,9 @@ PlanetRiver river_in(const Valley& valley, const RiverCourse& course, double cel
     const Channel channel(valley);
     auto next = valley.joins.begin();
     Join joined;
-    for (const double along : station_places(valley, cell)) {
+    // A disk's river may be shorter than a cell.
+    const double drawn_step = length(course.nodes[1].at - course.nodes[0].at) * length(valley.knots[0].at);
+    for (const double along : station_places(valley, course.drawn > 0 ? std::min(cell, 4 * drawn_step) : cell)) {
         for (; next != valley.joins.end() && next->along <= along; ++next) {
             joined.discharge += next->discharge;
             joined.catchment += next->catchment;
