@@ -325,9 +325,7 @@ void read_hills(const Field& list, DiskDraft& draft) {
             table.refuse("give it one of two keys: `height` above the ground, or `summit` as an absolute height.");
         }
         if (!table.find("seed")) {
-            for (const unsigned char letter : draft.disk.id + "/" + read.feature.name) {
-                read.hill.seed = stir(read.hill.seed, letter);
-            }
+            read.hill.seed = key_of(0, read.feature.at); // Not its name, so that renaming it moves no ground.
         }
         read.feature.shape = read.hill;
         draft.disk.features.push_back(std::move(read.feature));
