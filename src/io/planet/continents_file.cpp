@@ -119,7 +119,7 @@ struct ByteReader {
     template <typename Item> void take(Item& item) {
         if constexpr (PlainNumber<Item>) {
             require(rest.size() >= sizeof(Item));
-            std::memcpy(&item, rest.data(), sizeof(Item));
+            std::memcpy(&item, &rest.front(), sizeof(Item));
             rest.remove_prefix(sizeof(Item));
         } else if constexpr (std::ranges::range<Item>) {
             std::uint64_t count = 0;

@@ -117,22 +117,22 @@ template <typename Item> Json array_of(const std::vector<Item>& items) {
 std::string report_json(const Report& report) {
     const Figures& figures = report.figures;
     Json json{{"format", "headwater-report"},
-                    {"version", 1},
-                    {"world", id_text(report.world)},
-                    {"passed", report.passed()},
-                    {"checks", array_of(report.checks)},
-                    {"figures",
-                     {{"cut", figures.cut},
-                      {"fill", figures.fill},
-                      {"footprint", figures.footprint},
-                      {"network", summary_of(figures)},
-                      {"water", figures.water ? json_of(*figures.water) : Json()},
-                      {"floods", figures.floods ? flood_rises_json(*figures.floods) : Json()},
-                      {"rivers", array_of(figures.rivers)},
-                      {"lakes", array_of(figures.lakes)},
-                      {"junctions", array_of(figures.network.junctions)},
-                      {"mouths", array_of(figures.network.mouths)}}},
-                    {"notices", report.notices}};
+              {"version", 1},
+              {"world", id_text(report.world)},
+              {"passed", report.passed()},
+              {"checks", array_of(report.checks)},
+              {"figures",
+               {{"cut", figures.cut},
+                {"fill", figures.fill},
+                {"footprint", figures.footprint},
+                {"network", summary_of(figures)},
+                {"water", figures.water ? json_of(*figures.water) : Json()},
+                {"floods", figures.floods ? flood_rises_json(*figures.floods) : Json()},
+                {"rivers", array_of(figures.rivers)},
+                {"lakes", array_of(figures.lakes)},
+                {"junctions", array_of(figures.network.junctions)},
+                {"mouths", array_of(figures.network.mouths)}}},
+              {"notices", report.notices}};
     if (figures.planet) {
         json["figures"] = {{"planet", json_of(*figures.planet)}};
     }
