@@ -11,7 +11,6 @@
 #include "options.hpp"
 
 namespace headwater::cli {
-std::vector<Command> query_commands();
 namespace {
 
 constexpr int most_threads = 1024;

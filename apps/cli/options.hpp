@@ -29,6 +29,7 @@ Job job_of(CLI::App& command) {
 
 [[nodiscard]] std::vector<Command> gate_commands();
 [[nodiscard]] std::vector<Command> flood_commands();
+[[nodiscard]] std::vector<Command> query_commands();
 [[nodiscard]] std::vector<Command> terraform_commands();
 
 /// Unlike `CLI::Range`, it refuses "nan".

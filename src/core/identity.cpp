@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <charconv>
+#include <memory>
 
 #include "core/hashed_memo.hpp"
 #include "headwater/error.hpp"
@@ -75,8 +76,9 @@ std::string id_text(std::uint64_t id) { return fmt::format("{:016x}", id); }
 std::optional<std::uint64_t> id_from_text(std::string_view text) {
     constexpr std::size_t digits = 16;
     std::uint64_t id = 0;
-    const char* end = text.data() + text.size();
-    const bool read = text.size() == digits && std::from_chars(text.data(), end, id, 16).ptr == end;
+    const char* first = std::to_address(text.begin());
+    const char* end = std::to_address(text.end());
+    const bool read = text.size() == digits && std::from_chars(first, end, id, 16).ptr == end;
     return read ? std::optional(id) : std::nullopt;
 }
 
