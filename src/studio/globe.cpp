@@ -6,10 +6,12 @@
 #include <cctype>
 #include <cmath>
 
+#include "bake/folder.hpp"
 #include "headwater/identity.hpp"
 #include "headwater/patch.hpp"
 #include "headwater/planet_folder.hpp"
-#include "planet/continents.hpp"
+#include "io/places/found_places.hpp"
+#include "planet/planet_disks.hpp"
 #include "studio/place_records.hpp"
 
 namespace headwater::studio {
@@ -50,21 +52,72 @@ LatLon rounded_spot(LatLon at) {
 
 } // namespace
 
-Globe::Globe(const Planet& planet, Recipe recipe, std::uint64_t revision)
+Globe::Globe(const Planet& planet, Recipe recipe, std::span<const FoundPlace> places, std::uint64_t revision)
     : planet_(planet), recipe_(std::move(recipe)), revision_(revision), tiles_(planet),
-      description_(json_text(describe())) {}
+      description_(json_text(describe(places))) {}
 
 std::shared_ptr<const Globe> Globe::of_recipe(const Recipe& recipe, std::uint64_t revision, const Context& context) {
-    return std::make_shared<const Globe>(Globe(make_planet(recipe, context), recipe, revision));
+    const Planet planet = make_planet(recipe, context);
+    // A planet keeps its places' points but not their figures. The notices have been given once.
+    const Context quiet{.on_progress = context.on_progress, .cancel = context.cancel};
+    const std::vector<FoundPlace> places = planet.continents().places.empty()
+                                               ? std::vector<FoundPlace>()
+                                               : find_planet_places(planet, read_disks(recipe, quiet), quiet);
+    return std::make_shared<const Globe>(Globe(planet, recipe, places, revision));
 }
 
 std::shared_ptr<const Globe> Globe::of_folder(const std::filesystem::path& folder, const Context& context) {
-    return std::make_shared<const Globe>(Globe(open_planet(folder, context), {}, 1));
+    const Planet planet = open_planet(folder, context);
+    return std::make_shared<const Globe>(Globe(planet, {}, read_found_places(folder / files::places), 1));
 }
 
 JsonValue Globe::surface_point(LatLon at) const {
     const Reading reading = planet_.at(at);
     return {at.latitude, at.longitude, reading.level.value_or(reading.height)};
+}
+
+JsonValue Globe::surface_point(LatLon anchor, Vec2 offset) const {
+    // Back from the stereographic map on which features are laid.
+    const Vec3 up = direction_of(anchor);
+    const Vec3 east = direction_of(LatLon{0, anchor.longitude + 90});
+    const Vec2 half = offset / (2 * planet_.continents().settings.radius);
+    const Vec3 away = up * (1 - dot(half, half)) + east * (2 * half.x) + cross(up, east) * (2 * half.y);
+    return surface_point(lat_lon_of(unit(away)));
+}
+
+JsonValue Globe::place_records(std::span<const FoundPlace> places) const {
+    const auto point = [this](Vec2 lon_lat, Vec2 offset) { return surface_point({lon_lat.y, lon_lat.x}, offset); };
+    JsonValue records = JsonValue::array();
+    for (const FoundPlace& place : places) {
+        records.push_back(disk_place_record(place, point));
+    }
+    return records;
+}
+
+JsonValue Globe::feature_records() const {
+    JsonValue records = JsonValue::array();
+    const auto add = [&](const std::string& name, const char* kind, JsonValue line) {
+        records.push_back({{"name", name}, {"disk", nullptr}, {"kind", kind}, {"line", std::move(line)}});
+    };
+    for (const PlanetFeature& laid : planet_.continents().features) {
+        const Ring outline = outline_of(laid.feature);
+        JsonValue line = JsonValue::array();
+        for (std::size_t i = 0; i <= outline.size(); ++i) {
+            line.push_back(surface_point(lat_lon_of(laid.up), outline[i % outline.size()]));
+        }
+        add(laid.feature.name, std::holds_alternative<Hill>(laid.feature.shape) ? "hill" : "patch", std::move(line));
+    }
+    for (const RiverCourse& course : planet_.continents().courses) {
+        constexpr std::size_t most_points = 200;
+        JsonValue line = JsonValue::array();
+        for (std::size_t i = 0; i < course.drawn; i += course.drawn / most_points + 1) {
+            line.push_back(surface_point(lat_lon_of(course.nodes[i].at)));
+        }
+        if (!line.empty()) {
+            add(course.name, "river", std::move(line));
+        }
+    }
+    return records;
 }
 
 JsonValue Globe::river_records() const {
@@ -84,7 +137,7 @@ JsonValue Globe::river_records() const {
     return records;
 }
 
-JsonValue Globe::describe() const {
+JsonValue Globe::describe(std::span<const FoundPlace> places) const {
     const Continents& continents = planet_.continents();
     const double radius = continents.settings.radius;
     double river_length = 0;
@@ -102,8 +155,8 @@ JsonValue Globe::describe() const {
             {"river_count", planet_.rivers().size()},
             {"river_length", river_length},
             {"rivers", river_records()},
-            {"places", JsonValue::array()},
-            {"features", JsonValue::array()},
+            {"places", place_records(places)},
+            {"features", feature_records()},
             {"patch", std::move(patch)}};
 }
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <span>
 #include <string>
 
 #include "headwater/live.hpp"
@@ -30,10 +31,14 @@ class Globe {
     [[nodiscard]] LiveState patch(LatLon at, const Context& context) const;
 
   private:
-    Globe(const Planet& planet, Recipe recipe, std::uint64_t revision);
+    Globe(const Planet& planet, Recipe recipe, std::span<const FoundPlace> places, std::uint64_t revision);
 
-    [[nodiscard]] JsonValue describe() const;
+    [[nodiscard]] JsonValue describe(std::span<const FoundPlace> places) const;
     [[nodiscard]] JsonValue surface_point(LatLon at) const;
+    /// `offset` is metres east and north of the anchor.
+    [[nodiscard]] JsonValue surface_point(LatLon anchor, Vec2 offset) const;
+    [[nodiscard]] JsonValue place_records(std::span<const FoundPlace> places) const;
+    [[nodiscard]] JsonValue feature_records() const;
     [[nodiscard]] JsonValue river_records() const;
     [[nodiscard]] PatchSettings patch_at(LatLon at) const;
 
