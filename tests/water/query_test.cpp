@@ -93,7 +93,11 @@ TEST(WorldQuery, AgreesWithTheMeshAndTheFlowMapFromManyThreads) {
     const Water water = baked.water();
     const WorldQuery query(baked.world);
     std::vector<Vec2> points;
+    std::vector<Station> stepped;
     for (const River& river : baked.world.solution.rivers) {
+        std::ranges::copy_if(river.stations, std::back_inserter(stepped), [](const Station& station) {
+            return station.kind == Kind::rapids || station.kind == Kind::fall;
+        });
         for (std::int64_t i = 0; i < 400; ++i) {
             const Station& station = river.stations[static_cast<std::size_t>(i) % river.stations.size()];
             points.push_back(station.at + Vec2{random_at(1, i, 0), random_at(1, i, 1)} * station.width);
@@ -107,7 +111,8 @@ TEST(WorldQuery, AgreesWithTheMeshAndTheFlowMapFromManyThreads) {
         const std::vector<double> surface = heights_over(water.surface, points[i]);
         const double shown = surface.empty() ? 0 : std::fmax(0, surface.front() - readings[i].height);
         if (shown > 0 || readings[i].level) {
-            (points[i].x < 160 ? on_ledges : elsewhere).push_back(std::abs(shown - readings[i].depth));
+            const auto near = [&](const Station& station) { return distance(station.at, points[i]) < station.width; };
+            (std::ranges::any_of(stepped, near) ? on_ledges : elsewhere).push_back(std::abs(shown - readings[i].depth));
         }
     }
     ASSERT_GT(std::min(on_ledges.size(), elsewhere.size()), 100U);
