@@ -18,6 +18,9 @@ constexpr double least_free_swing = 0.09;
 /// A bend of this radius, in gauges, has the deepest pool and the widest bar.
 constexpr double full_bend_radius = 7;
 
+/// An arc counts up to this many corridors away, where it may still be nearer than one with a wider corridor.
+constexpr double corridor_margin = 1.4;
+
 /// The streams of random values that one river draws on.
 enum class Chance : std::uint8_t { length, swing, sharpness, drift, left_bank, right_bank };
 
@@ -30,7 +33,23 @@ Vec2 point_on(const std::array<Vec2, 4>& bend, double t) {
     return mix(mix(mix(bend[0], bend[1], t), middle, t), mix(middle, mix(bend[2], bend[3], t), t), t);
 }
 
-double corridor_for(double width) { return 1.6 * width + 10; }
+double corridor_for(double width) { return 1.7 * width + 10; }
+
+/// The share of its half width by which a bank juts or recedes between the control points.
+double raggedness(const ChannelPoint& point, std::uint64_t seed, Chance side) {
+    // In metres. A patch's stations could not follow anything shorter.
+    constexpr double shortest_bay = 20;
+    double share = 0;
+    double gauges = 1;
+    double size = 0.1;
+    for (int octave = 4; octave < 8 && gauges * point.width() > shortest_bay; ++octave) {
+        share += size * smoothstep(shortest_bay, 2 * shortest_bay, gauges * point.width()) *
+                 wobble(seed, side, point.along / gauges, octave);
+        gauges *= 0.4;
+        size *= 0.48;
+    }
+    return share;
+}
 
 /// `outer` is from -1 on the inside of a full bend to 1 on its outside.
 HalfSection half_of(const Knot& knot, double outer, std::uint64_t seed, Chance side) {
@@ -73,27 +92,20 @@ void ChannelPoint::add(const ChannelPoint& other, double weight) {
 }
 
 std::optional<BesideChannel> locate(std::span<const ChannelArc* const> arcs, Vec3 position, Vec3 up) {
-    // The chords tell which few arcs need a closer look.
-    double limit = std::numeric_limits<double>::infinity();
-    bool in_reach = false;
-    for (const ChannelArc* arc : arcs) {
-        const Arc::Bounds bounds = arc->shape.bounds(position, 0);
-        limit = std::min(limit, bounds.most);
-        in_reach = in_reach || bounds.least < arc->corridor;
-    }
-    if (!in_reach) {
-        return std::nullopt;
-    }
     const ChannelArc* nearest = arcs.front();
     Arc::Foot best{.distance = std::numeric_limits<double>::infinity()};
     for (const ChannelArc* arc : arcs) {
-        if (arc->shape.bounds(position, 0).least > limit) {
+        // The chord tells quickly that most arcs are too far off.
+        if (arc->shape.bounds(position, 0).least > std::min(best.distance, corridor_margin * arc->corridor)) {
             continue;
         }
         if (const Arc::Foot foot = arc->shape.foot(position, up); foot.distance < best.distance) {
             best = foot;
             nearest = arc;
         }
+    }
+    if (best.distance >= nearest->corridor) {
+        return std::nullopt;
     }
     BesideChannel beside{
         .foot = nearest->controls.at(best.t), .heading = unit(nearest->shape.tangent(best.t)), .offset = best.distance};
@@ -102,7 +114,13 @@ std::optional<BesideChannel> locate(std::span<const ChannelArc* const> arcs, Vec
     }
     // Round the end of a river, its two halves merge.
     const double leftward = dot(unit(best.gap), cross(up, beside.heading));
-    beside.half = mix(beside.foot.halves[1], beside.foot.halves[0], smoothstep(-0.4, 0.4, leftward));
+    const double left = smoothstep(-0.4, 0.4, leftward);
+    beside.half = mix(beside.foot.halves[1], beside.foot.halves[0], left);
+    const double on_left = left > 0 ? raggedness(beside.foot, nearest->seed, Chance::left_bank) : 0;
+    const double on_right = left < 1 ? raggedness(beside.foot, nearest->seed, Chance::right_bank) : 0;
+    // The bed's middle stays smooth.
+    beside.half.half_width *=
+        1 + mix(on_right, on_left, left) * smoothstep(0.2, 0.85, beside.offset / beside.half.half_width);
     return beside;
 }
 
@@ -134,7 +152,7 @@ Channel::Inflection Channel::inflection(std::size_t number) const {
     const std::uint64_t seed = valley_->seed;
     const auto place = static_cast<double>(number);
     // Neighbouring swings must be alike, or the bend between them would have a tight corner.
-    const double free = mix(least_free_swing, fullest_swing, 0.6 + 0.4 * wobble(seed, Chance::swing, place / 2.7));
+    const double free = mix(least_free_swing, fullest_swing, 0.55 + 0.5 * wobble(seed, Chance::swing, place / 3.2));
     const double swing = std::min(knot.swing, free) * (0.92 + 0.08 * wobble(seed, Chance::sharpness, place));
     const auto drift = [&](double at) { return knot.drift * wobble(seed, Chance::drift, at / 5); };
     const double course = turns_of({2 * pitch_, drift(place + 1) - drift(place - 1)});
@@ -239,7 +257,7 @@ void Channel::draw(Piece& piece, std::size_t number) const {
         const Controls<ChannelPoint> controls{std::span<const ChannelPoint>(piece.points).subspan(i).first<3>(),
                                               first + i == 0, first + i + 1 == arc_count()};
         piece.arcs.push_back({first + i, controls, Arc(controls),
-                              std::ranges::max(controls.points, {}, &ChannelPoint::corridor).corridor});
+                              std::ranges::max(controls.points, {}, &ChannelPoint::corridor).corridor, valley_->seed});
     }
 }
 
@@ -257,8 +275,7 @@ void Channel::gather(double from, double to, const Ball& ball, std::vector<const
             draw(own, number);
         }
         for (const ChannelArc& arc : own.arcs) {
-            // The margin takes in a nearer arc whose corridor is narrower.
-            if (arc.shape.bounds(ball.centre, ball.radius).least < 1.4 * arc.corridor) {
+            if (arc.shape.bounds(ball.centre, ball.radius).least <= corridor_margin * arc.corridor) {
                 arcs.push_back(&arc);
             }
         }

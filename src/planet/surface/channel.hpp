@@ -52,7 +52,8 @@ struct ChannelArc {
     std::size_t number = 0; ///< From the source.
     Controls<ChannelPoint> controls;
     Arc shape;
-    double corridor = 0; ///< The widest on it.
+    double corridor = 0;    ///< The widest on it.
+    std::uint64_t seed = 0; ///< Its river's.
 };
 
 /// Where a position lies from a channel.

@@ -18,7 +18,7 @@ constexpr double least_fall = 1e-6;
 constexpr double steepest_fall = 0.12;
 /// The most metres that a river falls along one of its widths, and the most near a junction.
 constexpr double most_drop = 6;
-constexpr double most_drop_at_junction = 1;
+constexpr double most_drop_at_junction = 0.3;
 /// In metres a second. A channel that would need more is deepened instead.
 constexpr double fastest_mean_flow = 4;
 /// The share of the way to another river that a meander may take.
@@ -126,7 +126,7 @@ void bound_slopes(Valley& valley, const Terrace& land, const Outfall& outfall) {
         for (const Join& join : valley.joins) {
             from_junction = std::min(from_junction, std::abs(join.along - knots[i].along));
         }
-        const double drop = mix(most_drop_at_junction, most_drop, smoothstep(10, 25, from_junction));
+        const double drop = mix(most_drop_at_junction, most_drop, smoothstep(6, 18, from_junction));
         double least = least_fall;
         double most = std::min(steepest_fall, drop / knots[i].width);
         if (valley.trunk) {
@@ -157,6 +157,16 @@ void fit_depths(Valley& valley, const Terrace& land) {
         // A winding channel meets the plain's level a little up and down the valley.
         knot.bank =
             std::clamp(0.7 * (land.lowest[i] - knot.level), 0.4, bank_for(knot.depth)) + knot.slope * knot.width;
+    }
+}
+
+/// In the sea, the flow spreads and the channel shoals to a bar.
+void shoal(Valley& valley, const Terrace& land) {
+    for (std::size_t i = 0; i < valley.knots.size(); ++i) {
+        Knot& knot = valley.knots[i];
+        const double left = mix(0.05, 1, smoothstep(0, 3 * knot.width, land.metres.back() - land.metres[i]));
+        knot.depth *= left;
+        knot.flow *= left;
     }
 }
 
@@ -268,14 +278,18 @@ void grade_valleys(std::span<Valley> valleys, const Continents& continents, cons
     }
     from_trunks_up(valleys, context, [&](std::size_t river) {
         Valley& valley = valleys[river];
+        const bool reaches_sea = continents.courses[river].mouth.into == Mouth::Into::sea;
         Outfall outfall;
         if (valley.trunk) {
             outfall = outfall_in(valleys[*valley.trunk], valley);
-        } else if (continents.courses[river].mouth.into != Mouth::Into::sea) {
+        } else if (!reaches_sea) {
             outfall.level = valley.knots.back().level;
         }
         bound_slopes(valley, lands[river], outfall);
         fit_depths(valley, lands[river]);
+        if (reaches_sea) {
+            shoal(valley, lands[river]);
+        }
     });
 
     const BallTree index = index_of(valleys, [](const Knot& knot) { return 2 * knot.width; });

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 #include <map>
@@ -83,6 +84,48 @@ void widen_bends(std::vector<Knot>& knots) {
     }
 }
 
+/// How a tributary's node lies from its trunk.
+struct Approach {
+    Vec3 from;
+    double along = 0;
+    double distance = std::numeric_limits<double>::infinity();
+    double widths = 0; ///< Of both rivers together.
+    bool from_left = false;
+};
+
+Approach approach_from(const Knot& node, const Valley& trunk) {
+    Approach nearest;
+    for (std::size_t i = 0; i < trunk.arcs(); ++i) {
+        const Controls<Knot> controls = trunk.controls(i);
+        const Arc arc(controls);
+        if (arc.bounds(node.at, 0).least > nearest.distance) {
+            continue;
+        }
+        if (const Arc::Foot foot = arc.foot(node.at, unit(node.at)); foot.distance < nearest.distance) {
+            nearest = {node.at, controls.value(&Knot::along, foot.t), foot.distance,
+                       node.width + controls.value(&Knot::width, foot.t),
+                       dot(foot.gap, cross(node.at, arc.tangent(foot.t))) > 0};
+        }
+    }
+    return nearest;
+}
+
+/// Where a tributary would best join: a little downstream, but not round a bend that turns away from it.
+double best_junction(const Approach& approach, const Valley& trunk) {
+    constexpr int steps = 7;
+    constexpr double least_sine = 0.7;
+    double along = approach.along;
+    for (int step = 0; step < steps; ++step) {
+        const auto [knot, heading] = trunk.place_at(along + approach.distance / 10);
+        if (dot(unit(approach.from - knot.at), left_at(knot.at, heading)) * (approach.from_left ? 1 : -1) <
+            least_sine) {
+            break;
+        }
+        along = knot.along;
+    }
+    return along;
+}
+
 class ValleyLayer {
   public:
     explicit ValleyLayer(const Continents& continents)
@@ -152,6 +195,7 @@ class ValleyLayer {
             }
             knots[i] = own;
         }
+        ease_towards_neighbours(knots, std::vector(knots.size(), 0.5));
         return knots;
     }
 
@@ -174,7 +218,6 @@ class ValleyLayer {
     [[nodiscard]] Valley guide_for(std::size_t river) {
         const Valley& valley = valleys_[river];
         std::vector<Knot> nodes = valley.trunk ? std::move(nodes_[river]) : nodes_of(river);
-        ease_towards_neighbours(nodes, std::vector(nodes.size(), 0.5));
         if (valley.trunk) {
             lead_into_trunk(nodes, valleys_[*valley.trunk], valley.joins_at);
         }
@@ -221,32 +264,48 @@ class ValleyLayer {
         return sea;
     }
 
-    /// Picks where a tributary joins, in metres along the guide, and leaves it the nodes that keep clear of the trunk.
-    [[nodiscard]] double plan_junction(const Valley& guide, double end, std::size_t tributary) {
+    /// Leaves a tributary the nodes that keep clear of its trunk.
+    [[nodiscard]] Approach approach_of(const Valley& guide, std::size_t tributary) {
+        constexpr std::size_t nodes_at_risk = 8;
         std::vector<Knot>& nodes = nodes_[tributary] = nodes_of(tributary);
-        const double clear = 0.4 * std::min(cell_, length(nodes.back().at - nodes[nodes.size() - 2].at));
-        Arc::Foot nearest;
-        Knot foot;
-        do { // NOLINT(*-avoid-do-while)
-            nodes.pop_back();
-            nearest.distance = std::numeric_limits<double>::infinity();
-            for (std::size_t i = 0; i < guide.arcs(); ++i) {
-                const Arc arc(guide.controls(i));
-                if (arc.bounds(nodes.back().at, 0).least < nearest.distance) {
-                    if (const Arc::Foot own = arc.foot(nodes.back().at, unit(nodes.back().at));
-                        own.distance < nearest.distance) {
-                        nearest = own;
-                        foot = guide.controls(i).at(own.t);
-                    }
-                }
+        const Knot last = nodes.back();
+        const auto& course = continents_->courses[tributary].nodes;
+        const double clear = 0.35 * std::min(cell_, radius_ * length(course.back().at - course[course.size() - 2].at));
+        std::size_t kept = nodes.size() - std::min(nodes.size() - 1, nodes_at_risk);
+        Approach approach = approach_from(nodes[kept - 1], guide);
+        for (; kept + 1 < nodes.size(); ++kept) {
+            const Approach next = approach_from(nodes[kept], guide);
+            if (next.distance < clear + 1.5 * next.widths) {
+                break;
             }
-        } while (nodes.size() > 1 && nearest.distance < clear + 2 * (foot.width + nodes.back().width));
-        const double along = foot.along + 0.7 * nearest.distance;
-        // Junctions that would lie past an end keep their order just inside it.
+            approach = next;
+        }
+        nodes.resize(kept);
+        nodes.back().own_discharge = last.own_discharge;
+        nodes.back().own_catchment = last.own_catchment;
+        return approach;
+    }
+
+    /// Picks where each tributary joins, in metres along the guide, and sorts them.
+    void plan_junctions(std::vector<Join>& joins, const Valley& guide, double end) {
+        std::vector<std::pair<Approach, Join*>> approaches;
+        approaches.reserve(joins.size());
+        for (Join& join : joins) {
+            approaches.emplace_back(approach_of(guide, join.tributary), &join);
+        }
+        std::ranges::stable_sort(approaches, std::greater{}, [](const auto& entry) { return entry.first.along; });
+        // From the mouth up, each keeps out of the way of the last on its side.
+        const double last = end - std::min(estuary_length * guide.knots.back().width, end / 4);
         const double first = std::min(spring_length * guide.knots[0].width, end / 2);
-        const double last = end - std::min(estuary_length * foot.width, end / 4);
-        const double inside = std::clamp(along, first, last);
-        return inside + 0.8 * (end - last) * (along - inside) / (std::abs(along - inside) + cell_);
+        std::array limits{last, last - (last - first) / 2 * std::min(1.0, 10 * guide.knots.back().width / end)};
+        for (const auto& [approach, join] : approaches) {
+            double& limit = limits[approach.from_left ? 0 : 1];
+            const double along = std::min(best_junction(approach, guide), limit);
+            limit = std::min(along - 4 * approach.widths, approach.along + 0.2 * approach.distance);
+            // Those that would lie too near the source keep their order just below it.
+            join->along = along >= first ? along : first * mix(0.3, 1, cell_ / (cell_ + first - along));
+        }
+        std::ranges::stable_sort(joins, {}, &Join::along);
     }
 
     /// Metres along the guide to each knot. They are close together near the ends and the junctions.
@@ -290,11 +349,14 @@ class ValleyLayer {
             const double trunk = valleys_[*valley.trunk].place_at(valley.joins_at).knot.width;
             width = std::min(width, trunk + funnel * (end - knot.along));
         } else if (continents_->courses[river].mouth.into == Mouth::Into::sea) {
-            const double seaward = std::max(0.0, 1 - (end - knot.along) / ((estuary_length + run_out_to_sea) * width));
+            const double seaward = std::max(0.0, 1 - ((end - knot.along) / width - run_out_to_sea) / estuary_length);
             width *= mix(1, SolveSettings{}.mouth_flare, square(seaward));
         }
         knot.width = within_limits(width);
-        knot.gauge = gauge_at(knot.at, knot.width);
+        // Some reaches have longer bends than others.
+        const double stretch = 1 + 0.7 * smoothstep(-0.3, 0.9, noise(valley.seed, {knot.along, cell_}, 0.8 * cell_));
+        knot.gauge =
+            gauge_at(knot.at, knot.width) * mix(stretch, 1, smoothstep(0.02 * cell_, 0.06 * cell_, knot.width));
         // The widest rivers take their bends from the valley alone.
         knot.swing = least_swing * smoothstep(0.12 * cell_, 0.04 * cell_, knot.width);
     }
@@ -306,10 +368,7 @@ class ValleyLayer {
         if (continents_->courses[river].mouth.into == Mouth::Into::sea) {
             end = std::min(end, shore_on(guide) + run_out_to_sea * guide.knots.back().width);
         }
-        for (Join& join : valley.joins) {
-            join.along = plan_junction(guide, end, join.tributary);
-        }
-        std::ranges::stable_sort(valley.joins, {}, &Join::along);
+        plan_junctions(valley.joins, guide, end);
 
         const std::vector<double> metres = knot_places(guide, end, valley.joins);
         const double spring = std::min(spring_length * guide.knots[0].width, end / 2);
@@ -327,21 +386,7 @@ class ValleyLayer {
         }
         for (Join& join : valley.joins) {
             join.along = valleys_[join.tributary].joins_at = interpolate(gauges, metres, join.along);
-            // Its last own node may have been dropped, and with it some of its flow.
-            Knot& last = nodes_[join.tributary].back();
-            last.own_discharge =
-                std::max(last.own_discharge, join.discharge - joined(join.tributary, &Join::discharge));
-            last.own_catchment =
-                std::max(last.own_catchment, join.catchment - joined(join.tributary, &Join::catchment));
         }
-    }
-
-    [[nodiscard]] double joined(std::size_t river, double Join::* figure) const {
-        double sum = 0;
-        for (const Join& join : valleys_[river].joins) {
-            sum += join.*figure;
-        }
-        return sum;
     }
 
     const Continents* continents_;

@@ -100,7 +100,7 @@ class RiverClipper {
                                  std::span<const ChannelArc* const> arcs) const {
         const auto [x, y] = frame_->axes(station.at);
         double metres = half_width / length(x * outward.x + y * outward.y);
-        for (int step = 0; step < 4; ++step) {
+        for (int step = 0; step < 6; ++step) {
             const Vec3 up = frame_->direction(station.at + outward * metres);
             if (const auto beside = locate(arcs, up * radius_, up)) {
                 // Where the way leads downstream, the station's level meets the bank higher up.

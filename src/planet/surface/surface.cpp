@@ -18,6 +18,25 @@ constexpr std::size_t longest_batch = 64;
 /// So they change smoothly where two are equally near.
 constexpr double blended_arcs = 1.1;
 
+/// Drops the arcs that another beats all over a ball.
+void keep_nearest(std::vector<const ChannelArc*>& arcs, const Ball& ball) {
+    double limit = std::numeric_limits<double>::infinity();
+    for (const ChannelArc* arc : arcs) {
+        limit = std::min(limit, arc->shape.bounds(ball.centre, ball.radius).most);
+    }
+    std::erase_if(arcs,
+                  [&](const ChannelArc* arc) { return arc->shape.bounds(ball.centre, ball.radius).least > limit; });
+}
+
+/// What a river's former courses leave on its plain, in heights of its bank: a silted channel along one contour of a
+/// noise, and ridges and swales along those on one side of it.
+double old_bends(double smooth, double rough) {
+    const double noise = smooth + 0.04 * rough;
+    const double scrolls = smoothstep(0.03, 0.08, noise) * smoothstep(0.45, 0.1, noise);
+    return 0.2 * scrolls * (1 + 2 * rough) * sine_of_turns(noise * (14 + 12 * noise)) -
+           0.85 * smoothstep(0.055, 0.01, std::abs(noise));
+}
+
 } // namespace
 
 SurfaceSampler::SurfaceSampler(const PlanetSurface& surface)
@@ -71,7 +90,7 @@ std::span<const SurfaceSampler::NearChannel> SurfaceSampler::channels_in(const B
     return near_channels_;
 }
 
-std::optional<SurfaceSampler::Floor> SurfaceSampler::floor_of(const NearValley& valley, Vec3 up, double roughness) {
+std::optional<SurfaceSampler::Floor> SurfaceSampler::floor_of(const NearValley& valley, Vec3 up, Grain grain) {
     feet_.clear();
     double nearest = 1; // In reaches.
     for (const NearArc& arc : valley.arcs) {
@@ -113,19 +132,21 @@ std::optional<SurfaceSampler::Floor> SurfaceSampler::floor_of(const NearValley& 
 
     // The sides have spurs and hollows, and the plain rises a little towards them.
     double climbed = std::clamp((from_middle - knot.plain) / (knot.reach - knot.plain), 0.0, 1.0);
-    const double bias = square(1 + 0.6 * roughness) / square(1 - 0.6 * roughness);
+    const double bias = square((1 + 0.75 * grain.rough) / (1 - 0.75 * grain.rough));
     climbed = climbed * bias / (1 + climbed * (bias - 1));
     const double side = mix(smoothstep(0, 1, climbed), climbed * (2 - climbed), smoothstep(0, 0.2, climbed) * 0.7);
     const double outward = std::min(1.0, from_middle / knot.plain);
-    const double height = std::max(0.0, knot.level) + knot.bank * (0.9 + 0.3 * roughness + 0.3 * square(outward));
+    const double banks = 0.9 + 0.4 * grain.rough + 0.3 * square(outward) +
+                         (1 - knot.follow) * smoothstep(1, 0.6, outward) * old_bends(grain.smooth, grain.rough);
+    const double height = std::max(0.0, knot.level) + knot.bank * std::max(banks, 0.25);
     return Floor{height, side, embanked_at(knot.level), square((1 - side) / square(from_middle + knot.width))};
 }
 
 /// Every valley cuts. Where the land is lower than a floor, the nearest has the greatest say in filling it.
-double SurfaceSampler::with_valleys(double height, Vec3 up, double roughness) {
+double SurfaceSampler::with_valleys(double height, Vec3 up, Grain grain) {
     floors_.clear();
     for (const NearValley& valley : near_valleys_) {
-        if (const auto floor = floor_of(valley, up, roughness)) {
+        if (const auto floor = floor_of(valley, up, grain)) {
             height = std::min(height, mix(floor->height, height, floor->side));
             floors_.push_back(*floor);
         }
@@ -172,8 +193,10 @@ void SurfaceSampler::sample(std::span<const Vec3> directions, std::span<float> h
     continents.ground_at(directions, heights);
     std::ranges::copy(heights.first(uncarved.size()), uncarved.begin());
     const Fractal spurs{stir(continents.seed, 23), 0.8 * relief_size(continents.settings) / radius_, 5, 0.5F};
+    const Fractal bends{stir(continents.seed, 24), 3 * spurs.size, 2, 0.25F};
     const double batch_radius = mean_cell(1, continents.size) / 100;
-    std::array<float, longest_batch> roughness{};
+    std::array<float, longest_batch> rough{};
+    std::array<float, longest_batch> smooth{};
     for (std::size_t first = 0, count = 0; first < directions.size(); first += count) {
         double spread = 0;
         for (count = 1; count < longest_batch && first + count < directions.size(); ++count) {
@@ -183,13 +206,19 @@ void SurfaceSampler::sample(std::span<const Vec3> directions, std::span<float> h
             }
             spread = std::max(spread, gap);
         }
-        look_round({directions[first] * radius_, spread * radius_});
+        const Ball ball{directions[first] * radius_, spread * radius_};
+        look_round(ball);
         if (near_valleys_.empty() && near_channels_.empty()) {
             continue;
         }
-        sample_noise(spurs, directions.subspan(first, count), std::span(roughness).first(count));
+        for (NearChannel& channel : near_channels_) {
+            keep_nearest(channel.arcs, ball);
+        }
+        sample_noise(spurs, directions.subspan(first, count), std::span(rough).first(count));
+        sample_noise(bends, directions.subspan(first, count), std::span(smooth).first(count));
         for (std::size_t i = first; i < first + count; ++i) {
-            const auto ground = static_cast<float>(with_valleys(heights[i], directions[i], roughness[i - first]));
+            const auto ground =
+                static_cast<float>(with_valleys(heights[i], directions[i], {rough[i - first], smooth[i - first]}));
             heights[i] = static_cast<float>(with_channels(ground, directions[i]));
             if (!uncarved.empty()) {
                 uncarved[i] = ground;

@@ -44,6 +44,11 @@ class SurfaceSampler {
         Channel* channel = nullptr;
         std::vector<NearArc> arcs;
     };
+    /// Two noises, from -1 to 1.
+    struct Grain {
+        double rough = 0;
+        double smooth = 0;
+    };
     /// What one valley would make of one place.
     struct Floor {
         double height = 0;
@@ -54,8 +59,8 @@ class SurfaceSampler {
 
     void look_round(const Ball& ball);
     void add_valley(std::span<const ValleyArc> names, const Ball& ball);
-    [[nodiscard]] std::optional<Floor> floor_of(const NearValley& valley, Vec3 up, double roughness);
-    [[nodiscard]] double with_valleys(double height, Vec3 up, double roughness);
+    [[nodiscard]] std::optional<Floor> floor_of(const NearValley& valley, Vec3 up, Grain grain);
+    [[nodiscard]] double with_valleys(double height, Vec3 up, Grain grain);
     [[nodiscard]] double with_channels(double height, Vec3 up) const;
 
     const PlanetSurface* surface_;
