@@ -10,13 +10,12 @@
 #include "core/angles.hpp"
 #include "headwater/identity.hpp"
 #include "headwater/patch.hpp"
+#include "headwater/planet_folder.hpp"
 #include "headwater/verify.hpp"
 #include "io/geotiff.hpp"
 #include "planet/continents.hpp"
 
 namespace headwater {
-
-std::uint64_t world_id(const Planet& planet);
 
 namespace {
 
