@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <functional>
 #include <limits>
 #include <map>
 #include <string_view>
@@ -55,11 +56,44 @@ Valley measured(std::vector<Knot> knots) {
     return line;
 }
 
-void ease_towards_neighbours(std::vector<Knot>& knots, std::span<const double> shares) {
+/// About how far apart a measured line's knots are, this many metres along it. A disk's river has closer ones.
+double spacing_at(const Valley& line, double along) {
+    const auto& knots = line.knots;
+    const auto shorter_side = [&](std::size_t i) {
+        const std::size_t inner = std::clamp<std::size_t>(i, 1, knots.size() - 2);
+        return std::min(knots[inner].along - knots[inner - 1].along, knots[inner + 1].along - knots[inner].along);
+    };
+    const auto next = std::ranges::upper_bound(knots.begin() + 1, knots.end() - 1, along, {}, &Knot::along);
+    const auto i = static_cast<std::size_t>(next - knots.begin());
+    return mix(shorter_side(i - 1), shorter_side(i), (along - knots[i - 1].along) / (next->along - knots[i - 1].along));
+}
+
+/// Five or more places from 0 to `end`, each at most `step_from` the one before.
+std::vector<double> places_up_to(double end, const std::function<double(double)>& step_from) {
+    std::vector<double> places{0};
+    std::vector<double> counts{0};
+    while (places.back() < end) {
+        places.push_back(places.back() + std::min(end / 4, step_from(places.back())));
+        counts.push_back(counts.back() + 1);
+    }
+    // The steps shrink a little, so that the last place is at the end.
+    const double total = interpolate(counts, places, end);
+    std::vector<double> fitted(places.size());
+    for (std::size_t i = 0; i < places.size(); ++i) {
+        fitted[i] = interpolate(places, counts, total * counts[i] / counts.back());
+    }
+    fitted.back() = end;
+    return fitted;
+}
+
+/// Takes the steps of the grid out of a course. Its nodes may be very unevenly spaced, so each moves only sideways.
+void round_corners(std::vector<Knot>& knots) {
     Vec3 before = knots[0].at;
     for (std::size_t i = 1; i + 1 < knots.size(); ++i) {
         const Vec3 own = knots[i].at;
-        knots[i].at = unit(own + ((before + knots[i + 1].at) * 0.5 - own) * shares[i]) * length(own);
+        const Vec3 after = knots[i + 1].at;
+        const double share = length(own - before) / (length(own - before) + length(after - own));
+        knots[i].at = unit(own + before + (after - before) * share) * length(own);
         before = own;
     }
 }
@@ -80,7 +114,10 @@ void widen_bends(std::vector<Knot>& knots) {
         if (std::ranges::max(shares) == 0) {
             return;
         }
-        ease_towards_neighbours(knots, shares);
+        for (std::size_t i = 1; i + 1 < knots.size(); ++i) {
+            const Vec3 own = knots[i].at;
+            knots[i].at = unit(own + ((knots[i - 1].at + knots[i + 1].at) * 0.5 - own) * shares[i]) * length(own);
+        }
     }
 }
 
@@ -195,7 +232,7 @@ class ValleyLayer {
             }
             knots[i] = own;
         }
-        ease_towards_neighbours(knots, std::vector(knots.size(), 0.5));
+        round_corners(knots);
         return knots;
     }
 
@@ -222,22 +259,20 @@ class ValleyLayer {
             lead_into_trunk(nodes, valleys_[*valley.trunk], valley.joins_at);
         }
         const Valley through = measured(std::move(nodes));
-        const double metres = through.knots.back().along;
-        const double node_step = metres / static_cast<double>(through.knots.size() - 1);
         // What a disk drew is followed closely.
         const std::size_t drawn = std::min(continents_->courses[river].drawn, through.knots.size());
-        const double finest = drawn > 0 ? std::min(node_step, through.knots[1].along) : node_step;
-        const double free_from = drawn > 0 ? through.knots[drawn - 1].along : -node_step;
-        const double spacing = std::max(finest / 3, through.knots[drawn > 0 ? drawn - 1 : through.knots.size() - 1].width);
-        const int steps = std::max(4, static_cast<int>(metres / spacing));
+        const double free_from = drawn > 0 ? through.knots[drawn - 1].along : -cell_;
+        const std::vector<double> places = places_up_to(through.knots.back().along, [&](double along) {
+            return std::max(spacing_at(through, along) / 3, through.place_at(along).knot.width);
+        });
         std::vector<Knot> knots;
-        knots.reserve(static_cast<std::size_t>(steps) + 1);
-        for (int i = 0; i <= steps; ++i) {
-            const double along = metres * i / steps;
+        knots.reserve(places.size());
+        for (const double along : places) {
             auto [knot, heading] = through.place_at(along);
-            const double wander = 0.13 * node_step * noise(valley.seed, {along, 0}, 0.6 * node_step) *
-                                  smoothstep(0, node_step, along - free_from) *
-                                  smoothstep(0.3, 1.2, (metres - along) / node_step);
+            const auto number = static_cast<double>(knots.size());
+            const double wander = 0.13 * spacing_at(through, along) * noise(valley.seed, {number, 0}, 1.8) *
+                                  smoothstep(0, cell_, along - free_from) *
+                                  smoothstep(3, 7, static_cast<double>(places.size()) - number);
             knot.at = unit(knot.at + left_at(knot.at, heading) * wander) * radius_;
             knot.gauge = gauge_at(knot.at, knot.width);
             knots.push_back(knot);
@@ -311,28 +346,14 @@ class ValleyLayer {
     /// Metres along the guide to each knot. They are close together near the ends and the junctions.
     [[nodiscard]] static std::vector<double> knot_places(const Valley& guide, double end, std::span<const Join> joins) {
         constexpr double growth = 0.3;
-        const double longest =
-            std::min(end / 4, guide.knots.back().along / static_cast<double>(guide.knots.size() - 1));
-        std::vector<double> places{0};
-        std::vector<double> counts{0};
-        auto next = joins.begin();
-        while (places.back() < end) {
-            const double along = places.back();
-            next = std::find_if(next, joins.end(), [&](const Join& join) { return join.along > along; });
+        return places_up_to(end, [&](double along) {
+            const auto next = std::ranges::upper_bound(joins, along, {}, &Join::along);
             const double to_event = std::min(along - (next != joins.begin() ? std::prev(next)->along : 0),
                                              (next != joins.end() ? next->along : end) - along);
-            const double shortest = closest_knots * guide.place_at(along).knot.width;
-            places.push_back(along + std::min(longest, std::max(shortest, growth * to_event)));
-            counts.push_back(counts.back() + 1);
-        }
-        // The steps shrink a little, so that the last knot is at the end.
-        const double total = interpolate(counts, places, end);
-        std::vector<double> fitted(places.size());
-        for (std::size_t i = 0; i < places.size(); ++i) {
-            fitted[i] = interpolate(places, counts, total * counts[i] / counts.back());
-        }
-        fitted.back() = end;
-        return fitted;
+            const double width = guide.place_at(along).knot.width;
+            return std::min(std::max(spacing_at(guide, along), width / 2),
+                            std::max(closest_knots * width, growth * to_event));
+        });
     }
 
     /// `along` and the joins are still in metres.
