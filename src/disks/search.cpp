@@ -177,7 +177,8 @@ class PlaceSearch {
         constexpr double likely_water_in_cells = 256;
         Box area;
         for (const SoughtPlace& place : places_) {
-            if (!place.around || !place.wanted->search) {
+            const std::optional<double> search = place.wanted->search;
+            if (!place.around || !search) {
                 return grid_.local_bounds();
             }
             double margin = likely_water_in_cells * grid_.cell();
@@ -187,8 +188,7 @@ class PlaceSearch {
                     margin = std::max(margin, std::isfinite(metres.high) ? metres.high : metres.low);
                 }
             }
-            const Box box =
-                Box::around(*place.around, *place.wanted->search + place.wanted->radius + margin + grid_.cell());
+            const Box box = Box::around(*place.around, *search + place.wanted->radius + margin + grid_.cell());
             area.include(box.low);
             area.include(box.high);
         }

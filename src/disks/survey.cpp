@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <ranges>
 
 #include "core/corridors.hpp"
 #include "core/maths.hpp"
@@ -20,8 +21,8 @@ double squared_gradient(const Heightmap& ground, int column, int row) {
     const float height = ground.at(column, row);
     const auto steeper = [&](int east, int south) {
         // In this order, `max` passes over NoData.
-        return std::max(std::max(0.0F, std::abs(ground.at(column + east, row + south) - height)),
-                        std::abs(ground.at(column - east, row - south) - height));
+        return std::max({0.0F, std::abs(ground.at(column + east, row + south) - height),
+                         std::abs(ground.at(column - east, row - south) - height)});
     };
     return square(steeper(1, 0) / ground.grid().cell_x) + square(steeper(0, 1) / ground.grid().cell_y);
 }
@@ -66,7 +67,7 @@ std::vector<River> rivers_near(const World& world, const Box& box) {
     std::vector<River> near;
     for (const River& river : world.solution.rivers) {
         const auto first = std::ranges::find_if(river.stations, bears);
-        const auto end = std::find_if(river.stations.rbegin(), river.stations.rend(), bears).base();
+        const auto end = std::ranges::find_if(std::views::reverse(river.stations), bears).base();
         if (end - first > 1) {
             River& part = near.emplace_back();
             part.name = river.name;

@@ -313,7 +313,7 @@ TEST(DiskPlaces, MoveAnEarlierOneForALaterOneOnAnyNumberOfThreads) {
 
 TEST(DiskPlaces, FailWithTheRequirementAndTheNearestMiss) {
     const World world = dry_world(tilted_plain);
-    const auto finding = [&](std::vector<WantedPlace> places) {
+    const auto finding = [&](const std::vector<WantedPlace>& places) {
         return [&world, places] { sites_for(world, places); };
     };
     expect_refusal(finding({{"inn", 10, Vec2{0, 50}, {}, {{Of::height, "", {.low = 125}}}, 9}}),

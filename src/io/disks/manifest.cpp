@@ -64,7 +64,7 @@ std::string plain_text(const Field& field, std::size_t longest, bool has_lines =
         field.refuse(fmt::format("the text is over the limit of {} bytes. Shorten it.", longest));
     }
     if (std::ranges::any_of(text, [&](unsigned char letter) {
-            return (letter < ' ' || letter == 127) && !(has_lines && (letter == '\n' || letter == '\t'));
+            return (letter < ' ' || letter == 127) && (!has_lines || (letter != '\n' && letter != '\t'));
         })) {
         field.refuse("the text holds a control character, such as a line break. Remove it.");
     }

@@ -106,7 +106,7 @@ std::vector<fs::path> files_in_disk(const Field& field) {
     return files;
 }
 
-SealedRaster::SealedRaster(const fs::path& file) : file_(file) {
+SealedRaster::SealedRaster(fs::path file) : file_(std::move(file)) {
     static std::atomic<std::uint64_t> made;
     folder_ = fmt::format("/vsimem/headwater-disk-{}", ++made);
 }

@@ -20,7 +20,7 @@ namespace headwater {
 /// format names no other file. So GDAL can find no overview, mask or source to follow.
 class SealedRaster {
   public:
-    explicit SealedRaster(const std::filesystem::path& file);
+    explicit SealedRaster(std::filesystem::path file);
     SealedRaster(const SealedRaster&) = delete;
     SealedRaster(SealedRaster&&) = delete;
     SealedRaster& operator=(const SealedRaster&) = delete;
