@@ -196,7 +196,7 @@ TEST(PlanetRivers, EndOnTheirTrunksAtTheirLevel) {
 TEST(Patches, AgreeWithTheStripAndWithQueries) {
     const Planet& planet = corner_planet();
     const PlanetSettings& settings = planet.continents().settings;
-    const Strip strip = sample_strip(planet);
+    const Strip strip = strip_of(strip_heights(planet), settings);
     const StripScale scale(settings);
     const CubeGrid grid(strip.size);
     int in_channel = 0;
