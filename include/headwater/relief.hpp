@@ -3,7 +3,6 @@
 #include <array>
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <span>
 #include <string_view>
 
@@ -35,15 +34,5 @@ struct ReliefSettings {
 /// Seeded, eroded land, with a valley along each sketch that falls from its first point to its last.
 [[nodiscard]] std::unique_ptr<Ground> generate_relief(const ReliefSettings& settings, std::uint64_t seed,
                                                       std::span<const Sketch> sketches, const Context& context = {});
-
-struct WeatheringSettings {
-    double depth = 0; ///< The most metres that erosion takes away, 0 to 1,000.
-    std::uint64_t seed = 0;
-    std::optional<double> sea_level; ///< Nothing is eroded under it.
-};
-
-/// `ground` with gullies and valleys worn into it. It must outlive the result.
-[[nodiscard]] std::unique_ptr<Ground> weather(const Ground& ground, const WeatheringSettings& settings,
-                                              const Context& context = {});
 
 } // namespace headwater

@@ -122,6 +122,10 @@ OpenGround::Source source_of(const Recipe& recipe, const OpenDisks& disks) {
     OpenGround::Source source{.terrain = recipe.terrain,
                               .rainfall = recipe.solve.network ? recipe.rainfall : std::nullopt,
                               .disks = recipe.disks};
+    if (recipe.weathering > 0) {
+        source.weathering = {
+            .depth = recipe.weathering, .seed = recipe.solve.seed, .sea_level = recipe.solve.sea_level};
+    }
     if (std::holds_alternative<ReliefSettings>(recipe.terrain)) {
         source.seed = recipe.solve.seed;
         const std::vector<Sketch> sketches = sketches_on_map(recipe, nullptr);
@@ -136,7 +140,19 @@ OpenGround::Source source_of(const Recipe& recipe, const OpenDisks& disks) {
     return source;
 }
 
-std::shared_ptr<const OpenGround> open_ground(OpenGround::Source source, const OpenDisks& disks, Context context) {
+Places spared_by_weathering(const Recipe& recipe, const OpenGround& ground) {
+    if (recipe.weathering == 0) {
+        return {};
+    }
+    const Context quiet; // They are read again for the solve, with their notices.
+    const PlaceReader reader(recipe, ground.heights->grid(), ground.terrain, quiet);
+    Places places{.areas = reader.areas(), .roads = reader.roads()};
+    std::erase_if(places.roads, std::mem_fn(&Road::planned));
+    return places;
+}
+
+std::shared_ptr<const OpenGround> open_ground(const Recipe& recipe, OpenGround::Source source, const OpenDisks& disks,
+                                              Context context) {
     auto ground = std::make_shared<OpenGround>();
     context.on_notice = [&](const std::string& text) { ground->notices.push_back(text); };
     const auto add_layer = [&](std::unique_ptr<Ground> layer) {
@@ -154,6 +170,10 @@ std::shared_ptr<const OpenGround> open_ground(OpenGround::Source source, const O
         add_layer(std::move(terrain));
     } else {
         add_layer(generate_relief(std::get<ReliefSettings>(source.terrain), source.seed, source.valleys, context));
+    }
+    if (source.weathering) {
+        ground->unweathered = spared_by_weathering(recipe, *ground);
+        add_layer(weather(*ground->heights, *source.weathering, ground->unweathered, context));
     }
     if (!disks.disks.empty()) {
         add_layer(force_features(*ground->heights, disks_on_map(disks, ground->terrain), context));
@@ -188,8 +208,9 @@ Inputs open_inputs(const Recipe& recipe, const Context& context, std::shared_ptr
     const std::shared_ptr<const OpenDisks> disks = open_disks(recipe, context, std::move(earlier_disks));
     std::ranges::for_each(disks->notices, [&](const std::string& text) { context.notice(text); });
     OpenGround::Source source = source_of(recipe, *disks);
-    const bool same = earlier && earlier->source == source && are_unchanged(earlier->files);
-    Inputs inputs{.ground = same ? std::move(earlier) : open_ground(std::move(source), *disks, context),
+    const bool same = earlier && earlier->source == source && are_unchanged(earlier->files) &&
+                      earlier->unweathered == spared_by_weathering(recipe, *earlier);
+    Inputs inputs{.ground = same ? std::move(earlier) : open_ground(recipe, std::move(source), *disks, context),
                   .opened_disks = disks,
                   .settings = recipe.solve,
                   .files = {recipe.file}};

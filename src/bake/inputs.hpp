@@ -8,6 +8,7 @@
 #include "headwater/disk.hpp"
 #include "headwater/recipe.hpp"
 #include "headwater/solution.hpp"
+#include "headwater/weathering.hpp"
 #include "io/terrain_file.hpp"
 
 namespace headwater {
@@ -44,6 +45,7 @@ struct OpenGround {
         std::uint64_t seed = 0;      ///< Of generated ground.
         std::vector<Sketch> valleys; ///< Likewise.
         std::vector<std::filesystem::path> disks;
+        std::optional<WeatheringSettings> weathering;
 
         friend bool operator==(const Source&, const Source&) = default;
     };
@@ -52,6 +54,7 @@ struct OpenGround {
     std::vector<std::unique_ptr<Ground>> layers; ///< Each reads the one before it.
     const Ground* heights = nullptr;             ///< The last layer.
     const Terrain* terrain = nullptr;            ///< The first, if it is a file.
+    Places unweathered;                          ///< What the weathering left alone.
     std::optional<double> source_cell;
     std::shared_ptr<const Heightmap> rainfall;
     FileStamps files;

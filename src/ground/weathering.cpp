@@ -1,3 +1,5 @@
+#include "headwater/weathering.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -5,7 +7,7 @@
 #include "core/random.hpp"
 #include "ground/refine.hpp"
 #include "ground/spline_grid.hpp"
-#include "headwater/relief.hpp"
+#include "places/kept_ground.hpp"
 
 // Erosion runs on thinned copies of the map, between its surface and one that is `depth` lower. Only how deep it wore
 // is kept, so the map's own detail stays.
@@ -40,6 +42,34 @@ Heightmap thinned(const Ground& ground, int stride, const Context& context) {
     return nodes;
 }
 
+/// Every `stride`th node each way.
+Heightmap thinned(const Heightmap& nodes, int stride) {
+    Heightmap fewer(thinned(nodes.grid(), stride));
+    for_each_sample(fewer.window(),
+                    [&](int column, int row) { fewer(column, row) = nodes.at(column * stride, row * stride); });
+    return fewer;
+}
+
+/// The most that each node may lose. It dies away towards the map's edge and the kept ground, so that neither is left
+/// on a cliff, and is 0 at each node whose spline reaches kept ground.
+Heightmap allowances(const Grid& full, int stride, const Places& places, double depth) {
+    constexpr double fade = 0.3;
+    constexpr double farthest = 300;
+    const KeptGround kept(places, {}, full);
+    Heightmap allowed(thinned(full, stride));
+    const double clearance = 3 * allowed.grid().cell();
+    const double reach = std::min(depth / fade, farthest);
+    const Vec2 size = full.local_bounds().high;
+    for_each_row_of(allowed.grid(), [&](int row) {
+        for (int column = 0; column < allowed.grid().columns; ++column) {
+            const Vec2 at = full.local(column * stride, row * stride);
+            const double gap = std::min({at.x, at.y, size.x - at.x, size.y - at.y, kept.gap(at, reach + clearance)});
+            allowed(column, row) = static_cast<float>(depth * std::clamp((gap - clearance) / reach, 0.0, 1.0));
+        }
+    });
+    return allowed;
+}
+
 /// The sea, NoData, the map's edge and the samples beside those two keep their heights.
 bool is_kept(const Heightmap& old, int column, int row, std::optional<double> sea_level) {
     bool kept = sea_level && old.at(column, row) <= *sea_level;
@@ -49,11 +79,10 @@ bool is_kept(const Heightmap& old, int column, int row, std::optional<double> se
 
 /// Metres worn off each sample of `old`. The uplift is such that a hillside would stand steeper than it is, so spurs
 /// keep their height, while streams cut down. Level ground has no uplift, and no fall to cut with.
-Heightmap wear(const Heightmap& old, const Heightmap* coarser, const WeatheringSettings& settings,
-               const Context& context) {
+Heightmap wear(const Heightmap& old, const Heightmap& allowed, const Heightmap* coarser,
+               const WeatheringSettings& settings, const Context& context) {
     const Grid& grid = old.grid();
     const std::uint64_t seed = stir(settings.seed, grid.columns);
-    const auto depth = static_cast<float>(settings.depth);
     const auto sea = static_cast<float>(settings.sea_level.value_or(-std::numeric_limits<double>::infinity()));
     Heightmap ground(grid);
     Rock rock(grid.whole().size());
@@ -66,6 +95,7 @@ Heightmap wear(const Heightmap& old, const Heightmap* coarser, const WeatheringS
             const bool kept = is_kept(old, column, row, settings.sea_level);
             // A level cuts no deeper than a few of its cells fall, and leaves some of the depth to the finer ones.
             const auto reach = static_cast<float>(2.5 * slope * grid.cell());
+            const float depth = allowed.at(column, row);
             const float worn = std::clamp(start.coarser[column], 0.0F, depth);
             const float room = std::min(reach, (depth - worn) * 0.7F);
             const float knoll = room * (0.5F + start.knolls[column]);
@@ -89,12 +119,13 @@ Heightmap wear(const Heightmap& old, const Heightmap* coarser, const WeatheringS
 
 class Weathered final : public Ground {
   public:
-    Weathered(const Ground& ground, const WeatheringSettings& settings, const Context& context)
+    Weathered(const Ground& ground, const WeatheringSettings& settings, const Places& places, const Context& context)
         : ground_(ground), settings_(settings),
           stride_(static_cast<int>(std::ceil(
               std::max(finest_weathered_spacing / ground.grid().cell(),
                        std::sqrt(static_cast<double>(ground.grid().whole().size()) / most_weathered_nodes))))),
-          worn_(wear_all(thinned(ground, stride_, context), context)) {}
+          worn_(wear_all(thinned(ground, stride_, context), allowances(ground.grid(), stride_, places, settings.depth),
+                         context)) {}
 
     [[nodiscard]] const Grid& grid() const override { return ground_.grid(); }
 
@@ -121,7 +152,7 @@ class Weathered final : public Ground {
     }
 
   private:
-    [[nodiscard]] Heightmap wear_all(const Heightmap& finest, const Context& context) const {
+    [[nodiscard]] Heightmap wear_all(const Heightmap& finest, const Heightmap& allowed, const Context& context) const {
         // Deeper valleys lie further apart.
         const double coarsest = 4 * settings_.depth;
         int stride = 1;
@@ -131,10 +162,7 @@ class Weathered final : public Ground {
         std::optional<Heightmap> worn;
         for (; stride > 0; stride /= 2) {
             context.progress("Weathering the terrain", 0.25 / stride / stride);
-            Heightmap old(thinned(finest.grid(), stride));
-            for_each_sample(old.window(),
-                            [&](int column, int row) { old(column, row) = finest.at(column * stride, row * stride); });
-            worn = wear(old, worn ? &*worn : nullptr, settings_, context);
+            worn = wear(thinned(finest, stride), thinned(allowed, stride), worn ? &*worn : nullptr, settings_, context);
         }
         return std::move(worn).value();
     }
@@ -147,8 +175,9 @@ class Weathered final : public Ground {
 
 } // namespace
 
-std::unique_ptr<Ground> weather(const Ground& ground, const WeatheringSettings& settings, const Context& context) {
-    return std::make_unique<Weathered>(ground, settings, context);
+std::unique_ptr<Ground> weather(const Ground& ground, const WeatheringSettings& settings, const Places& places,
+                                const Context& context) {
+    return std::make_unique<Weathered>(ground, settings, places, context);
 }
 
 } // namespace headwater
