@@ -12,7 +12,8 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 find_program(CCACHE ccache)
 if(CCACHE AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+  # Otherwise ccache stores nothing that uses a precompiled header.
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE})
 endif()
 
 # Fused multiply-add rounds differently, so it would change the output from one processor to the next.
@@ -90,6 +91,13 @@ set_target_properties(headwater_cli PROPERTIES OUTPUT_NAME headwater)
 target_include_directories(headwater_cli PRIVATE src)
 target_compile_definitions(headwater_cli PRIVATE HEADWATER_VERSION="${PROJECT_VERSION}")
 target_link_libraries(headwater_cli PRIVATE headwater_studio CLI11::CLI11 fmt::fmt)
+
+# Parsing these is a third of the time that a source takes to compile.
+set(common_headers <algorithm> <array> <atomic> <cmath> <filesystem> <functional> <map> <memory> <numeric> <optional>
+                   <set> <span> <string> <variant> <vector> <fmt/core.h>)
+foreach(target headwater_core headwater headwater_studio headwater_cli)
+  target_precompile_headers(${target} PRIVATE ${common_headers})
+endforeach()
 
 if(HEADWATER_TESTS)
   enable_testing()

@@ -12,13 +12,6 @@ if(NOT MSVC)
   # The time goes in the library, so optimising the tests would only slow the build.
   target_compile_options(headwater_tests PRIVATE -O0)
 endif()
-# Parsing these is half of the time that a file of tests takes to compile.
-target_precompile_headers(headwater_tests PRIVATE <algorithm> <cmath> <filesystem> <functional> <numeric> <span>
-                                                  <gmock/gmock.h> <gtest/gtest.h>)
-if(CCACHE AND CMAKE_CXX_COMPILER_LAUNCHER STREQUAL CCACHE)
-  # Otherwise ccache stores nothing that uses a precompiled header.
-  set_target_properties(headwater_tests PROPERTIES CXX_COMPILER_LAUNCHER
-                        "${CMAKE_COMMAND};-E;env;CCACHE_SLOPPINESS=pch_defines,time_macros;${CCACHE}")
-endif()
+target_precompile_headers(headwater_tests PRIVATE ${common_headers} <gmock/gmock.h> <gtest/gtest.h>)
 add_dependencies(headwater_tests headwater_cli)
 gtest_discover_tests(headwater_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
