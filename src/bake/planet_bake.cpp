@@ -47,6 +47,9 @@ struct PlanetInputs {
     [[nodiscard]] Continents ground(const Context& context) const {
         Continents continents =
             raster ? raster_continents(settings, seed, *raster, context) : seeded_continents(settings, seed, context);
+        if (raster && settings.height_range == PlanetSettings().height_range) {
+            fill_trenches(continents, context);
+        }
         lay_features(continents, disks);
         return continents;
     }

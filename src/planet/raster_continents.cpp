@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -75,6 +77,23 @@ Continents raster_continents(const PlanetSettings& settings, std::uint64_t seed,
         }
     });
     return continents;
+}
+
+void fill_trenches(Continents& continents, const Context& context) {
+    const auto [low, high] = continents.settings.height_range;
+    const double relief = continents.settings.relief;
+    const auto floor = static_cast<float>(std::ceil(low + relief) + 1);
+    const float deepest = std::ranges::min(continents.elevations);
+    if (deepest >= floor || floor >= 0) {
+        return;
+    }
+    for (float& elevation : continents.elevations) {
+        elevation = std::max(elevation, floor);
+    }
+    const double lower = std::floor((deepest - relief - 2) / 100) * 100;
+    context.notice(fmt::format("the sea floor reaches {:.0f} m and the strip only {} m, so the trenches are filled to "
+                               "that depth. To keep them, set height_range = [{}, {}] under [planet].",
+                               deepest, low, lower, lower + high - low));
 }
 
 } // namespace headwater

@@ -41,6 +41,9 @@ struct GlobeRaster {
 [[nodiscard]] Continents raster_continents(const PlanetSettings& settings, std::uint64_t seed,
                                            const GlobeRaster& raster, const Context& context = {});
 
+/// Raises sea floor that lies under the strip's range, with a notice. Earth's deepest does, under the default range.
+void fill_trenches(Continents& continents, const Context& context = {});
+
 /// The rivers that the rain on this ground makes, the largest first.
 [[nodiscard]] std::vector<RiverCourse> find_courses(const Continents& continents, const Context& context = {});
 
