@@ -171,6 +171,18 @@ TEST_F(PlanetBake, RefusesARasterWithGaps) {
     expect_refusal(planet_from("file = 'square.tif'"), {"square.tif", "twice as wide"});
 }
 
+TEST_F(PlanetBake, FillsTrenchesOnlyUnderTheDefaultRange) {
+    test::Raster deep = globe_raster({-180, 2, 0, 90, 0, -2});
+    deep.value = [](int /*column*/, int row, int) { return row < 45 ? 100 : -9000; };
+    deep.save(scratch / "deep.tif");
+    const auto lowest = [](const Report& report) { return report.figures.planet.value_or(PlanetFigures()).lowest; };
+    const Report filled = bake_into("out", raster_planet, "file = 'deep.tif'");
+    EXPECT_NEAR(lowest(filled), -7987, 12);
+    EXPECT_THAT(filled.notices, Contains(HasSubstr("height_range = [-9100, 7283.75]")));
+    EXPECT_NEAR(lowest(bake_into("out", raster_planet, "file = 'deep.tif'\nheight_range = [-9100, 7283.75]")), -9000,
+                12);
+}
+
 TEST_F(PlanetBake, SplitsRiversAtTheAntimeridian) {
     globe_raster({-180, 2, 0, 90, 0, -2}).save(scratch / "plain.tif");
     const Report report = bake_into("out", raster_planet, "file = 'plain.tif'");
