@@ -54,7 +54,7 @@ TEST_F(RecipeFile, ReadsATerrainFileBesideTheRecipe) {
         byte_order = "big")");
     EXPECT_THAT(std::get<TerrainFile>(recipe.terrain),
                 FieldsAre(scratch / "map.r16", 2, Optional(ElementsAre(-10, 200.5)), HeightUnit::us_survey_foot, 2.5,
-                          -9999, Optional(ElementsAre(300, 200)), ByteOrder::big));
+                          -9999, Optional(ElementsAre(300, 200)), ByteOrder::big, false));
     EXPECT_TRUE(recipe.rivers.empty());
 }
 
@@ -182,7 +182,7 @@ TEST_F(RecipeFile, RefusesSlipsInTheWaterTables) {
 TEST_F(RecipeFile, ReadsASketchFileAndNamesRiversByTheirOrder) {
     const Recipe recipe = read(R"(river = [{sketch = "lines.gpkg", sketch_layer = "water", sketch_feature = "Avon"},
                                            {sketch = "lines.gpkg"}])");
-    EXPECT_THAT(recipe.rivers.at(0).sketch_file, Optional(FieldsAre(scratch / "lines.gpkg", "water", "Avon")));
+    EXPECT_THAT(recipe.rivers.at(0).sketch_file, Optional(FieldsAre(scratch / "lines.gpkg", "water", "Avon", false)));
     EXPECT_EQ(recipe.rivers.at(0).sketch.name, "river-1");
     EXPECT_EQ(recipe.rivers.at(1).sketch.name, "river-2");
 }
