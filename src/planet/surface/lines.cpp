@@ -191,7 +191,7 @@ class ValleyLayer {
   private:
     /// No river is so wide that it would fill the cells that it drains.
     [[nodiscard]] double within_limits(double width) const {
-        return std::min({std::max(width, narrowest_river), widest_river, cell_ / 4});
+        return std::min(std::clamp(width, narrowest_river, widest_river), cell_ / 4);
     }
 
     /// The course's nodes, with the flow that they would have without the tributaries. One warp moves those of all

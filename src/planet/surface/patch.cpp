@@ -52,7 +52,8 @@ std::vector<NamedPlace> places_in_patch(const Continents& continents, const Patc
     for (const PlanetPlace& place : continents.places) {
         // A point on the far side of the planet has the coordinates of one on this side.
         const Vec2 at = frame.map_point(place.at);
-        if (frame.grid.local_bounds().contains(at - frame.grid.origin()) && length(frame.direction(at) - place.at) < 1e-6) {
+        if (frame.grid.local_bounds().contains(at - frame.grid.origin()) &&
+            length(frame.direction(at) - place.at) < 1e-6) {
             places.push_back({place.name, at, place.disk});
         }
     }

@@ -56,8 +56,7 @@ BallTree index_of(std::span<const Valley> valleys, double (*reach_of)(const Knot
         for (std::uint32_t i = 0; i < valleys[river].arcs(); ++i) {
             const Controls<Knot> controls = valleys[river].controls(i);
             const Arc arc(controls);
-            const auto& knots = controls.points;
-            const double reach = std::max({reach_of(knots[0]), reach_of(knots[1]), reach_of(knots[2])});
+            const double reach = reach_of(std::ranges::max(controls.points, {}, reach_of));
             entries.push_back({{arc.point(0.5), arc.radius() + 1.03 * reach}, {river, i}});
         }
     }
