@@ -74,7 +74,13 @@ Vec2 seeded_heading(std::uint64_t seed) {
 Wear wear_of(Landform form) {
     switch (form) {
     case Landform::plains:
-        return {.creep = 120, .hillside = 60, .steepest = 0.45, .alluvium = 0.12, .age = 100, .valleys = 0.2};
+        return {.creep = 120,
+                .hillside = 60,
+                .steepest = 0.7,
+                .alluvium = 0.04,
+                .age = 100,
+                .most_uplift = 0.8,
+                .valleys = 0.2};
     case Landform::hills:
         return {.creep = 25, .hillside = 45, .steepest = 0.75, .alluvium = 0.06, .age = 140, .valleys = 1};
     case Landform::ridges:
@@ -95,14 +101,14 @@ Tectonics tectonics_at(std::span<const Vec2> points, std::span<const float> sket
                                                 .gain = 0.35F,
                                                 .ridged = true},
                                                along_strike(points, stir(seed, 3)));
-    const double beside_sketch = form == Landform::plains ? 0.05 : wear_of(form).valleys / 2;
+    const double beside_sketch = form == Landform::plains ? 0.06 : wear_of(form).valleys / 2;
     const Vec2 highland = seeded_heading(stir(seed, 5));
     for (std::size_t i = 0; i < points.size(); ++i) {
         const double swell = land.uplift[i];
         const double range = smoothstep(-0.2, 1, ranges[i]);
         double uplift = (0.3 + 0.5 * range) * square(1 + (has_coast(form) ? 1.6 : 0.9) * swell);
         if (form == Landform::plains) {
-            uplift = 0.05 * (1 + swell) + square(smoothstep(0, 0.5, swell));
+            uplift = 0.055 * (1 + swell) + square(smoothstep(0, 0.4, swell));
         } else if (form == Landform::ridges) {
             uplift = (0.08 + square(range)) * (1 + swell);
         } else if (has_coast(form)) {

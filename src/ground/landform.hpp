@@ -20,6 +20,8 @@ struct Wear {
     /// How long the first streams compete for the land. Old land has even slopes to each side of a divide; young land
     /// keeps its winding rivers and its escarpments.
     double age = 0;
+    /// The most uplift, as a share of the relief. Slides keep some land lower than the relief, however fast it rises.
+    double most_uplift = 3;
     double valleys = 0; ///< The share of the relief that the sketched valleys are shaped for.
 };
 

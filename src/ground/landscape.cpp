@@ -31,16 +31,15 @@ std::vector<double> spacings_for(const Box& area, double cell_size) {
 }
 
 /// Grows the main rivers, and finds the uplift that lifts the land between them to `relief`.
-void grow_rivers(Erosion& erosion, ErosionStep& step, double age, double relief) {
+void grow_rivers(Erosion& erosion, ErosionStep& step, const Wear& wear, double relief) {
     constexpr int first_steps = 8;
-    const int steps = first_steps + static_cast<int>(age / 2);
-    step.time = age / steps;
+    const int steps = first_steps + static_cast<int>(wear.age / 2);
+    step.time = wear.age / steps;
     for (int count = 1; count <= steps; ++count) {
         erosion.advance(step);
         if (count >= first_steps && count % 2 == 0) {
-            // Where slides keep the land lower, no uplift would do.
-            step.uplift =
-                std::min(3 * relief, step.uplift * std::sqrt(relief / std::max(erosion.relief(), relief / 4)));
+            step.uplift = std::min(wear.most_uplift * relief,
+                                   step.uplift * std::sqrt(relief / std::max(erosion.relief(), relief / 4)));
         }
     }
 }
@@ -51,12 +50,13 @@ Heightmap eroded(const Foundations& foundations, const ReliefSettings& settings,
     ErosionStep step{
         .uplift = settings.relief / 6, .creep = wear.creep, .hillside = wear.hillside, .steepest = wear.steepest};
     Erosion erosion = foundations.lay(spacings.front(), nullptr);
-    grow_rivers(erosion, step, wear.age, settings.relief);
+    grow_rivers(erosion, step, wear, settings.relief);
     for (const double spacing : std::span(spacings).subspan(1)) {
         context.progress("Eroding the land", square(spacings.back() / spacing) / 4);
         // Finer land has higher crests, so each level is brought back to the relief that was asked for.
         const double factor =
-            settings.relief / std::clamp(erosion.relief(), settings.relief / 1.5, 2 * settings.relief);
+            std::min(settings.relief / std::clamp(erosion.relief(), settings.relief / 1.5, 2 * settings.relief),
+                     wear.most_uplift * settings.relief / step.uplift);
         Heightmap coarser = std::move(erosion).take();
         for (float& height : coarser.samples()) {
             height *= static_cast<float>(factor);

@@ -23,7 +23,7 @@ void add_places(test::StudioClient& client) {
 TEST_F(Served, EditsPlacesAndSendsThemOnlyWhenTheyChange) {
     add_places(client);
     const JsonValue first = client.json("places");
-    EXPECT_EQ(first["places"], JsonValue::parse(R"([{"name": "inn", "at": [180, 80]}])"));
+    EXPECT_EQ(first["places"], JsonValue::parse(R"([{"name": "inn", "at": [180, 80], "disk": null}])"));
     EXPECT_EQ(first["protected"][0]["name"], "area-1");
     ASSERT_EQ(first["crossings"].size(), 1U);
     EXPECT_EQ(first["crossings"][0]["water"], "south");
