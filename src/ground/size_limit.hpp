@@ -6,7 +6,7 @@ namespace headwater {
 
 /// A bake holds the whole map in memory, at four bytes a sample.
 inline constexpr double most_samples = 1.1e9;
-inline constexpr double most_samples_a_side = 1e6;
+inline constexpr int most_samples_a_side = 1'000'000;
 
 /// Throws `InputError` for a map past the limits. `subject` starts the message and `remedy` ends it.
 void check_map_size(double columns, double rows, std::string_view subject, std::string_view remedy);

@@ -159,12 +159,12 @@ class Weathered final : public Ground {
         while (2 * stride * finest.grid().cell() < coarsest) {
             stride *= 2;
         }
-        std::optional<Heightmap> worn;
-        for (; stride > 0; stride /= 2) {
+        Heightmap worn = wear(thinned(finest, stride), thinned(allowed, stride), nullptr, settings_, context);
+        for (stride /= 2; stride > 0; stride /= 2) {
             context.progress("Weathering the terrain", 0.25 / stride / stride);
-            worn = wear(thinned(finest, stride), thinned(allowed, stride), worn ? &*worn : nullptr, settings_, context);
+            worn = wear(thinned(finest, stride), thinned(allowed, stride), &worn, settings_, context);
         }
-        return std::move(worn).value();
+        return worn;
     }
 
     const Ground& ground_;

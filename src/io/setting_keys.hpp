@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "ground/size_limit.hpp"
 #include "headwater/settings.hpp"
 #include "io/document/field.hpp"
 
@@ -20,7 +21,6 @@ inline constexpr std::array<std::string_view, 2> state_words{"existing", "planne
 
 inline constexpr std::size_t longest_name = 200;
 inline constexpr std::size_t most_typed_points = 100'000;
-inline constexpr std::uint64_t most_samples_a_side = 1'000'000;
 inline constexpr Range cell_size_range{0.001, 100'000, "metres"};
 inline constexpr Range level_range{-1e6, 1e6, "metres"};
 inline constexpr Range width_range{0.1, 2000, "metres"};

@@ -54,7 +54,7 @@ Line line_along(const Line& path, const Brief& brief, double step, const Context
 
 Line nodes_of(std::span<const Vec2> points) {
     Line line(points.size());
-    std::ranges::transform(points, line.begin(), [](Vec2 point) { return Node{point}; });
+    std::ranges::transform(points, line.begin(), [](Vec2 point) { return LineNode{point}; });
     return line;
 }
 
@@ -83,13 +83,13 @@ Line line_of(const Brief& brief, const std::optional<Brief>& upper, double step,
     line.resize(line.size() - std::min(loose_nodes, line.size() / 2));
     Line rest(line.end() - 2, line.end());
     line.resize(line.size() - 2);
-    rest[0].hold = rest[1].hold = Node::Hold::pinned;
+    rest[0].hold = rest[1].hold = LineNode::Hold::pinned;
     const auto nearest = brief.guide.nearest(rest[1].at);
     const Place next = brief.guide.place_at(brief.guide.along(nearest.place) + 2 * nearest.distance + step);
     std::ranges::copy(nodes_of(std::span(brief.guide.points()).subspan(next.segment + 1)), std::back_inserter(rest));
     rest = line_along(rest, brief, step, context);
-    for (const Node& node : rest) {
-        line.push_back({node.at, node.pinned() ? Node::Hold::anchor : node.hold});
+    for (const LineNode& node : rest) {
+        line.push_back({node.at, node.pinned() ? LineNode::Hold::anchor : node.hold});
     }
     return line;
 }
@@ -149,7 +149,7 @@ std::optional<std::size_t> add_stream(RiverSystem& system, const Stream& stream,
                             at.x, at.y, brief.land->kept.nearest_owner(blocked.at))));
             auto below = line.begin() +
                          static_cast<std::ptrdiff_t>(Polyline(points_of(line)).nearest(blocked.at).place.segment) + 1;
-            below = std::find_if(below, line.end(), [&](const Node& node) {
+            below = std::find_if(below, line.end(), [&](const LineNode& node) {
                 return brief.land->kept.intrusion(node.at, brief.widest()) == 0;
             });
             line.erase(line.begin(), below);

@@ -40,12 +40,12 @@ std::optional<std::size_t> crowding(Vec2 point, double width, double cell, const
 }
 
 /// The point of a river that a line from `point` should meet, a little downstream (1) or upstream (-1) of it.
-Node meeting_point(const Centreline& other, Vec2 point, double direction, double cell) {
+LineNode meeting_point(const Centreline& other, Vec2 point, double direction, double cell) {
     const auto nearest = other.line().nearest(point);
 
     Place place = nearest.place;
     if (direction < 0 && other.line().length() - other.line().along(place) < other.widest()) {
-        return {other.line().points().back(), Node::Hold::pinned}; // It carries the other on from its end.
+        return {other.line().points().back(), LineNode::Hold::pinned}; // It carries the other on from its end.
     }
     for (int step = 1; step * cell / 2 < slant * nearest.distance; ++step) {
         const Place next = other.line().place_at(other.line().along(nearest.place) + direction * step * cell / 2);
@@ -56,7 +56,7 @@ Node meeting_point(const Centreline& other, Vec2 point, double direction, double
         }
         place = next;
     }
-    return {other.line().point(place), Node::Hold::pinned};
+    return {other.line().point(place), LineNode::Hold::pinned};
 }
 
 /// Easing may swing the last bend of a tributary across its trunk.
@@ -65,7 +65,7 @@ void stop_at_crossing(Line& line, const Polyline& trunk) {
     for (const Polyline::Crossing& crossing : own.crossings(trunk)) {
         if (own.along(crossing.first) > own.length() / 2 && crossing.first.segment + 2 < line.size()) {
             line.resize(crossing.first.segment + (crossing.first.t > 0.5 ? 1 : 0));
-            line.push_back({own.point(crossing.first), Node::Hold::pinned});
+            line.push_back({own.point(crossing.first), LineNode::Hold::pinned});
             return;
         }
     }
@@ -263,7 +263,7 @@ std::optional<Meeting> meet_others(Brief brief, Line line, const RiverSystem& sy
     if (meeting.parent) {
         nodes.insert(nodes.begin(), meeting_point(system.lines[*meeting.parent], nodes.front().at, -1, cell));
     } else if (waters.at(nodes.front().at) != Waters::dry) {
-        nodes.front().hold = Node::Hold::pinned;
+        nodes.front().hold = LineNode::Hold::pinned;
     }
     if (meeting.trunk) {
         nodes.push_back(meeting_point(system.lines[*meeting.trunk], nodes.back().at, 1, cell));
@@ -273,7 +273,7 @@ std::optional<Meeting> meet_others(Brief brief, Line line, const RiverSystem& sy
                 {waters.nearest(nodes.back().at, touching_distance(meeting.brief, course.widths[kept->last]))
                      .value_or(nodes.back().at)});
         }
-        nodes.back().hold = Node::Hold::pinned;
+        nodes.back().hold = LineNode::Hold::pinned;
         meeting.brief.flares = waters.body(meeting.into).sea;
     }
     nodes = recalled("ease", meeting.brief, nodes, 0, [&] { return eased(nodes, meeting.brief); });

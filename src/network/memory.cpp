@@ -24,7 +24,7 @@ SolveMemory::Question::Question(Brief asked, Line given, double metres)
     : brief(std::move(asked)), line(std::move(given)), step(metres) {
     const Land& land = *std::exchange(brief.land, nullptr);
     Box reach = brief.guide.bounds();
-    for (const Node& node : line) {
+    for (const LineNode& node : line) {
         reach.include(node.at);
     }
     // Generous, since too much only costs a little time.

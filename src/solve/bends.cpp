@@ -72,8 +72,8 @@ struct Steps {
 double open_bends(Line& line, std::span<const double> widths, const Brief& brief) {
     double worst = 0;
     for (std::size_t i = 1; i + 1 < line.size(); ++i) {
-        Node& before = line[i - 1];
-        Node& after = line[i + 1];
+        LineNode& before = line[i - 1];
+        LineNode& after = line[i + 1];
         const double tightness = std::abs(curvature(before.at, line[i].at, after.at)) * least_radius(widths[i], brief);
         const double mobility = (line[i].pinned() ? 0 : 1) + (before.pinned() ? 0 : 0.25) + (after.pinned() ? 0 : 0.25);
         if (tightness <= 1 || mobility == 0) {

@@ -31,14 +31,14 @@ Line part_of(const Polyline& line, Stretch stretch) {
 
 /// Where the sketch leaves the map by more than a width and comes back, so must the river.
 void pin_excursions(Line& line, const Box& map, double width) {
-    Node* farthest = nullptr;
-    const auto outside = [&](const Node& node) { return distance(node.at, map.clamp(node.at)); };
-    for (Node& node : line) {
+    LineNode* farthest = nullptr;
+    const auto outside = [&](const LineNode& node) { return distance(node.at, map.clamp(node.at)); };
+    for (LineNode& node : line) {
         node.at = map.grown(farthest_off_map * width).clamp(node.at);
         if (outside(node) > width && (farthest == nullptr || outside(node) > outside(*farthest))) {
             farthest = &node;
         } else if (outside(node) == 0 && farthest != nullptr) {
-            std::exchange(farthest, nullptr)->hold = Node::Hold::pinned;
+            std::exchange(farthest, nullptr)->hold = LineNode::Hold::pinned;
         }
     }
 }
@@ -56,7 +56,7 @@ void bend_through(Line& line, Vec2 pin, double width) {
             bent.push_back(line[i]);
         }
         if (i == nearest.place.segment) {
-            bent.push_back({pin, Node::Hold::pinned});
+            bent.push_back({pin, LineNode::Hold::pinned});
         }
     }
     if (nearest.place.t == 0 && nearest.place.segment == 0 && bent.size() > 1 && bent[1].at == pin) {

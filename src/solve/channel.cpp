@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/hydraulics.hpp"
 #include "core/random.hpp"
 #include "core/series.hpp"
 
@@ -86,12 +87,7 @@ double depth_factor(const Course& course, std::size_t i, double slope, const Ske
         return power(std::clamp(slope / gentle, 1.0, 5.0), -0.3);
     }
     const double width = course.flow_widths[i];
-    slope = std::clamp(slope, 0.0002, 0.1);
-    // A lowland bed's roughness, or Jarrett's for a steep one.
-    const double roughness = std::max(0.035, 0.36 * power(slope, 0.38));
-    const double mean = power(roughness * std::max(course.total_flows[i], 1e-6) / (width * std::sqrt(slope)), 0.6);
-    // A brook that was widened to the floor would be millimetres deep, which no heightmap shows.
-    return std::max({1.5 * mean, 0.3, width / 40}) / natural_depth(width);
+    return manning_depth(course.total_flows[i], width, slope) / natural_depth(width);
 }
 
 } // namespace

@@ -23,7 +23,7 @@ Vec2 on_curve(std::span<const Vec2> points, std::size_t i, double t) {
 
 std::vector<Vec2> points_of(const Line& line) {
     std::vector<Vec2> points(line.size());
-    std::ranges::transform(line, points.begin(), &Node::at);
+    std::ranges::transform(line, points.begin(), &LineNode::at);
     return points;
 }
 
@@ -33,7 +33,7 @@ Line resampled(const Line& line, std::span<const double> spacing) {
     std::vector<double> steps{0}; // From the last kept node, in units of the spacing.
     for (std::size_t i = 1; i < line.size(); ++i) {
         steps.push_back(steps.back() + 2 * distance(points[i - 1], points[i]) / (spacing[i - 1] + spacing[i]));
-        const bool kept = line[i].pinned() || (line[i].hold == Node::Hold::anchor && steps.back() > 3);
+        const bool kept = line[i].pinned() || (line[i].hold == LineNode::Hold::anchor && steps.back() > 3);
         if (!kept && i + 1 < line.size()) {
             continue;
         }
@@ -79,7 +79,7 @@ void smooth(Line& line, int passes) {
 int cut_loops(Line& line) {
     constexpr double same_point = 1e-3;
     Line distinct;
-    for (const Node& node : line) {
+    for (const LineNode& node : line) {
         if (distinct.empty() || distance(distinct.back().at, node.at) > same_point) {
             distinct.push_back(node);
         } else if (node.pinned()) {
@@ -110,7 +110,7 @@ int cut_loops(Line& line) {
 void drop_anchors(Line& line, std::size_t gap) {
     std::vector<double> ranks;
     std::vector<double> indices;
-    for (const Node& node : line) {
+    for (const LineNode& node : line) {
         const bool end = indices.empty() || indices.size() + 1 == line.size();
         ranks.push_back(node.pinned() || end ? -2
                                              : random_at(0, std::llround(node.at.x * 8), std::llround(node.at.y * 8)));
@@ -119,7 +119,7 @@ void drop_anchors(Line& line, std::size_t gap) {
     const auto lowest = lowest_nearby(ranks, indices, std::vector(line.size(), static_cast<double>(gap)));
     for (std::size_t i = 0; i < line.size(); ++i) {
         if (ranks[i] == lowest[i] && !line[i].pinned()) {
-            line[i].hold = Node::Hold::anchor;
+            line[i].hold = LineNode::Hold::anchor;
         }
     }
 }

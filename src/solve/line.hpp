@@ -9,7 +9,7 @@
 namespace headwater {
 
 /// A point of a river's line while it is being found. It is a local point.
-struct Node {
+struct LineNode {
     enum class Hold : std::uint8_t {
         none,
         anchor, ///< It may move, but resampling keeps it, so that an edit shifts no node beyond the next anchor.
@@ -20,9 +20,9 @@ struct Node {
 
     [[nodiscard]] bool pinned() const { return hold == Hold::pinned; }
 
-    friend bool operator==(const Node&, const Node&) = default;
+    friend bool operator==(const LineNode&, const LineNode&) = default;
 };
-using Line = std::vector<Node>;
+using Line = std::vector<LineNode>;
 
 [[nodiscard]] std::vector<Vec2> points_of(const Line& line);
 

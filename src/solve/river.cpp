@@ -129,7 +129,7 @@ Line as_stations(const Line& line, const Brief& brief) {
     // Narrow streams need closer stations to draw their bends; coarse maps gain nothing from close ones.
     const double wanted = std::min(0.65 * brief.narrowest(), brief.land->settings.station_spacing);
     Line stations = resampled(line, std::vector(line.size(), 0.95 * std::max(wanted, brief.cell / 2)));
-    for (Node& node : stations) {
+    for (LineNode& node : stations) {
         node.at = Vec2{std::round(node.at.x * 1000), std::round(node.at.y * 1000)} / 1000;
     }
     return stations;

@@ -241,8 +241,8 @@ Line valley_path(const Brief& brief, const Survey& survey, const Context& contex
     // The lattice rounds each end; where it has not slid, it goes back to the point that was drawn.
     const auto exact = [&](LegEnd end, Vec2 found) {
         const Vec2 drawn = brief.guide.point(brief.guide.place_at(end.along));
-        return Node{end.fixed || distance(drawn, found) < survey.spacing() ? drawn : found,
-                    end.fixed ? Node::Hold::pinned : Node::Hold::none};
+        return LineNode{end.fixed || distance(drawn, found) < survey.spacing() ? drawn : found,
+                        end.fixed ? LineNode::Hold::pinned : LineNode::Hold::none};
     };
     Line path;
     for (std::size_t i = 0; i + 1 < ends.size(); ++i) {

@@ -3,16 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/hydraulics.hpp"
 #include "core/maths.hpp"
 #include "headwater/sparse_grid.hpp"
 
 namespace headwater {
 namespace {
 
-/// In half widths. The flow dies just outside the edge, so that the water at the bank still creeps.
-constexpr double flow_reach = 7.0 / 6;
-/// The speed on the line, over the mean of the section.
-constexpr double fastest_share = 1.15;
 // In metres a second.
 constexpr double slowest_stream = 0.25;
 constexpr double slowest_rapids = 1;
@@ -111,8 +108,7 @@ Vec2 Channels::flow(Vec2 point) const {
     for (const Visit& visit : visits_to(square_of(point))) {
         const InChannel in = locate(point, visit.second);
         const Centreline& river = rivers_[in.river];
-        const double across = std::min(1.0, std::abs(in.offset) / (flow_reach * in.station.width / 2));
-        const double profile = 1 - square(square(across));
+        const double profile = flow_profile(in.offset, in.station.width);
         // Where a river ends in another, it gives way to that one's flow.
         const double from_end = std::min(in.along, river.line().length() - in.along);
         const double weight = square(profile) * (0.01 + smoothstep(0, 1.5 * in.station.width, from_end));

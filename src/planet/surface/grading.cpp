@@ -3,6 +3,7 @@
 #include <cmath>
 #include <limits>
 
+#include "core/hydraulics.hpp"
 #include "core/parallel.hpp"
 #include "core/series.hpp"
 #include "planet/surface/channel.hpp"
@@ -138,12 +139,9 @@ void bound_slopes(Valley& valley, const Terrace& land, const Outfall& outfall) {
     }
 }
 
-/// Manning's formula for a wide channel, with the roughness and the floors of a flat world's streams.
 double depth_for(const Knot& knot) {
-    const double slope = std::clamp(knot.slope, 0.0002, 0.1);
-    const double roughness = std::max(0.035, 0.36 * power(slope, 0.38));
-    const double mean = power(roughness * std::max(knot.flow, 1e-6) / (knot.width * std::sqrt(slope)), 0.6);
-    return std::max({1.5 * mean, 0.3, knot.width / 40, knot.flow / fastest_mean_flow / wet_area(knot.width, 1)});
+    return std::max(manning_depth(knot.flow, knot.width, knot.slope),
+                    knot.flow / fastest_mean_flow / wet_area(knot.width, 1));
 }
 
 void fit_depths(Valley& valley, const Terrace& land) {

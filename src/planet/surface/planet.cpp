@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/hydraulics.hpp"
 #include "core/parallel.hpp"
 #include "planet/surface/surface.hpp"
 
@@ -81,10 +82,6 @@ void Planet::heights(std::span<const Vec3> directions, std::span<float> heights)
 }
 
 Reading Planet::at(LatLon point) const {
-    // As in a flat world: the flow is fastest on the line, and dies just outside the edge.
-    constexpr double fastest_share = 1.15;
-    constexpr double flow_reach = 7.0 / 6;
-
     const Vec3 up = direction_of(point);
     const Vec3 position = up * continents().settings.radius;
     SurfaceSampler sampler(surface());
@@ -95,8 +92,8 @@ Reading Planet::at(LatLon point) const {
     // Where channels share their water, the trunk comes first and has the say.
     for (const auto& channel : sampler.channels_in({position})) {
         if (const auto beside = locate(channel.arcs, position, up); beside && beside->beyond() < 0) {
-            const double across = beside->offset / (flow_reach * beside->half.half_width);
-            flow = beside->heading * (fastest_share * beside->foot.velocity * (1 - square(square(across))));
+            flow = beside->heading *
+                   (fastest_share * beside->foot.velocity * flow_profile(beside->offset, 2 * beside->half.half_width));
             reading.level = beside->half.level;
             break;
         }
