@@ -23,6 +23,11 @@ inline constexpr double flow_reach = 7.0 / 6;
 /// The speed on the line, over the mean of the section.
 inline constexpr double fastest_share = 1.15;
 
+/// A trickle that was widened to the floor would stand still in its own rapids. In metres a second.
+[[nodiscard]] constexpr double shown_speed(double velocity, bool in_rapids) {
+    return std::max(velocity, in_rapids ? 1 : 0.25);
+}
+
 /// The speed at some metres from the line, as a share of that on it.
 [[nodiscard]] inline double flow_profile(double offset, double width) {
     return 1 - square(square(std::min(1.0, std::abs(offset) / (flow_reach * width / 2))));

@@ -116,7 +116,12 @@ Tectonics tectonics_at(std::span<const Vec2> points, std::span<const float> sket
             const double side = dot(points[i] - mix(map.low, map.high, 0.5), highland) / distance(map.low, map.high);
             uplift *= mix(0.2, 1, smoothstep(-0.2, 0.12, side + 0.25 * swell));
         }
-        land.inland[i] += sketched[i] * std::max(0.0F, 0.3F - land.inland[i]);
+        // Near the map's edge, only a valley's own sides become land.
+        const Vec2 low = points[i] - map.low;
+        const Vec2 high = map.high - points[i];
+        const double room =
+            std::max(smoothstep(0, 500, std::min({low.x, low.y, high.x, high.y})), smoothstep(0.97, 1, sketched[i]));
+        land.inland[i] += static_cast<float>(room) * sketched[i] * std::max(0.0F, 0.3F - land.inland[i]);
         uplift *= mix(0.12, 1, smoothstep(-0.1, 1.1, land.inland[i]));
         land.uplift[i] = static_cast<float>(std::max(uplift, beside_sketch * sketched[i] * (1 + swell)));
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "core/random.hpp"
@@ -124,8 +125,12 @@ class Weathered final : public Ground {
           stride_(static_cast<int>(std::ceil(
               std::max(finest_weathered_spacing / ground.grid().cell(),
                        std::sqrt(static_cast<double>(ground.grid().whole().size()) / most_weathered_nodes))))),
-          worn_(wear_all(thinned(ground, stride_, context), allowances(ground.grid(), stride_, places, settings.depth),
-                         context)) {}
+          worn_(thinned(ground, stride_, context)) {
+        const float lowest = std::reduce(worn_.samples().begin(), worn_.samples().end(), no_data,
+                                         [](float a, float b) { return std::fmin(a, b); });
+        base_ = std::fmax(lowest, static_cast<float>(settings.sea_level.value_or(lowest)));
+        worn_ = wear_all(worn_, allowances(ground.grid(), stride_, places, settings.depth), context);
+    }
 
     [[nodiscard]] const Grid& grid() const override { return ground_.grid(); }
 
@@ -137,15 +142,14 @@ class Weathered final : public Ground {
         for (int column = inside.column; column < inside.end_column(); ++column) {
             columns.emplace_back(1.0 * column / stride_, worn_.grid().columns);
         }
-        const auto sea = static_cast<float>(settings_.sea_level.value_or(-std::numeric_limits<double>::infinity()));
         parallel_for(inside.empty() ? 0 : static_cast<std::size_t>(inside.rows), [&](std::size_t i) {
             const int row = inside.row + static_cast<int>(i);
             std::vector<float> depths(columns.size());
             spline_row(worn_, columns, {1.0 * row / stride_, worn_.grid().rows}, depths);
             for (int column = inside.column; column < inside.end_column(); ++column) {
-                // Land keeps some of its height over the sea, so the coast stays where it is.
+                // It keeps some of its height over the base, so that a coast stays where it is.
                 float& height = map(column, row);
-                height -= std::min(depths[column - inside.column], std::max(0.0F, 0.9F * (height - sea)));
+                height -= std::min(depths[column - inside.column], std::max(0.0F, 0.9F * (height - base_)));
             }
         });
         return map;
@@ -171,6 +175,7 @@ class Weathered final : public Ground {
     WeatheringSettings settings_;
     int stride_;
     Heightmap worn_;
+    float base_ = 0; ///< The sea's level, or the lowest ground.
 };
 
 } // namespace

@@ -154,6 +154,20 @@ void space_evenly(DrawnCourse& course, const Continents& continents) {
     }
 }
 
+void refuse_loops(const DrawnCourse& course, double radius) {
+    const double too_near = 2 * course.width.mouth + 0.75 * course.spacing;
+    const auto apart = static_cast<std::size_t>(std::ceil(3 * too_near / course.spacing));
+    for (std::size_t i = 0; i < course.points.size(); ++i) {
+        for (std::size_t j = i + apart; j < course.points.size(); ++j) {
+            if (radius * length(course.points[j] - course.points[i]) < too_near) {
+                const LatLon at = lat_lon_of(course.points[i]);
+                course.refuse(fmt::format("it crosses or touches itself at [{:.4f}, {:.4f}]. Draw it with no loop.",
+                                          at.latitude, at.longitude));
+            }
+        }
+    }
+}
+
 class CourseForcer {
   public:
     CourseForcer(const Continents& continents, const Context& context)
@@ -205,6 +219,7 @@ class CourseForcer {
                                       std::floor(widest)));
         }
         space_evenly(course, *continents_);
+        refuse_loops(course, continents_->settings.radius);
         if (!sketch.keep_direction && ground_at(course.points.back()) > ground_at(course.points.front())) {
             std::ranges::reverse(course.points);
         }

@@ -45,7 +45,7 @@ using Rule = std::function<Check(const Inspection&)>;
                                              const Context& context, std::string_view stage);
 
 /// How far off one place is; zero or less if it is sound.
-struct Reading {
+struct Gauging {
     double excess = 0;
     double size = 0; ///< The figure to tell the user.
     Vec2 at;         ///< A local point.
@@ -55,7 +55,7 @@ struct Measurement {
     std::string wording; ///< A format for the size.
     std::string unit = "m";
     /// Unset at a place where the rule does not apply.
-    std::function<std::optional<Reading>(const Centreline&, Place)> read;
+    std::function<std::optional<Gauging>(const Centreline&, Place)> read;
     double spacing = 0; ///< Metres between places; 0 for the stations alone.
 };
 

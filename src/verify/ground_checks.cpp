@@ -43,7 +43,7 @@ bool opens_into_other(const Inspection& inspection, const Centreline& river, Pla
 }
 
 /// How far the water stands over the highest ground within a bank's reach, in one direction from the line.
-std::optional<Reading> spill(const Inspection& inspection, const Centreline& river, Place place, Vec2 outward) {
+std::optional<Gauging> spill(const Inspection& inspection, const Centreline& river, Place place, Vec2 outward) {
     constexpr int probes = 8;
     const Station station = river.station(place);
     const auto probe = [&](int i) {
@@ -61,7 +61,7 @@ std::optional<Reading> spill(const Inspection& inspection, const Centreline& riv
     if (excess > 0 && opens_into_other(inspection, river, place, probe(probes))) {
         return std::nullopt;
     }
-    return Reading{excess, station.surface - crest, probe(probes / 2)};
+    return Gauging{excess, station.surface - crest, probe(probes / 2)};
 }
 
 void check_broads(Check& check, const Inspection& inspection) {
@@ -88,14 +88,14 @@ Check check_bed(const Inspection& inspection) {
     Check check{"bed", "The bed is not filled: the line lies under half its depth of water, and the middle of a wide "
                        "channel is wet. A deeper bed is a pool."};
     const double cell = inspection.grid->cell();
-    const auto read = [&](const Centreline& river, Place place) -> std::optional<Reading> {
+    const auto read = [&](const Centreline& river, Place place) -> std::optional<Gauging> {
         const Station station = river.station(place);
         const double middle = inspection.ground->at_local(station.at);
         if (std::isnan(middle) || station.kind == Kind::underground) {
             return std::nullopt;
         }
         const double bed = station.surface - station.depth;
-        Reading worst{middle - bed - station.depth / 2, middle - bed, station.at};
+        Gauging worst{middle - bed - station.depth / 2, middle - bed, station.at};
         for (const double across : {-0.25, 0.25}) {
             const Vec2 point = station.at + river.left(place) * (across * station.width);
             const double height = inspection.ground->at_local(point);
@@ -128,7 +128,7 @@ Check check_banks(const Inspection& inspection) {
             fmt::format("the water stands {{:.2f}} m over its {} bank", side > 0 ? "left" : "right");
         measure_along(check, inspection, {wording, "m", read, inspection.grid->cell() / 2});
     }
-    const auto read_ends = [&](const Centreline& river, Place place) -> std::optional<Reading> {
+    const auto read_ends = [&](const Centreline& river, Place place) -> std::optional<Gauging> {
         const bool source = place.segment == 0 && place.t == 0;
         const bool dead_end = place.t == 1 && river.river().mouth.into == Mouth::Into::end;
         if ((!source && !dead_end) || !holds_water(river, place)) {
@@ -144,7 +144,7 @@ Check check_banks(const Inspection& inspection) {
 Check check_tunnels(const Inspection& inspection) {
     Check check{"tunnels", "Ground covers every underground reach."};
     const double cell = inspection.grid->cell();
-    const auto read = [&](const Centreline& river, Place place) -> std::optional<Reading> {
+    const auto read = [&](const Centreline& river, Place place) -> std::optional<Gauging> {
         const Station station = river.station(place);
         const double exposed = station.surface - inspection.ground->at_local(station.at);
         const auto at_mouth = [&](Kind kind) { return near_kind(river, place, kind, 2 * cell); };
@@ -154,7 +154,7 @@ Check check_tunnels(const Inspection& inspection) {
             (exposed > 0 && opens_into_other(inspection, river, place, station.at))) {
             return std::nullopt;
         }
-        return Reading{exposed - inspection.slack, exposed, station.at};
+        return Gauging{exposed - inspection.slack, exposed, station.at};
     };
     measure_along(check, inspection,
                   {"the tunnel's roof is gone: the ground is {:.2f} m under the water", "m", read, cell / 2});

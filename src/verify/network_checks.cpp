@@ -209,7 +209,7 @@ Check check_lakes(const Inspection& inspection) {
     for (const LakeShape& lake : inspection.lakes) {
         check_lake(check, inspection, lake.lake());
     }
-    const auto read = [&](const Centreline& river, Place place) -> std::optional<Reading> {
+    const auto read = [&](const Centreline& river, Place place) -> std::optional<Gauging> {
         const Station station = river.station(place);
         if (station.kind != Kind::lake) {
             return std::nullopt;
@@ -221,7 +221,7 @@ Check check_lakes(const Inspection& inspection) {
                 step = std::abs(station.surface - lake.lake().level);
             }
         }
-        return Reading{step - same_level, step, station.at};
+        return Gauging{step - same_level, step, station.at};
     };
     measure_along(check, inspection,
                   {"it is marked as in a lake, but is {:.2f} m off the level of any that is there", "m", read});

@@ -27,7 +27,7 @@ void check_range(Check& check, const Inspection& inspection, double Station::* f
         const Station& station = river.river().stations[station_of(place)];
         const auto [low, high] = bounds(station);
         const double value = station.*figure;
-        return Reading{std::max(low - value, value - high), value, river.line().point(place)};
+        return Gauging{std::max(low - value, value - high), value, river.line().point(place)};
     };
     measure_along(check, inspection, {wording, figure == &Station::velocity ? "m/s" : "m", read});
 }
@@ -56,7 +56,7 @@ void check_kinds(Check& check, const Inspection& inspection) {
         for_each_sample(
             off_ground ? Window{} : grid.samples_in(Box::around(station.at, 2 * grid.cell())),
             [&](int column, int row) { off_ground = off_ground || std::isnan(inspection.baked->at(column, row)); });
-        return Reading{off_ground ? 0.0 : 1.0, station.width, station.at};
+        return Gauging{off_ground ? 0.0 : 1.0, station.width, station.at};
     };
     measure_along(check, inspection, {"it is marked as an overrun, but lies on the map, {:.1f} m wide", "m", read});
 }
@@ -86,7 +86,7 @@ Check check_stations(const Inspection& inspection) {
     const auto step = [&](const Centreline& river, Place place) {
         const auto& along = river.line().along();
         const double metres = along[place.segment + 1] - along[place.segment];
-        return Reading{std::max(tiny - metres, metres - 1.001 * longest), metres, river.line().point(place)};
+        return Gauging{std::max(tiny - metres, metres - 1.001 * longest), metres, river.line().point(place)};
     };
     measure_along(
         check, inspection,
@@ -106,14 +106,14 @@ Check check_downhill(const Inspection& inspection) {
         return station.kind == Kind::lake ||
                (inspection.sea_level && std::abs(station.surface - *inspection.sea_level) < 0.05);
     };
-    const auto read = [&](const Centreline& river, Place place) -> std::optional<Reading> {
+    const auto read = [&](const Centreline& river, Place place) -> std::optional<Gauging> {
         const std::size_t i = station_of(place);
         if (i == 0) {
             return std::nullopt;
         }
         const double rise = river.river().stations[i].surface - river.river().stations[i - 1].surface;
         const bool may_be_level = still(river.river().stations[i]) || still(river.river().stations[i - 1]);
-        return Reading{rise + (may_be_level ? 0 : std::numeric_limits<double>::min()), rise, river.line().point(place)};
+        return Gauging{rise + (may_be_level ? 0 : std::numeric_limits<double>::min()), rise, river.line().point(place)};
     };
     measure_along(check, inspection, {"the surface does not fall: it rises {:.3f} m from the last station", "m", read});
     return check;
@@ -121,7 +121,7 @@ Check check_downhill(const Inspection& inspection) {
 
 Check check_bends(const Inspection& inspection) {
     Check check{"bends", "No bend is tighter than the river's width, and no river crosses itself."};
-    const auto read = [](const Centreline& river, Place place) -> std::optional<Reading> {
+    const auto read = [](const Centreline& river, Place place) -> std::optional<Gauging> {
         const Polyline& line = river.line();
         const Station station = river.station(place);
         const double along = line.along(place);
@@ -133,7 +133,7 @@ Check check_bends(const Inspection& inspection) {
         }
         const double bend = std::abs(
             curvature(line.point(line.place_at(along - span)), station.at, line.point(line.place_at(along + span))));
-        return Reading{bend * station.width - 1, 1 / std::max(bend, 1e-9), station.at};
+        return Gauging{bend * station.width - 1, 1 / std::max(bend, 1e-9), station.at};
     };
     measure_along(check, inspection, {"the bend's radius is {:.1f} m, less than the width", "m", read});
     for (const Centreline& river : inspection.rivers) {
@@ -179,7 +179,7 @@ Check check_spline(const Inspection& inspection) {
     }
     const auto read = [&](const Centreline& river, Place place) {
         const double error = errors[&river][station_of(place)];
-        return Reading{error - spline_tolerance, error, river.line().point(place)};
+        return Gauging{error - spline_tolerance, error, river.line().point(place)};
     };
     measure_along(check, inspection, {"the spline is {:.2f} m from the line", "m", read});
     return check;

@@ -15,7 +15,7 @@ void measure_along(Check& check, const Inspection& inspection, const Measurement
     for (const Centreline& river : inspection.rivers) {
         const auto places =
             river.every(measurement.spacing > 0 ? measurement.spacing : std::numeric_limits<double>::infinity());
-        std::vector<Reading> readings(places.size());
+        std::vector<Gauging> readings(places.size());
         for (std::size_t i = 0; i < places.size(); ++i) {
             if (const auto reading = measurement.read(river, places[i])) {
                 readings[i] = *reading;

@@ -10,17 +10,11 @@
 namespace headwater {
 namespace {
 
-// In metres a second.
-constexpr double slowest_stream = 0.25;
-constexpr double slowest_rapids = 1;
-
-/// A trickle that was widened to the floor would stand still in its own rapids.
-double shown_speed(const Station& station) {
+double speed_at(const Station& station) {
     if (station.kind == Kind::broad || station.kind == Kind::lake) {
         return station.velocity;
     }
-    return std::max(station.velocity,
-                    station.kind == Kind::rapids || station.kind == Kind::fall ? slowest_rapids : slowest_stream);
+    return shown_speed(station.velocity, station.kind == Kind::rapids || station.kind == Kind::fall);
 }
 
 double mean_width(std::span<const Centreline> rivers) {
@@ -114,7 +108,7 @@ Vec2 Channels::flow(Vec2 point) const {
         const double weight = square(profile) * (0.01 + smoothstep(0, 1.5 * in.station.width, from_end));
         const auto& stations = river.river().stations;
         const double speed =
-            mix(shown_speed(stations[in.place.segment]), shown_speed(stations[in.place.segment + 1]), in.place.t);
+            mix(speed_at(stations[in.place.segment]), speed_at(stations[in.place.segment + 1]), in.place.t);
         sum -= left_of(river.left(in.place)) * (speed * weight);
         total += weight;
         strongest = std::max(strongest, profile);

@@ -163,6 +163,15 @@ TEST(Relief, ASketchIsOnNoRidgeInAnyLandformAndAnIslandKeepsItsSea) {
     }
 }
 
+TEST(Relief, ASourceNearACornerLeavesSeaRoundAnIsland) {
+    const Heightmap map = generate({.cell_size = 32, .landform = Landform::island}, 2,
+                                   {{.points = {{500, 500}, {2000, 2200}, {3600, 3500}}}});
+    EXPECT_GT(map.at(Vec2{500, 500}), 0);
+    for (int along = 0; along < 4000; along += 32) {
+        ASSERT_LT(std::max(map.at(Vec2{0, 1.0 * along}), map.at(Vec2{1.0 * along, 0})), 0) << along;
+    }
+}
+
 TEST(Relief, ATributaryMeetsItsTrunkAtItsLevel) {
     const ReliefSettings settings{.size = {2000, 2000}, .cell_size = 8};
     const Sketch trunk{.points = {{1500, 1900}, {1500, 0}}};

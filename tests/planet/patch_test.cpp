@@ -306,6 +306,14 @@ TEST(Patches, PassEveryCheck) {
     }
 }
 
+TEST(Patches, KeepASteepBrookWetWhereTheGridIsSheared) {
+    Continents continents = seeded_continents({.radius = 20'000, .face_size = 128, .drainage_size = 128}, 2);
+    continents.courses = find_courses(continents);
+    const Planet planet(std::make_shared<const Continents>(std::move(continents)));
+    const Vec3 at = frame_of(planet.continents().settings, {{35.43, -96.3}}).direction({-335, 14'619});
+    EXPECT_EQ(faults_in_patch(planet, patch_at(at, 300)), "");
+}
+
 TEST(Patches, AreWetWhereARiversLinePassesOutside) {
     const Planet& planet = corner_planet();
     const Channel channel(planet.surface().valleys[0]);

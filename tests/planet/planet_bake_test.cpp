@@ -313,6 +313,9 @@ TEST_F(PlanetDisks, SayWhatCannotBeDone) {
             {"'town'", "height", "[20.0"});
     refuses("[[river]]\nname = 'r'\nmeander = 2\nsketch = [[20, 170], [20, 172]]", {"'meander' means nothing"});
     refuses("[[river]]\nname = 'r'\nsketch = [[-20, 0], [-20, 2]]", {"source is in the sea"});
+    refuses(
+        "[[river]]\nname = 'r'\nwidth = 20\nsketch = [[20, 170], [20, 171], [20.3, 171], [20.3, 170.6], [19, 170.6]]",
+        {"crosses or touches itself at [20.00"});
     refuses("[[hill]]\nname = 'h'\nat = [20, 170]\nradius = 100\nsummit = 5", {"under the ground"});
 }
 

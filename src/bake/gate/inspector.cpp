@@ -25,7 +25,7 @@ struct Probe {
 };
 
 /// What is found at a probe.
-struct Reading {
+struct Sounding {
     Probe probe;
     std::optional<OpenWater> water;
     bool wet_centre = false;
@@ -96,9 +96,9 @@ std::vector<Deck> decks_among(std::span<const Built> features) {
     return decks;
 }
 
-double size_of(std::span<const Reading> readings) {
+double size_of(std::span<const Sounding> readings) {
     return std::accumulate(readings.begin(), readings.end(), 0.0,
-                           [](double sum, const Reading& at) { return sum + at.probe.size; });
+                           [](double sum, const Sounding& at) { return sum + at.probe.size; });
 }
 
 std::string called(const OpenWater& water) {
@@ -125,23 +125,23 @@ class Inspection {
     }
 
     void add_line(const std::vector<Vec3>& line) {
-        const std::vector<Reading> readings = read(probes_along(line, feature_->width, site_->map, step_ / 2));
+        const std::vector<Sounding> readings = read(probes_along(line, feature_->width, site_->map, step_ / 2));
         if (feature_->role == Role::bridge || feature_->role == Role::tunnel) {
             judge_ends(readings, line);
             return;
         }
-        for (const auto wet : runs_of(readings, [](const Reading& at) { return at.water.has_value(); })) {
+        for (const auto wet : runs_of(readings, [](const Sounding& at) { return at.water.has_value(); })) {
             // On a skew crossing, the road's edges are still over the water where its centre has left the span.
-            const bool crossing = std::ranges::any_of(wet, &Reading::carried);
+            const bool crossing = std::ranges::any_of(wet, &Sounding::carried);
             for (const auto bare :
-                 runs_of(wet, [&](const Reading& at) { return !at.carried && (at.wet_centre || !crossing); })) {
+                 runs_of(wet, [&](const Sounding& at) { return !at.carried && (at.wet_centre || !crossing); })) {
                 // A shore is known only to half a cell, so a crossing may seem that much short.
                 if (!crossing || size_of(bare) > site_->cell / 2) {
                     tell_of_water(bare, "m");
                 }
             }
         }
-        for (const auto run : runs_of(readings, [](const Reading& at) { return at.regrading.has_value(); })) {
+        for (const auto run : runs_of(readings, [](const Sounding& at) { return at.regrading.has_value(); })) {
             tell_of_regrading(run, "m", "");
         }
     }
@@ -152,9 +152,9 @@ class Inspection {
             return;
         }
         // A deck that reaches from bank to bank has two sides over the water, with dry ends between them.
-        std::vector<Reading> rim = read(probes_round(polygon.outline, site_->map, step_));
-        std::ranges::rotate(rim, std::ranges::find(rim, false, &Reading::wet_centre));
-        if (const auto wet = runs_of(rim, std::mem_fn(&Reading::wet_centre)); wet.size() == 1) {
+        std::vector<Sounding> rim = read(probes_round(polygon.outline, site_->map, step_));
+        std::ranges::rotate(rim, std::ranges::find(rim, false, &Sounding::wet_centre));
+        if (const auto wet = runs_of(rim, std::mem_fn(&Sounding::wet_centre)); wet.size() == 1) {
             tell_of_short_bridge(wet.front(), wet.front()[wet.front().size() / 2]);
         }
         judge_whole(read(probes_over(polygon, site_->map, step_)), "m²");
@@ -165,7 +165,7 @@ class Inspection {
     }
 
   private:
-    using Readings = std::span<const Reading>;
+    using Readings = std::span<const Sounding>;
 
     template <typename Holds> static std::vector<Readings> runs_of(Readings readings, const Holds& holds) {
         std::vector<Readings> runs;
@@ -176,11 +176,11 @@ class Inspection {
     }
 
     /// Takes the water and the ground across the feature's whole width.
-    [[nodiscard]] Reading read_at(const Probe& probe, const Vicinity& vicinity,
-                                  std::span<const Deck* const> decks) const {
+    [[nodiscard]] Sounding read_at(const Probe& probe, const Vicinity& vicinity,
+                                   std::span<const Deck* const> decks) const {
         const Vec2 centre = probe.at.plan();
         const bool a_way = feature_->role != Role::building;
-        Reading reading{.probe = probe, .water = vicinity.water(centre)};
+        Sounding reading{.probe = probe, .water = vicinity.water(centre)};
         reading.wet_centre = reading.water.has_value();
         const bool on_deck = std::ranges::any_of(decks, [&](const Deck* deck) { return deck->contains(centre); });
         const bool stands = !feature_->planned && !on_deck && !reading.wet_centre;
@@ -199,9 +199,9 @@ class Inspection {
         return reading;
     }
 
-    std::vector<Reading> read(const std::vector<Probe>& probes) {
+    std::vector<Sounding> read(const std::vector<Probe>& probes) {
         on_map_ = on_map_ || !probes.empty();
-        std::vector<Reading> readings;
+        std::vector<Sounding> readings;
         readings.reserve(probes.size());
         for (std::size_t first = 0; first < probes.size(); first += probes_a_vicinity) {
             const auto batch = std::span(probes).subspan(first, std::min(probes_a_vicinity, probes.size() - first));
@@ -211,22 +211,22 @@ class Inspection {
             const bool rides = feature_->role != Role::bridge && feature_->role != Role::building;
             const std::vector<const Deck*> decks = rides ? decks_->near(box) : std::vector<const Deck*>{};
             for (const Probe& probe : batch) {
-                readings.push_back(vicinity.untouched() ? Reading{.probe = probe} : read_at(probe, vicinity, decks));
+                readings.push_back(vicinity.untouched() ? Sounding{.probe = probe} : read_at(probe, vicinity, decks));
             }
         }
         return readings;
     }
 
     /// For a point or an area, which has one fault at most.
-    void judge_whole(std::vector<Reading> readings, std::string_view unit) {
+    void judge_whole(std::vector<Sounding> readings, std::string_view unit) {
         const bool clears_water = feature_->role == Role::bridge || feature_->role == Role::tunnel;
-        const auto dry = [&](const Reading& at) { return !at.water || at.carried || clears_water; };
+        const auto dry = [&](const Sounding& at) { return !at.water || at.carried || clears_water; };
         if (!std::ranges::all_of(readings, dry)) {
             std::erase_if(readings, dry);
             tell_of_water(readings, unit);
             return;
         }
-        std::erase_if(readings, [](const Reading& at) { return !at.regrading; });
+        std::erase_if(readings, [](const Sounding& at) { return !at.regrading; });
         if (!readings.empty()) {
             tell_of_regrading(readings, unit, "");
         }
@@ -249,7 +249,7 @@ class Inspection {
     /// A bridge or a tunnel meets the ground only at its ends.
     void judge_ends(Readings readings, const std::vector<Vec3>& line) {
         const bool bridge = feature_->role == Role::bridge;
-        const std::vector<Readings> wet = runs_of(readings, std::mem_fn(&Reading::wet_centre));
+        const std::vector<Readings> wet = runs_of(readings, std::mem_fn(&Sounding::wet_centre));
         for (const bool first : {true, false}) {
             const Vec2 end = (first ? line.front() : line.back()).plan();
             if (readings.empty() || !site_->map.contains(end) ||
@@ -270,9 +270,9 @@ class Inspection {
     }
 
     void judge_deck(Readings readings) {
-        const auto depth = [](const Reading& at) { return at.water ? at.water->level - at.probe.at.z : no_height; };
-        for (const Readings run : runs_of(readings, [&](const Reading& at) { return depth(at) >= 0; })) {
-            const Reading& deepest = *std::ranges::max_element(run, {}, depth);
+        const auto depth = [](const Sounding& at) { return at.water ? at.water->level - at.probe.at.z : no_height; };
+        for (const Readings run : runs_of(readings, [&](const Sounding& at) { return depth(at) >= 0; })) {
+            const Sounding& deepest = *std::ranges::max_element(run, {}, depth);
             const OpenWater water = deepest.water.value_or(OpenWater{});
             GateFault& fault = add(GateProblem::bridge_under_water, run, deepest, water.name, "m");
             fault.what = fmt::format("{} of its deck lies in {}, up to {:.2f} m under the surface",
@@ -281,7 +281,7 @@ class Inspection {
         }
     }
 
-    GateFault& add(GateProblem problem, Readings readings, const Reading& worst, std::string_view against,
+    GateFault& add(GateProblem problem, Readings readings, const Sounding& worst, std::string_view against,
                    std::string_view unit) {
         return faults_.emplace_back(GateFault{.problem = problem,
                                               .feature = feature_->label,
@@ -292,7 +292,7 @@ class Inspection {
                                               .unit = std::string(unit.empty() ? "m" : unit)});
     }
 
-    void tell_of_short_bridge(Readings wet, const Reading& end) {
+    void tell_of_short_bridge(Readings wet, const Sounding& end) {
         const OpenWater water = end.water.value_or(OpenWater{});
         GateFault& fault = add(GateProblem::bridge_ends_in_water, wet, end, water.name, "m");
         fault.what = fmt::format("the bridge ends in {}", called(water));
@@ -302,7 +302,7 @@ class Inspection {
     /// A point has no `unit`.
     void tell_of_water(Readings readings, std::string_view unit) {
         const bool building = feature_->role == Role::building;
-        const Reading& middle = readings[readings.size() / 2];
+        const Sounding& middle = readings[readings.size() / 2];
         const OpenWater water = middle.water.value_or(OpenWater{});
         GateFault& fault = add(building ? GateProblem::building_in_water : GateProblem::road_in_water, readings, middle,
                                water.name, unit);
@@ -318,7 +318,7 @@ class Inspection {
     }
 
     /// How far the carve has raised the ground at a probe; 0 if that is not known.
-    [[nodiscard]] double moved_at(const Reading& at) const {
+    [[nodiscard]] double moved_at(const Sounding& at) const {
         const World* world = site_->world;
         const double moved =
             world == nullptr ? 0 : world->ground.at(at.probe.at.plan()) - world->old_height(at.probe.at.plan());
@@ -326,10 +326,10 @@ class Inspection {
     }
 
     void tell_of_regrading(Readings readings, std::string_view unit, std::string part) {
-        const auto harm = [&](const Reading& at) {
+        const auto harm = [&](const Sounding& at) {
             return std::pair(std::abs(moved_at(at)), at.regrading.value_or(Regrading{}).inset);
         };
-        const Reading& worst = *std::ranges::max_element(readings, {}, harm);
+        const Sounding& worst = *std::ranges::max_element(readings, {}, harm);
         const Regrading by = worst.regrading.value_or(Regrading{});
         GateFault& fault = add(GateProblem::on_regraded_ground, readings, worst, by.name, unit);
         if (part.empty()) {

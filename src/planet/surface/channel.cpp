@@ -86,6 +86,7 @@ void ChannelPoint::add(const ChannelPoint& other, double weight) {
     at = at + other.at * weight;
     along += weight * other.along;
     velocity += weight * other.velocity;
+    slope += weight * other.slope;
     corridor += weight * other.corridor;
     halves[0].add(other.halves[0], weight);
     halves[1].add(other.halves[1], weight);
@@ -206,6 +207,7 @@ std::vector<ChannelPoint> Channel::points(std::size_t first, std::size_t count) 
         ChannelPoint& point =
             result.emplace_back(ChannelPoint{.at = knot.at,
                                              .along = knot.along,
+                                             .slope = knot.slope,
                                              .corridor = corridor_for(knot.width),
                                              .halves = {half_of(knot, -leftward, valley_->seed, Chance::left_bank),
                                                         half_of(knot, leftward, valley_->seed, Chance::right_bank)}});

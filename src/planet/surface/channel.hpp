@@ -39,6 +39,7 @@ struct ChannelPoint {
     Vec3 at;
     double along = 0; ///< As its valley's.
     double velocity = 0;
+    double slope = 0;    ///< As its valley's.
     double corridor = 0; ///< Metres to each side within which the banks change the ground.
     Section halves;
 

@@ -140,8 +140,10 @@ void bound_slopes(Valley& valley, const Terrace& land, const Outfall& outfall) {
 }
 
 double depth_for(const Knot& knot) {
-    return std::max(manning_depth(knot.flow, knot.width, knot.slope),
-                    knot.flow / fastest_mean_flow / wet_area(knot.width, 1));
+    // A face's shear turns a section, so that one bank lies up the slope of the other. Its bar must stay wet.
+    const double for_shear = 0.7 * knot.slope * knot.width;
+    return std::max({manning_depth(knot.flow, knot.width, knot.slope),
+                     knot.flow / fastest_mean_flow / wet_area(knot.width, 1), for_shear});
 }
 
 void fit_depths(Valley& valley, const Terrace& land) {

@@ -93,10 +93,12 @@ PatchFrame frame_of(const PlanetSettings& planet, const PatchSettings& patch) {
     const Vec2 steps{std::max(1.0, std::round(patch.size.x / cell)), std::max(1.0, std::round(patch.size.y / cell))};
     const double out = std::max(std::abs(middle.at.x) + steps.x / cells, std::abs(middle.at.y) + steps.y / cells);
     if (!(out <= farthest_on_a_face)) {
-        throw InputError(fmt::format(
-            "the patch would reach {:.0f} m past the edge of its cube face, whose grid goes on for {:.0f} m. Give it a "
-            "smaller size, or bake a patch on each face",
-            (out - 1) * frame.half_face, (farthest_on_a_face - 1) * frame.half_face));
+        const double room = farthest_on_a_face - std::max(std::abs(middle.at.x), std::abs(middle.at.y));
+        throw InputError(fmt::format("the patch would reach {:.0f} m past the edge of its cube face, whose grid goes "
+                                     "on for {:.0f} m. Set size = "
+                                     "{:.0f} or less under [patch], or bake a patch on each face",
+                                     (out - 1) * frame.half_face, (farthest_on_a_face - 1) * frame.half_face,
+                                     std::floor(2 * room * frame.half_face - cell)));
     }
     check_map_size(steps.x + 1, steps.y + 1, "the patch", "Give it a smaller size or a larger cell_size");
     frame.first_column = std::llround(((1 + middle.at.x) * cells - steps.x) / 2);

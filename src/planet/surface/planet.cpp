@@ -6,6 +6,7 @@
 #include "core/hydraulics.hpp"
 #include "core/parallel.hpp"
 #include "planet/surface/surface.hpp"
+#include "water/ledges.hpp"
 
 namespace headwater {
 namespace {
@@ -92,8 +93,9 @@ Reading Planet::at(LatLon point) const {
     // Where channels share their water, the trunk comes first and has the say.
     for (const auto& channel : sampler.channels_in({position})) {
         if (const auto beside = locate(channel.arcs, position, up); beside && beside->beyond() < 0) {
-            flow = beside->heading *
-                   (fastest_share * beside->foot.velocity * flow_profile(beside->offset, 2 * beside->half.half_width));
+            const double speed = shown_speed(beside->foot.velocity, beside->foot.slope > rapids_slope);
+            flow =
+                beside->heading * (fastest_share * speed * flow_profile(beside->offset, 2 * beside->half.half_width));
             reading.level = beside->half.level;
             break;
         }
