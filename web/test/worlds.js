@@ -50,7 +50,7 @@ export function bakeValley() {
 export function bakeCoast() {
   return bake(
     "coast",
-    `terrain = { size = 600, cell_size = 2, relief = 120, sea_level = 85 }
+    `terrain = { landform = "island", size = 1000, cell_size = 2, relief = 60 }
     network = { min_catchment = 0.01 }
     water = { lods = 1 }`,
   );
