@@ -91,6 +91,10 @@ set_target_properties(headwater_cli PROPERTIES OUTPUT_NAME headwater)
 target_include_directories(headwater_cli PRIVATE src)
 target_compile_definitions(headwater_cli PRIVATE HEADWATER_VERSION="${PROJECT_VERSION}")
 target_link_libraries(headwater_cli PRIVATE headwater_studio CLI11::CLI11 fmt::fmt)
+if(NOT MSVC)
+  # It only parses and prints, and CLI11 is slow to optimise.
+  target_compile_options(headwater_cli PRIVATE $<$<CONFIG:Release>:-O1>)
+endif()
 
 # Parsing these is a third of the time that a source takes to compile.
 set(common_headers <algorithm> <array> <atomic> <cmath> <filesystem> <functional> <map> <memory> <numeric> <optional>

@@ -172,7 +172,7 @@ class GlobeTiles::Lines {
         const Knot knot = controls.at(0.5);
         widest_ = std::max(widest_, knot.width);
         const bool bends_show = usual_bend * knot.gauge > 2 * longest_river_piece * spacing_;
-        const Channel channel(valley);
+        const PlanetChannel channel(valley);
         const auto point_at = [&](double along) -> Point {
             if (bends_show) {
                 const ChannelPoint point = channel.at(along);

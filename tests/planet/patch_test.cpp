@@ -75,7 +75,7 @@ std::vector<ChannelPoint> channel_of(const Planet& planet, std::size_t river, do
     const int steps = static_cast<int>(valley.knots.back().along / gauges_apart) + 1;
     std::vector<ChannelPoint> points;
     for (int step = 0; step <= steps; ++step) {
-        points.push_back(Channel(valley).at(valley.knots.back().along * step / steps));
+        points.push_back(PlanetChannel(valley).at(valley.knots.back().along * step / steps));
     }
     return points;
 }
@@ -316,7 +316,7 @@ TEST(Patches, KeepASteepBrookWetWhereTheGridIsSheared) {
 
 TEST(Patches, AreWetWhereARiversLinePassesOutside) {
     const Planet& planet = corner_planet();
-    const Channel channel(planet.surface().valleys[0]);
+    const PlanetChannel channel(planet.surface().valleys[0]);
     const ChannelPoint point = channel.at(900);
     const Vec3 aside = point.at + left_at(point.at, channel.at(900.1).at - point.at) * (0.35 * point.width());
     const PatchSettings patch = patch_at(aside, 6, 0.5);

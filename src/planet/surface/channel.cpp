@@ -125,13 +125,13 @@ std::optional<BesideChannel> locate(std::span<const ChannelArc* const> arcs, Vec
     return beside;
 }
 
-Channel::Channel(const Valley& valley)
+PlanetChannel::PlanetChannel(const Valley& valley)
     : valley_(&valley), bends_(static_cast<std::size_t>(std::max(1.0, valley.knots.back().along / usual_bend))),
       pitch_(valley.knots.back().along / static_cast<double>(bends_)) {}
 
-std::size_t Channel::arc_count() const { return bends_ * points_in_a_bend - 1; }
+std::size_t PlanetChannel::arc_count() const { return bends_ * points_in_a_bend - 1; }
 
-double Channel::start_of(std::size_t bend) const {
+double PlanetChannel::start_of(std::size_t bend) const {
     if (bend == 0 || bend >= bends_) {
         return bend == 0 ? 0 : valley_->knots.back().along;
     }
@@ -139,12 +139,12 @@ double Channel::start_of(std::size_t bend) const {
     return number * pitch_ + (longest_bend - usual_bend) / 2 * wobble(valley_->seed, Chance::length, number);
 }
 
-std::size_t Channel::bend_at(double along) const {
+std::size_t PlanetChannel::bend_at(double along) const {
     const auto nearest = static_cast<std::size_t>(std::clamp(along / pitch_ + 0.5, 0.0, static_cast<double>(bends_)));
     return std::min(nearest > 0 && along < start_of(nearest) ? nearest - 1 : nearest, bends_ - 1);
 }
 
-Channel::Inflection Channel::inflection(std::size_t number) const {
+PlanetChannel::Inflection PlanetChannel::inflection(std::size_t number) const {
     const double along = start_of(number);
     if (number == bends_) {
         return {.at = {along, 0}, .heading = {1, 0}};
@@ -161,7 +161,7 @@ Channel::Inflection Channel::inflection(std::size_t number) const {
     return {{along, drift(place)}, {cosine_of_turns(turns), sine_of_turns(turns)}, swing};
 }
 
-Channel::Bend Channel::bend(std::size_t number) const {
+PlanetChannel::Bend PlanetChannel::bend(std::size_t number) const {
     const Inflection from = inflection(number);
     const Inflection to = inflection(number + 1);
     // A little longer than a circle's handles, which keeps the tightest part of an uneven bend widest.
@@ -173,7 +173,7 @@ Channel::Bend Channel::bend(std::size_t number) const {
 }
 
 /// The valley's figures there, with the channel's position. The figures go by `t`, since a full bend runs backwards.
-Knot Channel::knot_on(const Bend& bend, double t) const {
+Knot PlanetChannel::knot_on(const Bend& bend, double t) const {
     const Vec2 point = point_on(bend, t);
     const auto [abeam, heading] = valley_->place_at(point.x);
     Knot knot = valley_->place_at(mix(bend[0].x, bend[3].x, t)).knot;
@@ -181,7 +181,7 @@ Knot Channel::knot_on(const Bend& bend, double t) const {
     return knot;
 }
 
-std::vector<ChannelPoint> Channel::points(std::size_t first, std::size_t count) const {
+std::vector<ChannelPoint> PlanetChannel::points(std::size_t first, std::size_t count) const {
     // A point's bend is measured between those this many places up and down the line.
     constexpr std::size_t look = 2;
     const std::size_t from = first - std::min(first, look);
@@ -216,7 +216,7 @@ std::vector<ChannelPoint> Channel::points(std::size_t first, std::size_t count) 
     return result;
 }
 
-ChannelPoint Channel::at(double along) const {
+ChannelPoint PlanetChannel::at(double along) const {
     const std::size_t number = bend_at(along);
     const double share = (along - start_of(number)) / (start_of(number + 1) - start_of(number));
     const double place = std::clamp((static_cast<double>(number) + share) * points_in_a_bend - 0.5, 0.0,
@@ -227,7 +227,7 @@ ChannelPoint Channel::at(double along) const {
         place - static_cast<double>(arc));
 }
 
-Channel::Piece& Channel::piece(std::size_t number) {
+PlanetChannel::Piece& PlanetChannel::piece(std::size_t number) {
     const auto [entry, is_new] = pieces_.try_emplace(number);
     if (is_new) {
         entry->second.bend = bend(number);
@@ -235,13 +235,13 @@ Channel::Piece& Channel::piece(std::size_t number) {
     return entry->second;
 }
 
-double Channel::floor_offset(double along, double follow) {
+double PlanetChannel::floor_offset(double along, double follow) {
     const Bend& curve = piece(bend_at(along)).bend;
     const double t = std::clamp((along - curve[0].x) / (curve[3].x - curve[0].x), 0.0, 1.0);
     return mix(mix(curve[0].y, curve[3].y, t), point_on(curve, t).y, follow);
 }
 
-Ball Channel::ball_round(const Bend& bend) const {
+Ball PlanetChannel::ball_round(const Bend& bend) const {
     const Knot start = knot_on(bend, 0);
     const Knot middle = knot_on(bend, 0.5);
     const Knot end = knot_on(bend, 1);
@@ -250,7 +250,7 @@ Ball Channel::ball_round(const Bend& bend) const {
                            1.5 * corridor_for(std::max({start.width, middle.width, end.width}))};
 }
 
-void Channel::draw(Piece& piece, std::size_t number) const {
+void PlanetChannel::draw(Piece& piece, std::size_t number) const {
     const std::size_t first = number * points_in_a_bend;
     const std::size_t count = std::min(points_in_a_bend, arc_count() - first);
     piece.points = points(first, count + 2);
@@ -263,7 +263,7 @@ void Channel::draw(Piece& piece, std::size_t number) const {
     }
 }
 
-void Channel::gather(double from, double to, const Ball& ball, std::vector<const ChannelArc*>& arcs) {
+void PlanetChannel::gather(double from, double to, const Ball& ball, std::vector<const ChannelArc*>& arcs) {
     const std::size_t last = bend_at(to);
     for (std::size_t number = bend_at(from); number <= last; ++number) {
         Piece& own = piece(number);

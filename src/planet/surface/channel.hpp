@@ -73,9 +73,9 @@ struct BesideChannel {
 
 /// A river's channel: a train of bends about its valley's line. Each is worked out when it is first needed, and depends
 /// only on the valley and its own number. It keeps them, so each thread needs its own. The valley must outlive it.
-class Channel {
+class PlanetChannel {
   public:
-    explicit Channel(const Valley& valley);
+    explicit PlanetChannel(const Valley& valley);
 
     /// At about this many of the valley's gauges from the source. The line's ends are the valley's.
     [[nodiscard]] ChannelPoint at(double along) const;

@@ -105,7 +105,7 @@ struct Outfall {
 };
 
 Outfall outfall_in(const Valley& trunk, const Valley& tributary) {
-    const Channel channel(trunk);
+    const PlanetChannel channel(trunk);
     const ChannelPoint junction = channel.at(tributary.joins_at);
     const ChannelPoint above = channel.at(tributary.joins_at - 1);
     const Vec3 downstream = junction.at - above.at;

@@ -238,7 +238,7 @@ class ValleyLayer {
 
     /// Ends a tributary's nodes on its trunk's channel, heading downstream.
     void lead_into_trunk(std::vector<Knot>& nodes, const Valley& trunk, double along) const {
-        const Channel channel(trunk);
+        const PlanetChannel channel(trunk);
         const Vec3 end = channel.at(along).at;
         const Vec3 heading = unit(unit(end - channel.at(along - 1).at) + trunk.place_at(along).heading);
         const Vec3 from = nodes.back().at - end;

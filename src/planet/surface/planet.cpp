@@ -33,7 +33,7 @@ std::vector<double> station_places(const Valley& valley, double cell) {
 
 PlanetRiver river_in(const Valley& valley, const RiverCourse& course, double cell) {
     PlanetRiver river{course.name, course.mouth, {}};
-    const Channel channel(valley);
+    const PlanetChannel channel(valley);
     auto next = valley.joins.begin();
     Join joined;
     // A disk's river may be shorter than a cell.

@@ -45,7 +45,7 @@ SurfaceSampler::SurfaceSampler(const PlanetSurface& surface)
 void SurfaceSampler::add_valley(std::span<const ValleyArc> names, const Ball& ball) {
     const std::size_t river = names.front().river;
     const Valley& valley = surface_->valleys[river];
-    Channel& channel = channels_.try_emplace(river, valley).first->second;
+    PlanetChannel& channel = channels_.try_emplace(river, valley).first->second;
     NearValley near{&channel, {}};
     NearChannel near_channel{river, {}};
     double farthest = 1; // In reaches: no place in the ball is farther than this from its nearest arc.

@@ -41,7 +41,7 @@ class SurfaceSampler {
         double widest = 0; ///< The greatest reach on it.
     };
     struct NearValley {
-        Channel* channel = nullptr;
+        PlanetChannel* channel = nullptr;
         std::vector<NearArc> arcs;
     };
     /// Two noises, from -1 to 1.
@@ -65,7 +65,7 @@ class SurfaceSampler {
 
     const PlanetSurface* surface_;
     double radius_;
-    std::map<std::size_t, Channel> channels_;
+    std::map<std::size_t, PlanetChannel> channels_;
     std::vector<NearValley> near_valleys_;
     std::vector<NearChannel> near_channels_;
     // These only save allocations.
