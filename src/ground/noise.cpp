@@ -118,12 +118,12 @@ HWY_INLINE void sum_octaves(const Fractal& fractal, const std::array<Column, 3>&
                 value = value * cube_noise(key, from_x, from_y, z + key);
                 x = from_y + from_y;
                 y = z + z;
-                z = from_x + from_x;
             } else {
                 value = value * square_noise(key, from_x, from_y);
                 x = from_x + from_x + from_y;
                 y = from_y + from_y - from_x;
             }
+            z = from_x + from_x;
             value = fractal.ridged ? real(1) - real(3) * hn::Abs(value) : value;
             sum = sum + real(height) * hn::Min(hn::Max(value, real(-1)), real(1));
             total += height;
