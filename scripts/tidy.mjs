@@ -8,7 +8,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 
-const mostInGroup = 28;
+const mostInGroup = 16;
 
 const [build, ...paths] = process.argv.slice(2);
 const commands = new Map(
