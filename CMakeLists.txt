@@ -9,6 +9,9 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+# The Python module is a shared library. Nothing overrides our functions there, so they may still be inlined.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 
 find_program(CCACHE ccache)
 if(CCACHE AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
@@ -43,15 +46,22 @@ pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
+# With CMAKE_UNITY_BUILD, the sources of a folder are compiled as one, so their private names must differ.
 function(sources_in result)
   list(TRANSFORM ARGN APPEND /*.cpp)
   file(GLOB_RECURSE found CONFIGURE_DEPENDS ${ARGN})
+  foreach(source ${found})
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
   set(${result} ${found} PARENT_SCOPE)
 endfunction()
 
 # The stages. They know no file and no GDAL, so an engine's editor can link them alone.
 sources_in(core_sources src/core src/drainage src/ground src/solve src/network src/carve src/water src/verify
-           src/places src/flood src/terraform src/disks src/planet)
+           src/places src/flood src/terraform src/disks src/planet src/hexes)
 add_library(headwater_core ${core_sources})
 target_include_directories(headwater_core PUBLIC include PRIVATE src)
 target_link_libraries(headwater_core PRIVATE fmt::fmt hwy::hwy TBB::tbb PkgConfig::xxhash)
@@ -100,6 +110,7 @@ endif()
 set(common_headers <algorithm> <array> <atomic> <cmath> <filesystem> <functional> <map> <memory> <numeric> <optional>
                    <set> <span> <string> <variant> <vector> <fmt/core.h>)
 foreach(target headwater_core headwater headwater_studio headwater_cli)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   target_precompile_headers(${target} PRIVATE ${common_headers})
 endforeach()
 

@@ -46,7 +46,7 @@ sanitize:
 # It has a build folder of its own, since clang cannot read GCC's precompiled headers.
 lint: $(NODE_MODULES)
 	@scripts/install-packages build format lint
-	cmake --preset release -B build/lint -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
+	cmake --preset edit -B build/lint -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
 	scripts/lint $(FILES)
 
 format: $(NODE_MODULES)

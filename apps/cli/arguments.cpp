@@ -30,6 +30,21 @@ void add_recipe_options(CLI::App& command, Request& request) {
     add_folder_options(command, request);
 }
 
+/// An option that takes as many numbers as `form` names.
+CLI::Option* add_whole_numbers(CLI::App& command, const std::string& name, const std::string& form, const char* help,
+                               const std::function<void(const std::vector<int>&)>& set) {
+    const auto set_checked = [=](const std::vector<int>& numbers) {
+        if (std::ssize(numbers) != 1 + std::ranges::count(form, ',')) {
+            throw CLI::ValidationError(name, "expected " + form + ", in whole numbers");
+        }
+        set(numbers);
+    };
+    return command.add_option_function<std::vector<int>>(name, set_checked, help)
+        ->type_name(form)
+        ->delimiter(',')
+        ->allow_extra_args(false);
+}
+
 void add_bake_options(CLI::App& command, Request& request) {
     add_recipe_options(command, request);
     command.add_flag("--dry-run", request.bake.dry_run, "Report the figures, and write nothing");
@@ -53,6 +68,14 @@ void add_bake_options(CLI::App& command, Request& request) {
         ->delimiter(',')
         ->allow_extra_args(false)
         ->check(within({.low = -360, .high = 360}));
+    add_whole_numbers(command, "--window", "COLUMN,ROW,WIDTH,HEIGHT",
+                      "Bake only these samples, counted from the top left",
+                      [&request](const std::vector<int>& n) { request.bake.window = {n[0], n[1], n[2], n[3]}; })
+        ->excludes("--patch");
+    add_whole_numbers(command, "--hex", "Q,R", "Bake only this hex of a hex world",
+                      [&request](const std::vector<int>& n) { request.bake.hex = {n[0], n[1]}; })
+        ->excludes("--patch")
+        ->excludes("--window");
 }
 
 void add_solve_options(CLI::App& command, Request& request) {

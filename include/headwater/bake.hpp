@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "headwater/context.hpp"
+#include "headwater/hex.hpp"
 #include "headwater/recipe.hpp"
 #include "headwater/report.hpp"
 #include "headwater/world.hpp"
@@ -26,7 +27,10 @@ struct BakeOptions {
     bool dry_run = false;                        ///< Report the figures, and write nothing.
     std::optional<std::filesystem::path> rivers; ///< A saved solution to carve instead of solving.
     std::optional<LatLon> patch;                 ///< Bakes the patch of a planet round this point.
-    int threads = 0;                             ///< 0 for every core. It never changes the result.
+    std::optional<Window> window;                ///< Bakes only these samples of the map.
+    std::optional<Hex> hex;                      ///< Bakes only this hex of a hex world.
+    double memory = 3; ///< Gigabytes that a bake in tiles aims to stay under. It never changes the result.
+    int threads = 0;   ///< 0 for every core. It never changes the result.
 };
 
 /// The whole job. The outputs replace earlier ones only once all are written, also when a check fails.

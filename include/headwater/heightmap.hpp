@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 
@@ -13,12 +14,23 @@ namespace headwater {
 /// Heights in metres over a window of a map, with `no_data` where there are none.
 class Heightmap {
   public:
+    using Samples = std::shared_ptr<float[]>; // NOLINT(*-avoid-c-arrays): a vector would zero them.
+    /// Finds room for this many samples elsewhere than on the heap.
+    using Allocator = std::function<Samples(std::size_t)>;
+
     /// The samples start unset, since touching a large buffer twice is slow: write every one.
     Heightmap(Grid grid, Window window);
     explicit Heightmap(const Grid& grid) : Heightmap(grid, grid.whole()) {}
+    /// Over samples that lie elsewhere, such as in an array or a file. Whole copies get theirs from `for_copies`.
+    Heightmap(Grid grid, Window window, Samples samples, Allocator for_copies = {});
+    Heightmap(const Heightmap&) = delete;
+    Heightmap(Heightmap&&) = default;
+    Heightmap& operator=(const Heightmap&) = delete;
+    Heightmap& operator=(Heightmap&&) = default;
+    ~Heightmap() = default;
 
     /// Copies are large, so they are spelt out.
-    [[nodiscard]] Heightmap copy() const { return copy(window_); }
+    [[nodiscard]] Heightmap copy() const;
     [[nodiscard]] Heightmap copy(Window part) const;
 
     [[nodiscard]] const Grid& grid() const { return grid_; }
@@ -41,7 +53,8 @@ class Heightmap {
   private:
     Grid grid_;
     Window window_;
-    std::unique_ptr<float[]> samples_; // NOLINT(*-avoid-c-arrays): a vector would zero it.
+    Samples samples_;
+    Allocator for_copies_;
 };
 
 /// Heights for a few samples of a map, and `no_data` for all others.

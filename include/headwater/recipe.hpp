@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
@@ -72,11 +73,16 @@ struct RainfallFile {
     friend bool operator==(const RainfallFile&, const RainfallFile&) = default;
 };
 
+struct HexRecipe;
+
 struct Recipe {
     std::filesystem::path file; ///< For messages. The paths below are ready to open.
     std::variant<ReliefSettings, TerrainFile> terrain;
-    double weathering = 0;                    ///< The most metres that erosion takes off a terrain file.
-    std::optional<PlanetRecipe> planet;       ///< If set, it stands in for `terrain`.
+    double weathering = 0;                  ///< The most metres that erosion takes off a terrain file.
+    std::optional<PlanetRecipe> planet;     ///< If set, it stands in for `terrain`.
+    std::shared_ptr<const HexRecipe> hexes; ///< Likewise. See hex_recipe.hpp.
+    std::optional<int>
+        tile_size; ///< Samples along a tile's side. If set, the map is baked in tiles however small it is.
     std::vector<std::filesystem::path> disks; ///< Folders, in the order in which they act.
     SolveSettings solve; ///< Its points are still in the terrain file's own system, and it has no rainfall map yet.
     WaterSettings water;

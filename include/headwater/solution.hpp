@@ -62,6 +62,8 @@ struct River {
     std::vector<Station> stations;   ///< From source to mouth.
     std::vector<SplinePoint> spline; ///< The fewest stations whose polyline stays within `spline_tolerance` of all.
     std::vector<Vec2> sketch;        ///< What the user drew; only shown, never used.
+    double run_before = 0;           ///< If it is cut from a longer river: the metres of that above its first station.
+    double fall_before = 0;          ///< Likewise, the metres that it has fallen.
 
     friend bool operator==(const River&, const River&) = default;
 };
@@ -86,10 +88,14 @@ struct Solution {
     Vec2 origin;                   ///< Of the ground's grid.
     std::uint64_t world = 0;       ///< The id of the world that it belongs to; 0 until a bake gives it one.
     std::uint64_t ground_hash = 0; ///< `hash_of` the uncarved ground.
+    /// A hash of each square of that ground, row by row, so that a window can be checked alone.
+    std::vector<std::uint64_t> ground_squares;
     std::optional<double> tunnel_cover = 2.5;
     std::optional<double> sea_level;
     std::vector<River> rivers;
     std::vector<Lake> lakes;
+    /// Outlines of the ground that lies under the sea's level but is cut off from it, which a window cannot tell.
+    std::vector<Ring> hollows;
     Places places;
     std::vector<RoadCrossing> crossings;
     std::vector<Grading> gradings;

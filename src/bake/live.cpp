@@ -15,7 +15,6 @@
 #include "water/memory.hpp"
 
 namespace headwater {
-namespace {
 
 /// One ground, uncarved, and what the stages remember about it.
 struct Workshop {
@@ -28,6 +27,8 @@ struct Workshop {
     CarveMemory carving;
     WaterMemory meshing;
 };
+
+namespace {
 
 /// The tiles where two carves of one ground differ.
 std::vector<Window> tiles_that_differ(const TileHashes& before, const TileHashes& after, Window map) {

@@ -17,8 +17,14 @@ Heightmap::Heightmap(Grid grid, Window window) : grid_(std::move(grid)), window_
     samples_ = std::make_unique_for_overwrite<float[]>(window.size()); // NOLINT(*-avoid-c-arrays)
 }
 
+Heightmap::Heightmap(Grid grid, Window window, Samples samples, Allocator for_copies)
+    : grid_(std::move(grid)), window_(window), samples_(std::move(samples)), for_copies_(std::move(for_copies)) {}
+
+Heightmap Heightmap::copy() const { return copy(window_); }
+
 Heightmap Heightmap::copy(Window part) const {
-    Heightmap result(grid_, part);
+    Heightmap result = for_copies_ && part == window_ ? Heightmap(grid_, part, for_copies_(part.size()), for_copies_)
+                                                      : Heightmap(grid_, part);
     parallel_for(static_cast<std::size_t>(part.rows), [&](std::size_t row) {
         const Window line{part.column, part.row + static_cast<int>(row), part.columns, 1};
         if (line.clipped(window_) == line) {

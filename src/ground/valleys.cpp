@@ -9,7 +9,7 @@
 namespace headwater {
 namespace {
 
-constexpr double reach = 640;
+constexpr double valley_reach = 640;
 constexpr double bucket_size = 160;
 /// Sketches scribbled over one another add nothing past this, and would only cost time.
 constexpr std::size_t most_points_a_bucket = 2000;
@@ -22,7 +22,7 @@ constexpr double sill_length = 450; ///< To each side of the river.
 int bucket_of(double coordinate) { return static_cast<int>(std::floor(coordinate / bucket_size)); }
 
 Window buckets_round(Vec2 point) {
-    return Window{bucket_of(point.x), bucket_of(point.y), 1, 1}.grown(static_cast<int>(reach / bucket_size));
+    return Window{bucket_of(point.x), bucket_of(point.y), 1, 1}.grown(static_cast<int>(valley_reach / bucket_size));
 }
 
 } // namespace
@@ -56,9 +56,9 @@ std::optional<Valleys::Floor> Valleys::floor_at(Vec2 point) const {
     double openness = 0;
     for (const ValleyPoint& near : bucket_at(point).points) {
         const double squared = dot(point - near.at, point - near.at);
-        if (squared < square(reach)) {
+        if (squared < square(valley_reach)) {
             const double closeness = 1 / (squared + square(rounding));
-            const double weight = near.length * closeness * square(closeness * (1 - squared / square(reach)));
+            const double weight = near.length * closeness * square(closeness * (1 - squared / square(valley_reach)));
             total += weight;
             level += weight * near.level;
             half_width += weight * near.half_width;
@@ -75,7 +75,8 @@ std::optional<Valleys::Floor> Valleys::floor_at(Vec2 point) const {
     const double edge = length(Vec2{half_width / total * bays, rounding});
     const double cross_slope = mix(narrows_cross_slope, plain_cross_slope, smoothstep(0, 0.8, openness / total));
     const double swell = 0.5 * (1 + noise(stir(seed_, 4), point, 55)) * smoothstep(2 * rounding, 5 * rounding, away);
-    return Floor{level / total + ruggedness_ * (cross_slope * (std::min(away, reach) - rounding) + swell), away - edge};
+    return Floor{level / total + ruggedness_ * (cross_slope * (std::min(away, valley_reach) - rounding) + swell),
+                 away - edge};
 }
 
 double Valleys::sills_at(Vec2 point) const {

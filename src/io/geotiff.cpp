@@ -25,7 +25,7 @@ struct SampleType {
     std::optional<double> missing;
 };
 constexpr SampleType floats{GDT_Float32, no_data};
-constexpr SampleType bytes{GDT_Byte, no_byte};
+constexpr SampleType whole_bytes{GDT_Byte, no_byte};
 
 /// Stores one whole block, given its band, from 1, and its place among the blocks. Blocks bypass GDAL's cache.
 using PutBlock = std::function<void(int band, int across, int down, void* samples)>;
@@ -81,7 +81,7 @@ void write_strips(const std::filesystem::path& file, std::span<const Sample> sam
     const int strip_rows = std::clamp(samples_a_strip / std::max(1, window.columns), 1, std::max(1, window.rows));
     CPLStringList options;
     options.SetNameValue("BLOCKYSIZE", std::to_string(strip_rows).c_str());
-    const SampleType type = std::is_same_v<Sample, float> ? floats : bytes;
+    const SampleType type = std::is_same_v<Sample, float> ? floats : whole_bytes;
     write_geotiff(file, grid, window, type, {""}, options, world, [&](const PutBlock& put) {
         std::vector<Sample> block(Window{0, 0, window.columns, strip_rows}.size());
         for (int row = 0; row < window.rows; row += strip_rows) {

@@ -10,8 +10,8 @@
 namespace headwater {
 namespace {
 
-constexpr std::string_view format_name = "headwater-ground";
-constexpr int format_version = 1;
+constexpr std::string_view ground_format = "headwater-ground";
+constexpr int ground_version = 1;
 
 } // namespace
 
@@ -21,8 +21,8 @@ std::string ground_json(const GroundRecord& record) {
     for (const Fingerprint& print : record.fingerprints) {
         squares.push_back({print.hash, print.sum, print.column_moment, print.row_moment});
     }
-    const Ordered json{{"format", format_name},
-                       {"version", format_version},
+    const Ordered json{{"format", ground_format},
+                       {"version", ground_version},
                        {"world", id_text(record.world)},
                        {"edited_from", record.edited_from != 0 ? Ordered(id_text(record.edited_from)) : nullptr},
                        {"columns", record.columns},
@@ -42,7 +42,7 @@ GroundRecord read_ground_record(const std::filesystem::path& file) {
     }
     try {
         const auto json = nlohmann::json::parse(stream);
-        if (json.at("format").get<std::string>() != format_name || json.at("version") != format_version) {
+        if (json.at("format").get<std::string>() != ground_format || json.at("version") != ground_version) {
             throw refusal("it is not a ground record that this version of Headwater reads");
         }
         GroundRecord record{.columns = json.at("columns"), .rows = json.at("rows")};

@@ -201,7 +201,7 @@ void read_profile(const Field& list, Grading& grading) {
 void sets_nothing(const Field& /*field*/, Solution& /*solution*/) {}
 
 // clang-format off
-const Keys<River> river_keys{
+const Keys<River> saved_river_keys{
     {"name", [](const Field& f, auto& to) { to.name = name_in(f); }},
     {"from", read_parent},
     {.name = "into", .read = [](const Field& f, auto& to) { to.mouth = mouth_in(f); }, .required = true},
@@ -269,9 +269,9 @@ const Keys<Grading> grading_keys{
     {.name = "footprint", .read = [](const Field& f, auto& to) { to.footprint = ring_in(f); }, .required = true},
 };
 
-void read_rivers(const Field& list, Solution& solution) { solution.rivers = named_in(list, river_keys, "river"); }
+void read_rivers(const Field& list, Solution& solution) { solution.rivers = named_in(list, saved_river_keys, "river"); }
 
-const Keys<Solution> top_keys{
+const Keys<Solution> solution_keys{
     {"format", sets_nothing},
     {"version", sets_nothing},
     {"seed", [](const Field& f, auto& to) { to.seed = f.whole_number(); }},
@@ -328,7 +328,7 @@ Solution read_solution(const std::filesystem::path& file) {
     const Document document = read_json(file, most_megabytes);
     const Field root(document);
     check_format(root);
-    Solution solution = read_table(root, top_keys);
+    Solution solution = read_table(root, solution_keys);
     check_names(root, solution);
     return solution;
 }

@@ -14,7 +14,7 @@
 namespace headwater {
 namespace {
 
-constexpr double unreachable = std::numeric_limits<double>::infinity();
+constexpr double no_way = std::numeric_limits<double>::infinity();
 constexpr std::size_t choices = 7;
 constexpr std::size_t unmoved = choices / 2;
 /// In depths of misfit, for a metre of bend whose radius is the river's width.
@@ -48,7 +48,7 @@ Choices choices_for(const Line& line, const Course& course, const Brief& brief, 
                     .price_for(static_cast<float>(levels[after]), static_cast<float>(levels[before]));
             const double slide =
                 before == i || after == i ? std::abs(widths) * course.widths[i] * course.depths[i] / 4 : 0;
-            prices[i][c] = line[i].pinned() && c != unmoved ? unreachable : metres * price + slide;
+            prices[i][c] = line[i].pinned() && c != unmoved ? no_way : metres * price + slide;
         }
     });
     return {std::move(points), std::move(prices)};
@@ -155,7 +155,7 @@ Line fit_bends(const Line& line, const Brief& brief, double step) {
         for (std::size_t state = 0; state < choices * choices; ++state) {
             const std::size_t b = state / choices;
             const std::size_t c = state % choices;
-            next[b][c] = unreachable;
+            next[b][c] = no_way;
             for (std::size_t a = 0; a < choices; ++a) {
                 const Vec2 turn = onward.headings[state] - arriving.headings[a * choices + b];
                 const double squared_bend =

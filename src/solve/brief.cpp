@@ -14,7 +14,7 @@ namespace headwater {
 namespace {
 
 /// All in widths of the river.
-constexpr double overrun = 2.5;
+constexpr double overrun_widths = 2.5;
 constexpr double mouth_snaps_to_edge = 2;
 constexpr double farthest_off_map = 6;
 
@@ -175,11 +175,12 @@ Brief brief_for(Sketch sketch, const Land& land, std::optional<FlowPlan> flow) {
 
     const double source_width = std::max(brief.sketch.width.source, brief.floor_width());
     const double mouth_width = std::max(brief.sketch.width.mouth, brief.floor_width());
-    if (const auto exit = exit_from(line.front().at, ground, 1.5 * brief.cell, overrun * source_width)) {
+    if (const auto exit = exit_from(line.front().at, ground, 1.5 * brief.cell, overrun_widths * source_width)) {
         brief.enters = true;
         line.insert(line.begin(), {exit->beyond});
     }
-    if (const auto exit = exit_from(line.back().at, ground, mouth_snaps_to_edge * mouth_width, overrun * mouth_width)) {
+    if (const auto exit =
+            exit_from(line.back().at, ground, mouth_snaps_to_edge * mouth_width, overrun_widths * mouth_width)) {
         brief.leaves = true;
         line.push_back({exit->beyond});
     }

@@ -17,13 +17,13 @@ namespace {
 // Prices, in metres of path over a level valley floor.
 constexpr double per_metre_over_floor = 1;
 constexpr double per_metre_of_rise_or_fall = 20;
-constexpr double per_metre_off_guide = 0.003;
-constexpr double per_metre_outside_corridor = 1000;
-constexpr double without_ground = 1000;
-constexpr double under_kept_ground = 15;
-constexpr double on_the_way_out = 100;
+constexpr double path_per_metre_off_guide = 0.003;
+constexpr double path_per_metre_outside_corridor = 1000;
+constexpr double path_without_ground = 1000;
+constexpr double path_under_kept_ground = 15;
+constexpr double path_on_the_way_out = 100;
 constexpr double per_metre_of_hairpin_skipped = 1000;
-constexpr double per_metre_that_an_end_slides = 2;
+constexpr double path_per_metre_that_an_end_slides = 2;
 
 constexpr std::array<std::array<int, 2>, 16> moves{{{1, 0},
                                                     {-1, 0},
@@ -115,7 +115,7 @@ class Leg {
                                 std::isnan(point.height) == end.off_map &&
                                 !(point.height > brief_->land->ground().at_local(guide.point(place)));
             if (i == 0 || usable) {
-                entries.emplace_back(whole(per_metre_that_an_end_slides * std::abs(i) * step), row, column);
+                entries.emplace_back(whole(path_per_metre_that_an_end_slides * std::abs(i) * step), row, column);
             }
         }
         std::ranges::sort(entries);
@@ -128,20 +128,21 @@ class Leg {
     [[nodiscard]] double price_at(const SurveyPoint& point, Vec2 at) const {
         const double allowed = std::max(brief_->corridor_at(point.along), survey_->spacing());
         const double off_leg = std::max({from_.along - point.along, point.along - to_.along, 0.0});
-        double price = per_metre_outside_corridor * std::max({point.offset - allowed, std::min(off_leg, width_), 0.0});
+        double price =
+            path_per_metre_outside_corridor * std::max({point.offset - allowed, std::min(off_leg, width_), 0.0});
         if (!std::isnan(point.height)) {
             // A little over the floor may be the channel's own slope, or the next loop lying lower. Much is a ridge.
             const double over = std::max(0.0F, point.height - point.floor);
             price += per_metre_over_floor * over * std::min(1 + over, 6.0);
         }
         const Land& land = *brief_->land;
-        price += under_kept_ground * land.trespass(at, std::max(width_, survey_->spacing()));
+        price += path_under_kept_ground * land.trespass(at, std::max(width_, survey_->spacing()));
         if (land.waters.at(at) != Waters::dry && !brief_->within(brief_->in_water, point.along, point.offset)) {
-            price += without_ground;
+            price += path_without_ground;
         }
         if (const double intrusion = land.voids.intrusion(at, std::max(width_, survey_->spacing())); intrusion > 0) {
-            price += intrusion *
-                     (brief_->within(brief_->off_map, point.along, point.offset) ? on_the_way_out : without_ground);
+            price += intrusion * (brief_->within(brief_->off_map, point.along, point.offset) ? path_on_the_way_out
+                                                                                             : path_without_ground);
         }
         return price;
     }
@@ -192,8 +193,8 @@ class Leg {
             const double offset = (here.offset + there.offset) / 2;
             // A short cut pays for the sketch that it skips, so level ground gives no reason to take one.
             const double progress = std::abs(there.along - here.along);
-            double step =
-                std::max(metres, progress) * (1 + per_metre_off_guide * brief_->land->settings.shift_price * offset);
+            double step = std::max(metres, progress) *
+                          (1 + path_per_metre_off_guide * brief_->land->settings.shift_price * offset);
             step += per_metre_of_hairpin_skipped * hairpin_skipped(here.along, there.along);
             step += metres * (price_here + price(column + across, row + up)) / 2;
             if (const double climb = std::abs(there.height - here.height); !std::isnan(climb)) {

@@ -10,6 +10,7 @@
 #include "headwater/sparse_grid.hpp"
 #include "planet/cube.hpp"
 #include "planet/surface/surface.hpp"
+#include "studio/sampling.hpp"
 
 namespace headwater::studio {
 namespace {
@@ -45,13 +46,6 @@ bool holds(TileAddress tile, Vec3 direction) {
 void append_floats(std::vector<float>& floats, Vec3 vector) {
     floats.insert(floats.end(),
                   {static_cast<float>(vector.x), static_cast<float>(vector.y), static_cast<float>(vector.z)});
-}
-
-template <typename Number> void append_bytes(std::string& bytes, std::span<const Number> numbers) {
-    bytes.resize(bytes.size() + numbers.size_bytes());
-    if (!numbers.empty()) {
-        std::memcpy(&bytes[bytes.size() - numbers.size_bytes()], numbers.data(), numbers.size_bytes());
-    }
 }
 
 /// A planet at the samples of one tile.

@@ -20,11 +20,6 @@ static_assert(std::endian::native == std::endian::little, "rasters are sent as t
 constexpr int coarse_cells_a_side = 1024;
 constexpr int most_steps_a_bank = 400;
 
-template <typename Number> void append_bytes(std::string& bytes, std::span<const Number> numbers) {
-    bytes.resize(bytes.size() + numbers.size_bytes());
-    std::memcpy(&bytes[bytes.size() - numbers.size_bytes()], numbers.data(), numbers.size_bytes());
-}
-
 float old_sample(const World& world, int column, int row) {
     const float old = world.before.at(column, row);
     return std::isnan(old) ? world.ground.at(column, row) : old;

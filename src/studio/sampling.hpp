@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 #include <span>
 #include <string>
 
@@ -10,6 +11,13 @@
 
 // The ground as a page asks for it. docs/studio-protocol.md describes the results.
 namespace headwater::studio {
+
+template <typename Number> void append_bytes(std::string& bytes, std::span<const Number> numbers) {
+    bytes.resize(bytes.size() + numbers.size_bytes());
+    if (!numbers.empty()) {
+        std::memcpy(&bytes[bytes.size() - numbers.size_bytes()], numbers.data(), numbers.size_bytes());
+    }
+}
 
 enum class Plane : std::uint8_t { carved, before, lowest };
 

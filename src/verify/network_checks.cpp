@@ -11,7 +11,7 @@
 namespace headwater {
 namespace {
 
-constexpr double same_level = 0.05;
+constexpr double level_match = 0.05;
 
 using Names = std::map<std::string, const Centreline*>;
 
@@ -28,8 +28,8 @@ using Complaint = std::optional<std::pair<double, std::string>>;
 
 Complaint off_level(const Station& end, double level, const std::string& water) {
     const double step = std::abs(end.surface - level);
-    return step > same_level ? Complaint({step, fmt::format("it is {:.2f} m off the level of {}", step, water)})
-                             : std::nullopt;
+    return step > level_match ? Complaint({step, fmt::format("it is {:.2f} m off the level of {}", step, water)})
+                              : std::nullopt;
 }
 
 Complaint in_river(const Station& end, const std::string& name, const Names& names, double cell) {
@@ -124,7 +124,7 @@ void check_flow(Check& check, const Inspection& inspection, const Centreline& tr
 
 void check_lake(Check& check, const Inspection& inspection, const Lake& lake) {
     const Grid& grid = *inspection.grid;
-    const double film = 0.02 + inspection.slack;
+    const double thinnest = 0.02 + inspection.slack;
     const double reach = bank_reach(grid.cell());
     double samples = 0;
     double dry = 0;
@@ -132,7 +132,7 @@ void check_lake(Check& check, const Inspection& inspection, const Lake& lake) {
     for_each_lake_sample(lake, grid, [&](int column, int row) {
         const double over = inspection.ground->at(column, row) - lake.level;
         samples += 1;
-        dry += over > film ? 1 : 0;
+        dry += over > thinnest ? 1 : 0;
         highest = over > highest.first ? std::pair(over, grid.local(column, row)) : highest;
     });
     constexpr double fewest_dry = 20;
@@ -154,7 +154,7 @@ void check_lake(Check& check, const Inspection& inspection, const Lake& lake) {
             return river.line().bounds().grown(river.widest() + reach).contains(point) &&
                    river.beyond_edge(river.line().nearest(point)) <= reach;
         };
-        if (lake.level - crest > std::max(film, leak.first) && std::ranges::none_of(inspection.rivers, passes)) {
+        if (lake.level - crest > std::max(thinnest, leak.first) && std::ranges::none_of(inspection.rivers, passes)) {
             leak = {lake.level - crest, point};
         }
     }
@@ -221,7 +221,7 @@ Check check_lakes(const Inspection& inspection) {
                 step = std::abs(station.surface - lake.lake().level);
             }
         }
-        return Gauging{step - same_level, step, station.at};
+        return Gauging{step - level_match, step, station.at};
     };
     measure_along(check, inspection,
                   {"it is marked as in a lake, but is {:.2f} m off the level of any that is there", "m", read});

@@ -14,13 +14,13 @@ namespace {
 using testing::ElementsAre;
 using testing::Field;
 
-constexpr Vec2 origin{5000, 9000};
+constexpr Vec2 map_corner{5000, 9000};
 
 /// 400 m long, with stations `step` metres apart.
 River river_at(const std::string& name, double y, int step = 5) {
     River river{.name = name};
     for (int x = 0; x <= 400; x += step) {
-        river.stations.push_back({.at = origin + Vec2{1.0 * x, y},
+        river.stations.push_back({.at = map_corner + Vec2{1.0 * x, y},
                                   .surface = 20 - x / 100.0,
                                   .width = 6,
                                   .depth = 1,
@@ -31,18 +31,19 @@ River river_at(const std::string& name, double y, int step = 5) {
 }
 
 Ring square_round(Vec2 centre, double half) {
-    centre += origin;
+    centre += map_corner;
     return {centre + Vec2{-half, -half}, centre + Vec2{half, -half}, centre + Vec2{half, half},
             centre + Vec2{-half, half}};
 }
 
 World flat_world(Grid grid = Grid::plain(201, 101, 2)) {
-    grid.west += origin.x;
-    grid.north += origin.y;
-    return {
-        terrain_of(grid, [](Vec2) { return 30; }),
-        SparseHeights(),
-        {.origin = origin, .rivers = {river_at("brook", 50)}, .lakes = {{"tarn", 25, square_round({100, 150}, 20)}}}};
+    grid.west += map_corner.x;
+    grid.north += map_corner.y;
+    return {terrain_of(grid, [](Vec2) { return 30; }),
+            SparseHeights(),
+            {.origin = map_corner,
+             .rivers = {river_at("brook", 50)},
+             .lakes = {{"tarn", 25, square_round({100, 150}, 20)}}}};
 }
 
 struct Comparing : testing::Test {
@@ -83,8 +84,8 @@ TEST_F(Comparing, EachEditOfARiverIsAStretchOfItsOwn) {
     EXPECT_NEAR(stretches[0].level, -0.25, 1e-9);
     EXPECT_EQ(stretches[0].width, 0);
     EXPECT_EQ(stretches[0].kinds, std::nullopt);
-    EXPECT_LT(distance(stretches[1].start, origin + Vec2{250, 50}), 1e-9);
-    EXPECT_LT(distance(stretches[1].end, origin + Vec2{300, 50}), 1e-9);
+    EXPECT_LT(distance(stretches[1].start, map_corner + Vec2{250, 50}), 1e-9);
+    EXPECT_LT(distance(stretches[1].end, map_corner + Vec2{300, 50}), 1e-9);
     EXPECT_EQ(stretches[1].moved, 0);
     EXPECT_NEAR(stretches[1].width, 4, 1e-9);
     EXPECT_NEAR(stretches[1].discharge, 1, 1e-9);
@@ -152,10 +153,10 @@ TEST_F(Comparing, ChangedGroundFallsIntoConnectedAreas) {
     const auto areas = diff().areas;
     ASSERT_EQ(areas.size(), 3U);
     EXPECT_EQ(areas[0].area, 13 * 4);
-    EXPECT_EQ(areas[0].bounds.low, (origin + Vec2{19, 169}));
-    EXPECT_EQ(areas[0].bounds.high, (origin + Vec2{29, 181}));
+    EXPECT_EQ(areas[0].bounds.low, (map_corner + Vec2{19, 169}));
+    EXPECT_EQ(areas[0].bounds.high, (map_corner + Vec2{29, 181}));
     EXPECT_EQ(areas[0].greatest, -3);
-    EXPECT_EQ(areas[0].at, (origin + Vec2{28, 176}));
+    EXPECT_EQ(areas[0].at, (map_corner + Vec2{28, 176}));
     EXPECT_EQ(areas[0].lowered, 3 * 4);
     EXPECT_EQ(areas[0].raised, 12 * 4);
     EXPECT_EQ(areas[1].greatest, 0.5);

@@ -14,7 +14,7 @@
 namespace headwater {
 namespace {
 
-constexpr std::uintmax_t most_megabytes = 4000;
+constexpr std::uintmax_t most_spray_megabytes = 4000;
 constexpr std::array<std::string_view, 4> columns_read{"x", "y", "z", "radius"};
 
 /// Quoted and on one line. An apostrophe keeps a spreadsheet from taking it for a formula.
@@ -56,7 +56,7 @@ std::string spray_csv(std::span<const Patch> patches) {
 std::vector<Patch> read_spray(const std::filesystem::path& file) {
     std::vector<std::size_t> places;
     std::vector<Patch> patches;
-    CsvTable(file, most_megabytes).for_each_row(',', [&](const CsvRow& row) {
+    CsvTable(file, most_spray_megabytes).for_each_row(',', [&](const CsvRow& row) {
         if (places.empty()) {
             places = places_in(row, file);
             return true;

@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::string_view format_name = "headwater-water";
 constexpr std::uint64_t format_version = 1;
-constexpr std::uintmax_t most_megabytes = 1000;
+constexpr std::uintmax_t most_record_megabytes = 1000;
 
 // The layout is by hand, to keep each record on one line.
 
@@ -83,7 +83,7 @@ std::string water_records_json(const Water& water) {
 }
 
 RecordCounts count_water_records(const std::filesystem::path& file) {
-    const Document document = read_json(file, most_megabytes);
+    const Document document = read_json(file, most_record_megabytes);
     const Field root(document);
     if (root.at("format").text() != format_name || root.at("version").whole_number() != format_version) {
         root.refuse("it is not a water record that this version of Headwater reads. Bake again.");

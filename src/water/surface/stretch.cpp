@@ -56,7 +56,7 @@ struct Excerpt {
 
 /// Whether a short line passes over a lake, a broad or the sea.
 bool crosses_still_water(const Scene& scene, Vec2 from, Vec2 to) {
-    constexpr double film = 0.02;
+    constexpr double thinnest = 0.02;
     constexpr int most_probes = 100;
     const double probes = std::ceil(4 * distance(from, to) / scene.cell);
     if (probes > most_probes || !scene.still.may_be_near(mix(from, to, 0.5), distance(from, to) / 2)) {
@@ -65,7 +65,7 @@ bool crosses_still_water(const Scene& scene, Vec2 from, Vec2 to) {
     for (int i = 0; i < probes; ++i) {
         const Vec2 point = mix(from, to, (i + 0.5) / probes);
         const StillWater::Body body = scene.still.over(point);
-        if (body != StillWater::dry && scene.still.level(body, point) - scene.ground->at_local(point) > film) {
+        if (body != StillWater::dry && scene.still.level(body, point) - scene.ground->at_local(point) > thinnest) {
             return true;
         }
     }
