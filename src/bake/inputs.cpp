@@ -210,10 +210,13 @@ Inputs open_inputs(const Recipe& recipe, const Context& context, std::shared_ptr
     OpenGround::Source source = source_of(recipe, *disks);
     const bool same = earlier && earlier->source == source && are_unchanged(earlier->files) &&
                       earlier->unweathered == spared_by_weathering(recipe, *earlier);
-    Inputs inputs{.ground = same ? std::move(earlier) : open_ground(recipe, std::move(source), *disks, context),
-                  .opened_disks = disks,
-                  .settings = recipe.solve,
-                  .files = {recipe.file}};
+    return inputs_on(same ? std::move(earlier) : open_ground(recipe, std::move(source), *disks, context), disks, recipe,
+                     context);
+}
+
+Inputs inputs_on(std::shared_ptr<const OpenGround> opened, const std::shared_ptr<const OpenDisks>& disks,
+                 const Recipe& recipe, const Context& context) {
+    Inputs inputs{.ground = std::move(opened), .opened_disks = disks, .settings = recipe.solve, .files = {recipe.file}};
     const OpenGround& ground = *inputs.ground;
     std::ranges::for_each(ground.notices, [&](const std::string& text) { context.notice(text); });
     for (const auto& file : ground.files) {

@@ -76,6 +76,10 @@ struct Inputs {
                                  std::shared_ptr<const OpenGround> earlier = {},
                                  std::shared_ptr<const OpenDisks> earlier_disks = {});
 
+/// Its last step, for a ground and disks that are open.
+[[nodiscard]] Inputs inputs_on(std::shared_ptr<const OpenGround> opened, const std::shared_ptr<const OpenDisks>& disks,
+                               const Recipe& recipe, const Context& context);
+
 /// Reads a saved, perhaps hand-edited solution, and refuses it unless it can be carved into this ground.
 [[nodiscard]] Solution saved_solution(const std::filesystem::path& file, const Heightmap& ground,
                                       const Context& context);

@@ -305,12 +305,13 @@ std::vector<KnownKey> recipe_keys() {
 
 Recipe read_recipe(const fs::path& file) { return parse_recipe(read_whole_file(file, most_recipe_megabytes), file); }
 
-Recipe parse_recipe(std::string_view text, const fs::path& file) {
-    Document document = parse_toml(text, file);
+Recipe parse_recipe(std::string_view text, const fs::path& file) { return recipe_in(parse_toml(text, file)); }
+
+Recipe recipe_in(Document document) {
     document.known_keys = recipe_keys();
     const Field root(document);
     check_planet_recipe(root);
-    RecipeDraft draft = read_table(root, top_keys, {.recipe = {.file = file}});
+    RecipeDraft draft = read_table(root, top_keys, {.recipe = {.file = document.file}});
     if (!root.find("terrain") && !root.find("river") && !root.find("planet")) {
         root.refuse(
             "the recipe has no [terrain] and no [[river]]. `headwater init HEIGHTMAP` writes one to start from.");

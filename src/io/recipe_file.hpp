@@ -11,6 +11,7 @@ inline constexpr std::uintmax_t most_recipe_megabytes = 8;
 
 /// What `read_recipe` would give if `file` held this text.
 [[nodiscard]] Recipe parse_recipe(std::string_view text, const std::filesystem::path& file);
+[[nodiscard]] Recipe recipe_in(Document document);
 
 class Field;
 /// A `[[river]]` table, of a recipe or of a disk.
