@@ -71,8 +71,8 @@ std::vector<std::uint8_t> forced_exits(const HexMap& map) {
         if (river.hexes.size() < 2) {
             throw InputError(fmt::format("river '{}': it needs two hexes or more", river.name));
         }
-        if (std::ranges::count(map.fixed, river.name, &FixedRiver::name) > 1 ||
-            river.name.starts_with("river_") || river.name.starts_with("stream_")) {
+        if (std::ranges::count(map.fixed, river.name, &FixedRiver::name) > 1 || river.name.starts_with("river_") ||
+            river.name.starts_with("stream_")) {
             throw InputError(fmt::format("river '{}': another river has that name, or may get it. Choose one that is "
                                          "unique, and starts with neither 'river_' nor 'stream_'",
                                          river.name));

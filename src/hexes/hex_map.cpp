@@ -12,7 +12,9 @@
 
 namespace headwater {
 
-float HexHeights::at(Hex hex) const { return range.contains(hex.q, hex.r) ? heights[range.slot(hex.q, hex.r)] : no_data; }
+float HexHeights::at(Hex hex) const {
+    return range.contains(hex.q, hex.r) ? heights[range.slot(hex.q, hex.r)] : no_data;
+}
 
 bool HexHeights::has(Hex hex) const { return !std::isnan(at(hex)); }
 
@@ -42,12 +44,12 @@ std::string river_name(const HexMap& map, Hex hex) {
 std::uint64_t world_id(const HexMap& map) {
     const HexSettings& s = map.settings;
     const Window range = map.heights.range;
-    std::uint64_t id = folded(
-        s.seed, {s.layout.width, s.layout.flat_top ? 1.0 : 0.0, s.cell_size, s.exponent, s.roughness,
-                 s.sea_level.value_or(no_data), s.min_catchment, s.rainfall, s.runoff, s.exaggeration, s.lake_depth,
-                 static_cast<double>(s.carve.style), s.carve.bank_slope, s.carve.blend_slope,
-                 s.carve.freeboard.value_or(-1), s.carve.berm.value_or(-1), 1.0 * range.column, 1.0 * range.row,
-                 1.0 * range.columns});
+    std::uint64_t id =
+        folded(s.seed, {s.layout.width, s.layout.flat_top ? 1.0 : 0.0, s.cell_size, s.exponent, s.roughness,
+                        s.sea_level.value_or(no_data), s.min_catchment, s.rainfall, s.runoff, s.exaggeration,
+                        s.lake_depth, static_cast<double>(s.carve.style), s.carve.bank_slope, s.carve.blend_slope,
+                        s.carve.freeboard.value_or(-1), s.carve.berm.value_or(-1), 1.0 * range.column, 1.0 * range.row,
+                        1.0 * range.columns});
     for (const FixedRiver& river : map.fixed) {
         id = XXH3_64bits_withSeed(river.hexes.data(), std::span(river.hexes).size_bytes(),
                                   folded(id, {river.discharge}));

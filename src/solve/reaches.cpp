@@ -105,7 +105,10 @@ void mark(River& river, Run run, Kind kind) {
     }
 }
 
-void mark_steep(River& river, std::span<const double> along) {
+} // namespace
+
+void mark_steep(River& river) {
+    const std::vector<double> along = distances_along(river);
     std::vector<double> levels;
     std::vector<double> widths;
     for (const Station& station : river.stations) {
@@ -136,8 +139,6 @@ void mark_steep(River& river, std::span<const double> along) {
     }
 }
 
-} // namespace
-
 void mark_reaches(River& river, const Heightmap& ground, std::optional<double> tunnel_cover) {
     const Centreline line(river, {});
     for (Station& station : river.stations) {
@@ -150,7 +151,7 @@ void mark_reaches(River& river, const Heightmap& ground, std::optional<double> t
             mark(river, run, Kind::underground);
         }
     }
-    mark_steep(river, line.line().along());
+    mark_steep(river);
 }
 
 } // namespace headwater

@@ -8,6 +8,9 @@
 // These name the kind of each reach of a river whose stations are still local points.
 namespace headwater {
 
+/// Marks `fall` and `rapids`.
+void mark_steep(River& river);
+
 /// Marks `overrun`, `underground`, `fall` and `rapids`.
 void mark_reaches(River& river, const Heightmap& ground, std::optional<double> tunnel_cover);
 
