@@ -8,6 +8,7 @@
 #include "bake/planet_bake.hpp"
 #include "bake/water_files.hpp"
 #include "headwater/flood.hpp"
+#include "headwater/ground_squares.hpp"
 #include "headwater/identity.hpp"
 #include "headwater/planet_folder.hpp"
 #include "headwater/verify.hpp"
@@ -89,7 +90,9 @@ Solution solution_in(const std::filesystem::path& folder) {
 Solution solution_for(const std::filesystem::path& file, const Heightmap& ground, const Context& context) {
     Solution solution = read_solution(file);
     const std::uint64_t saved_world = solution.world != 0 ? solution.world : world_id(solution);
-    const std::uint64_t saved_ground = std::exchange(solution.ground_hash, hash_of(ground));
+    const std::uint64_t saved_ground = solution.ground_hash;
+    solution.ground_squares = ground_squares_of(ground);
+    solution.ground_hash = hash_of_squares(solution.ground_squares, ground.grid());
     const Vec2 saved_origin = std::exchange(solution.origin, ground.grid().origin());
     solution.world = world_id(solution);
     if ((saved_ground != 0 && saved_ground != solution.ground_hash) || saved_origin != solution.origin) {

@@ -26,12 +26,13 @@ std::uint64_t write_solution(const OutputFolder& out, const Solution& solution, 
         Solution saved = read_solution(*options.rivers);
         const std::uint64_t held = std::exchange(saved.world, solution.world);
         saved.ground_hash = solution.ground_hash; // It may name none.
+        saved.ground_squares = solution.ground_squares;
         if (saved == solution) {
             std::filesystem::copy_file(*options.rivers, out.staging() / files::rivers);
             return held == solution.world ? 0 : held;
         }
     }
-    out.write(files::rivers, solution_json(solution));
+    write_solution_json(out.staging() / files::rivers, solution);
     return 0;
 }
 

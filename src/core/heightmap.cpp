@@ -8,8 +8,10 @@
 #include <vector>
 
 #include "core/bilinear.hpp"
+#include "core/hashed_memo.hpp"
 #include "core/parallel.hpp"
 #include "core/tiles.hpp"
+#include "headwater/ground_squares.hpp"
 
 namespace headwater {
 
@@ -83,15 +85,59 @@ TileHashes tile_hashes(const SparseHeights& heights) {
     return {hashes.begin(), hashes.end()};
 }
 
-std::uint64_t hash_of(const Heightmap& map) {
-    const auto columns = static_cast<std::size_t>(map.window().columns);
-    std::vector<std::uint64_t> rows(static_cast<std::size_t>(map.window().rows));
-    parallel_for(rows.size(), [&](std::size_t row) {
-        const auto samples = map.samples().subspan(row * columns, columns);
-        rows[row] = XXH3_64bits(samples.data(), samples.size_bytes());
+Window squares_touching(Window window) {
+    if (window.empty()) {
+        return {};
+    }
+    const int column = window.column / ground_square_size;
+    const int row = window.row / ground_square_size;
+    return {column, row, (window.end_column() - 1) / ground_square_size + 1 - column,
+            (window.end_row() - 1) / ground_square_size + 1 - row};
+}
+
+std::vector<std::uint64_t> ground_squares_of(const Heightmap& map) {
+    const Window window = map.window();
+    const Window squares = squares_touching({0, 0, window.columns, window.rows});
+    std::vector<std::uint64_t> hashes(squares.size());
+    parallel_for(static_cast<std::size_t>(squares.rows), [&](std::size_t down) {
+        const int first = static_cast<int>(down) * ground_square_size;
+        for (int row = first; row < std::min(first + ground_square_size, window.rows); ++row) {
+            for (int across = 0; across < squares.columns; ++across) {
+                const int column = across * ground_square_size;
+                const auto line = map.samples().subspan(
+                    window.slot(window.column + column, window.row + row),
+                    static_cast<std::size_t>(std::min(ground_square_size, window.columns - column)));
+                std::uint64_t& hash = hashes[squares.slot(across, static_cast<int>(down))];
+                hash = folded(hash, XXH3_64bits(line.data(), line.size_bytes()));
+            }
+        }
     });
-    const std::array cell{map.grid().cell_x, map.grid().cell_y};
-    return XXH3_64bits_withSeed(rows.data(), rows.size() * sizeof(rows[0]), XXH3_64bits(cell.data(), sizeof(cell)));
+    return hashes;
+}
+
+std::vector<std::uint64_t> ground_squares_of(const Ground& ground, const Context& context) {
+    const Window whole = ground.grid().whole();
+    std::vector<std::uint64_t> hashes;
+    for (int row = 0; row < whole.rows; row += ground_square_size) {
+        context.progress("Identifying the ground", static_cast<double>(row) / whole.rows);
+        const Window strip = Window{0, row, whole.columns, ground_square_size}.clipped(whole);
+        const std::vector<std::uint64_t> more = ground_squares_of(ground.read(strip, {.cancel = context.cancel}));
+        hashes.insert(hashes.end(), more.begin(), more.end());
+    }
+    return hashes;
+}
+
+std::uint64_t hash_of_squares(std::span<const std::uint64_t> squares, const Grid& grid) {
+    const std::array<double, 4> shape{grid.cell_x, grid.cell_y, static_cast<double>(grid.columns),
+                                      static_cast<double>(grid.rows)};
+    return XXH3_64bits_withSeed(squares.data(), squares.size_bytes(), XXH3_64bits(shape.data(), sizeof(shape)));
+}
+
+std::uint64_t hash_of(const Heightmap& map) {
+    return hash_of_squares(ground_squares_of(map), {.columns = map.window().columns,
+                                                    .rows = map.window().rows,
+                                                    .cell_x = map.grid().cell_x,
+                                                    .cell_y = map.grid().cell_y});
 }
 
 } // namespace headwater

@@ -38,7 +38,7 @@ struct IdHash {
     void add(const River& river) {
         const CarveSettings& carve = river.carve;
         add_all(static_cast<std::uint64_t>(carve.style), carve.bank_slope, carve.blend_slope, carve.freeboard,
-                carve.berm, river.stations);
+                carve.berm, river.stations, river.run_before, river.fall_before);
     }
     void add(const Lake& lake) { add_all(lake.level, lake.outline, lake.islands); }
     void add(const Polygon& part) { add_all(part.outline, part.holes); }
@@ -62,7 +62,7 @@ struct IdHash {
 std::uint64_t world_id(const Solution& solution) {
     IdHash hash;
     hash.add_all(solution.ground_hash, solution.origin, solution.seed, solution.sea_level, solution.rivers,
-                 solution.lakes, solution.places.areas, solution.gradings);
+                 solution.lakes, solution.hollows, solution.places.areas, solution.gradings);
     for (const Road& road : solution.places.roads) {
         if (!road.planned) { // A planned one shapes the ground only through its gradings.
             hash.add_kept(road, solution.crossings);

@@ -7,6 +7,8 @@
 
 #include "headwater/identity.hpp"
 #include "io/document/field.hpp"
+#include "io/document/json_items.hpp"
+#include "io/document/spelling.hpp"
 #include "io/setting_keys.hpp"
 #include "io/solution_format.hpp"
 
@@ -15,11 +17,11 @@ namespace {
 
 using namespace solution_format;
 
-constexpr std::uintmax_t most_megabytes = 1000;
+constexpr std::uintmax_t most_megabytes = 4000;
 
 /// The entries of a column, which must have one for each station.
-std::vector<Field> entries_of(const Field& column, std::size_t stations) {
-    std::vector<Field> entries = column.items();
+template <typename Entry>
+std::vector<Entry> one_a_station(const Field& column, std::vector<Entry> entries, std::size_t stations) {
     if (entries.size() != stations) {
         column.refuse(fmt::format("the column has {} entries, but x has {}. Give each column one entry a station.",
                                   entries.size(), stations));
@@ -35,7 +37,7 @@ void read_stations(const Field& table, River& river) {
     table.allow_only(names);
 
     std::vector<Station>& stations = river.stations;
-    stations.resize(table.at("x").items().size());
+    stations.resize(table.at("x").numbers(coordinate_range).size());
     if (stations.size() < 2) {
         table.refuse(fmt::format("a river needs at least two stations, and this one has {}. Add some, or remove it.",
                                  stations.size()));
@@ -45,15 +47,17 @@ void read_stations(const Field& table, River& river) {
         if (column.name == "discharge" && !has_discharge) {
             continue;
         }
-        const std::vector<Field> entries = entries_of(table.at(column.name), stations.size());
+        const Field list = table.at(column.name);
+        const std::vector<double> entries = one_a_station(list, list.numbers(coordinate_range), stations.size());
         for (std::size_t i = 0; i < stations.size(); ++i) {
-            column.of(stations[i]) = entries[i].number(coordinate_range);
+            column.of(stations[i]) = entries[i];
         }
     }
-    const std::vector<Field> kinds = entries_of(table.at("kind"), stations.size());
+    const Field words = table.at("kind");
+    const std::vector<std::size_t> kinds = one_a_station(words, words.choices(kind_names), stations.size());
     for (std::size_t i = 0; i < stations.size(); ++i) {
         Station& station = stations[i];
-        station.kind = kinds[i].choice<Kind>(kind_names);
+        station.kind = static_cast<Kind>(kinds[i]);
         if (!has_discharge) {
             const double parabolic_section = 2.0 / 3 * station.width * station.depth;
             station.discharge = parabolic_section * station.velocity;
@@ -127,6 +131,20 @@ void read_ground_hash(const Field& field, Solution& solution) {
     }
 }
 
+void read_ground_squares(const Field& list, Solution& solution) {
+    constexpr std::size_t digits = 16;
+    for (const Field& row : list.items()) {
+        const std::string_view text = row.text();
+        for (std::size_t i = 0; i < text.size(); i += digits) {
+            const std::optional<std::uint64_t> hash = id_from_text(text.substr(i, digits));
+            if (!hash) {
+                row.expected("hashes of 16 hexadecimal digits, with nothing between them");
+            }
+            solution.ground_squares.push_back(*hash);
+        }
+    }
+}
+
 void read_world_id(const Field& field, Solution& solution) {
     solution.world = id_from_text(field.text()).value_or(0);
     if (solution.world == 0) {
@@ -179,8 +197,8 @@ Vec3 raised_point_in(const Field& point) {
     return {parts[0].number(coordinate_range), parts[1].number(coordinate_range), parts[2].number(level_range)};
 }
 
-void read_holes(const Field& list, Polygon& part) {
-    part.holes = each_in(list, [](const Field& ring) { return ring_in(ring); });
+std::vector<Ring> rings_in(const Field& list) {
+    return each_in(list, [](const Field& ring) { return ring_in(ring); });
 }
 
 void read_road_line(const Field& list, Road& road) { road.points = line_in(list, "road", list.items().size()); }
@@ -207,6 +225,8 @@ const Keys<River> saved_river_keys{
     {.name = "into", .read = [](const Field& f, auto& to) { to.mouth = mouth_in(f); }, .required = true},
     {"carve", [](const Field& f, auto& to) { to.carve = read_table(f, carve_keys); }},
     {.name = "stations", .read = read_stations, .required = true},
+    {"run_before", [](const Field& f, auto& to) { to.run_before = f.number({0, 1e9, "metres"}); }},
+    {"fall_before", [](const Field& f, auto& to) { to.fall_before = f.number(coordinate_range); }},
     {"spline", read_spline},
     {"sketch", [](const Field& f, auto& to) { to.sketch = points_in(f); }},
 };
@@ -222,7 +242,7 @@ const Keys<Lake> lake_keys{
 
 const Keys<Polygon> part_keys{
     {.name = "outline", .read = [](const Field& f, auto& to) { to.outline = ring_in(f); }, .required = true},
-    {"holes", read_holes},
+    {"holes", [](const Field& f, auto& to) { to.holes = rings_in(f); }},
 };
 
 const Keys<ProtectedArea> saved_area_keys{
@@ -269,19 +289,34 @@ const Keys<Grading> grading_keys{
     {.name = "footprint", .read = [](const Field& f, auto& to) { to.footprint = ring_in(f); }, .required = true},
 };
 
-void read_rivers(const Field& list, Solution& solution) { solution.rivers = named_in(list, saved_river_keys, "river"); }
+/// `take_river` has read the sound ones already.
+void read_rivers(const Field& list, Solution& solution) {
+    const std::vector<Field> tables = list.items();
+    solution.rivers.resize(tables.size());
+    std::set<std::string> names;
+    for (std::size_t i = 0; i < tables.size(); ++i) {
+        const std::string name = name_in(tables[i].at("name"));
+        claim_name(tables[i], name, names, "river");
+        if (solution.rivers[i].stations.empty()) {
+            solution.rivers[i] = read_table(tables[i].called(fmt::format("river '{}'", name)), saved_river_keys);
+        }
+    }
+}
 
 const Keys<Solution> solution_keys{
     {"format", sets_nothing},
     {"version", sets_nothing},
     {"seed", [](const Field& f, auto& to) { to.seed = f.whole_number(); }},
     {"world", read_world_id},
+    {"part", sets_nothing},
     {"ground_hash", read_ground_hash},
+    {"ground_squares", read_ground_squares},
     {.name = "origin", .read = [](const Field& f, auto& to) { to.origin = f.point(); }, .required = true},
     {"sea_level", [](const Field& f, auto& to) { to.sea_level = f.number_or_null(level_range); }},
     {"tunnel_cover", [](const Field& f, auto& to) { to.tunnel_cover = f.number_or_null(tunnel_cover_range); }},
     {.name = "rivers", .read = read_rivers, .required = true},
     {"lakes", [](const Field& f, auto& to) { to.lakes = named_in(f, lake_keys, "lake"); }},
+    {"hollows", [](const Field& f, auto& to) { to.hollows = rings_in(f); }},
     {"protected", [](const Field& f, auto& to) { to.places.areas = named_in(f, saved_area_keys, "protected area"); }},
     {"roads", [](const Field& f, auto& to) { to.places.roads = named_in(f, saved_road_keys, "road"); }},
     {"places", [](const Field& f, auto& to) { to.places.named = named_in(f, saved_place_keys, "place"); }},
@@ -290,6 +325,41 @@ const Keys<Solution> solution_keys{
     {"works", sets_nothing},
 };
 // clang-format on
+
+/// Leaves only its name in the tree. A faulty one stays whole, to be refused in its turn.
+River take_river(DocumentNode& item) {
+    Document alone{.root = std::move(item)};
+    River river;
+    try {
+        river = read_table(Field(alone), saved_river_keys);
+        auto& members = std::get<DocumentNode::Table>(alone.root.value);
+        std::erase_if(members, [](const DocumentNode::Member& member) { return !same_word(member.key, "name"); });
+    } catch (const InputError&) {
+        river = {};
+    }
+    item = std::move(alone.root);
+    return river;
+}
+
+PartRecord part_in(const Field& table) {
+    table.allow_only(std::array<std::string_view, 4>{"window", "map_size", "map_origin", "map_world"});
+    const auto count = [](const Field& field) {
+        return static_cast<int>(field.whole_number(0, std::numeric_limits<int>::max()));
+    };
+    const std::vector<int> window = each_in(table.at("window"), count);
+    if (window.size() != 4) {
+        table.at("window").expected("[column, row, width, height]");
+    }
+    const std::vector<Field> size = table.at("map_size").pair("[columns, rows]");
+    Solution map;
+    if (const std::optional<Field> world = table.find("map_world")) {
+        read_world_id(*world, map);
+    }
+    return {.window = {window[0], window[1], window[2], window[3]},
+            .map_size = {count(size[0]), count(size[1])},
+            .map_origin = table.at("map_origin").point(),
+            .map_world = map.world};
+}
 
 /// Refuses a name that points at nothing, as renaming or removing a river, lake or road leaves behind.
 void check_names(const Field& root, const Solution& solution) {
@@ -324,13 +394,25 @@ void check_names(const Field& root, const Solution& solution) {
 
 } // namespace
 
-Solution read_solution(const std::filesystem::path& file) {
-    const Document document = read_json(file, most_megabytes);
+SavedSolution read_saved_solution(const std::filesystem::path& file) {
+    Solution taken;
+    const auto read_item = [&](std::string_view key, std::size_t index, DocumentNode& item) {
+        if (same_word(key, "rivers")) {
+            taken.rivers.resize(index);
+            taken.rivers.push_back(take_river(item));
+        }
+    };
+    const Document document = read_json_by_items(file, most_megabytes, read_item);
     const Field root(document);
     check_format(root);
-    Solution solution = read_table(root, solution_keys);
-    check_names(root, solution);
-    return solution;
+    SavedSolution saved{read_table(root, solution_keys, std::move(taken))};
+    check_names(root, saved.solution);
+    if (const std::optional<Field> part = root.find("part")) {
+        saved.part = part_in(*part);
+    }
+    return saved;
 }
+
+Solution read_solution(const std::filesystem::path& file) { return read_saved_solution(file).solution; }
 
 } // namespace headwater

@@ -1,10 +1,15 @@
 #include <algorithm>
 #include <cmath>
+#include <fstream>
 #include <stdexcept>
+#include <utility>
 
+#include <fmt/compile.h>
 #include <fmt/format.h>
 
+#include "core/parallel.hpp"
 #include "headwater/identity.hpp"
+#include "io/input_file.hpp"
 #include "io/places/geometry.hpp"
 #include "io/setting_keys.hpp"
 #include "io/solution_file.hpp"
@@ -17,11 +22,19 @@ using namespace solution_format;
 
 // The layout is by hand, because no JSON library keeps a column on one line.
 
-std::string json(double value) {
+void append_number(std::string& text, double value) {
     if (!std::isfinite(value)) {
         throw std::invalid_argument("a solution holds a number that is not finite");
     }
-    return fmt::to_string(value == 0 ? 0.0 : value); // "-0" would read back as 0.
+    std::array<char, 32> digits{};
+    // "-0" would read back as 0.
+    text.append(digits.data(), fmt::format_to(digits.data(), FMT_COMPILE("{}"), value == 0 ? 0.0 : value));
+}
+
+std::string json(double value) {
+    std::string text;
+    append_number(text, value);
+    return text;
 }
 
 std::string json(const std::optional<double>& value) { return value ? json(*value) : "null"; }
@@ -72,9 +85,16 @@ std::string json(const Lake& lake) {
 std::string json(const River& river) {
     std::string stations;
     for (const Column& column : columns) {
-        stations += fmt::format("      \"{}\": {},\n", column.name,
-                                json_list(river.stations, [&](Station station) { return json(column.of(station)); }));
+        stations += fmt::format("      \"{}\": [", column.name);
+        for (const char* comma = ""; Station station : river.stations) {
+            append_number(stations += std::exchange(comma, ", "), column.of(station));
+        }
+        stations += "],\n";
     }
+    const std::string before = river.run_before == 0 && river.fall_before == 0
+                                   ? ""
+                                   : fmt::format("    \"run_before\": {},\n    \"fall_before\": {},\n",
+                                                 json(river.run_before), json(river.fall_before));
     const auto kind = [](const Station& station) { return fmt::format("\"{}\"", name_of(station.kind)); };
     const auto point = [](const SplinePoint& item) { return json(item); };
     const std::string from =
@@ -83,13 +103,13 @@ std::string json(const River& river) {
     "name": {},
 {}    "into": {},
     "carve": {},
-    "stations": {{
+{}    "stations": {{
 {}      "kind": {}
     }},
     "spline": {},
     "sketch": {}
   }})",
-                       string_literal(river.name), from, json(river.mouth), json(river.carve), stations,
+                       string_literal(river.name), from, json(river.mouth), json(river.carve), before, stations,
                        json_list(river.stations, kind), json_list(river.spline, point), json(river.sketch));
 }
 
@@ -158,9 +178,65 @@ std::vector<Ring> works_of(const Solution& solution) {
 }
 
 std::string beside_the_water(const Solution& solution) {
-    return optional_list("protected", solution.places.areas) + optional_list("roads", solution.places.roads) +
-           optional_list("places", solution.places.named) + optional_list("crossings", solution.crossings) +
-           optional_list("gradings", solution.gradings) + optional_list("works", works_of(solution));
+    return optional_list("hollows", solution.hollows) + optional_list("protected", solution.places.areas) +
+           optional_list("roads", solution.places.roads) + optional_list("places", solution.places.named) +
+           optional_list("crossings", solution.crossings) + optional_list("gradings", solution.gradings) +
+           optional_list("works", works_of(solution));
+}
+
+std::string json(const PartRecord& part) {
+    return fmt::format(R"({{"window": [{}, {}, {}, {}], "map_size": [{}, {}], "map_origin": {}{}}})",
+                       part.window.column, part.window.row, part.window.columns, part.window.rows, part.map_size[0],
+                       part.map_size[1], json(part.map_origin),
+                       part.map_world == 0 ? "" : fmt::format(R"(, "map_world": "{}")", id_text(part.map_world)));
+}
+
+/// The hashes run together, many to a line.
+std::string squares_json(const std::vector<std::uint64_t>& squares) {
+    constexpr std::size_t hashes_a_line = 64;
+    std::string lines;
+    for (std::size_t i = 0; i < squares.size(); ++i) {
+        lines += i > 0 && i % hashes_a_line == 0 ? "\",\n    \"" : "";
+        lines += id_text(squares[i]);
+    }
+    return squares.empty() ? "" : fmt::format(",\n  \"ground_squares\": [\n    \"{}\"\n  ]", lines);
+}
+
+using PutText = std::function<void(std::string_view)>;
+
+/// Formats a few at a time, side by side.
+template <typename Item> void put_list(const std::vector<Item>& items, const PutText& put) {
+    constexpr std::size_t batch = 32;
+    put("[");
+    for (std::size_t first = 0; first < items.size(); first += batch) {
+        std::vector<std::string> texts(std::min(batch, items.size() - first));
+        parallel_for(texts.size(), [&](std::size_t i) { texts[i] = json(items[first + i]); });
+        for (std::size_t i = 0; i < texts.size(); ++i) {
+            put(first + i > 0 ? ", " : "");
+            put(texts[i]);
+        }
+    }
+    put("]");
+}
+
+void put_solution(const Solution& solution, const std::optional<PartRecord>& part, const PutText& put) {
+    const std::string world = solution.world == 0 ? "" : fmt::format("\n  \"world\": \"{}\",", id_text(solution.world));
+    put(fmt::format(R"({{
+  "format": "{}",
+  "version": {},{}{}
+  "seed": {},
+  "ground_hash": "{:016x}",
+  "origin": {},
+  "sea_level": {},
+  "tunnel_cover": {},
+  "rivers": )",
+                    format_name, format_version, world, part ? fmt::format("\n  \"part\": {},", json(*part)) : "",
+                    solution.seed, solution.ground_hash, json(solution.origin), json(solution.sea_level),
+                    json(solution.tunnel_cover)));
+    put_list(solution.rivers, put);
+    put(",\n  \"lakes\": ");
+    put_list(solution.lakes, put);
+    put(beside_the_water(solution) + squares_json(solution.ground_squares) + "\n}\n");
 }
 
 } // namespace
@@ -169,24 +245,19 @@ std::string solution_item_json(const River& river) { return json(river); }
 std::string solution_item_json(const Lake& lake) { return json(lake); }
 
 std::string solution_json(const Solution& solution) {
-    const std::string world = solution.world == 0 ? "" : fmt::format("\n  \"world\": \"{}\",", id_text(solution.world));
-    return fmt::format(R"({{
-  "format": "{}",
-  "version": {},{}
-  "seed": {},
-  "ground_hash": "{:016x}",
-  "origin": {},
-  "sea_level": {},
-  "tunnel_cover": {},
-  "rivers": {},
-  "lakes": {}{}
-}}
-)",
-                       format_name, format_version, world, solution.seed, solution.ground_hash, json(solution.origin),
-                       json(solution.sea_level), json(solution.tunnel_cover),
-                       json_list(solution.rivers, [](const River& river) { return json(river); }),
-                       json_list(solution.lakes, [](const Lake& lake) { return json(lake); }),
-                       beside_the_water(solution));
+    std::string text;
+    put_solution(solution, {}, [&](std::string_view more) { text += more; });
+    return text;
+}
+
+void write_solution_json(const std::filesystem::path& file, const Solution& solution,
+                         const std::optional<PartRecord>& part) {
+    std::ofstream stream(file, std::ios::binary);
+    put_solution(solution, part, [&](std::string_view more) { stream << more; });
+    stream.close();
+    if (!stream) {
+        refuse(file, "could not be written. Check the folder's free space and permissions.");
+    }
 }
 
 } // namespace headwater

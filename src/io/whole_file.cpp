@@ -55,6 +55,19 @@ std::error_code try_to_create(const fs::path& file, std::string_view bytes) {
         fmt::format("{}: cannot be read ({}). Check the path and its permissions.", file.string(), error.message()));
 }
 
+std::uintmax_t size_within(const fs::path& file, std::uintmax_t most_megabytes) {
+    std::error_code error;
+    const std::uintmax_t size = fs::file_size(file, error);
+    if (error) {
+        refuse_to_read(file, error);
+    }
+    if (size > most_megabytes * megabyte) {
+        throw InputError(fmt::format("{}: the file is over the limit of {} MB. Check that it is the one you meant.",
+                                     file.string(), most_megabytes));
+    }
+    return size;
+}
+
 fs::path draft_beside(const fs::path& file) {
     return file.parent_path() / fmt::format(".headwater-{:08x}", std::random_device{}());
 }
@@ -95,18 +108,18 @@ bool write_all(int descriptor, std::string_view bytes) {
 
 } // namespace
 
+std::ifstream open_to_read(const fs::path& file, std::uintmax_t most_megabytes) {
+    size_within(file, most_megabytes);
+    std::ifstream stream(file, std::ios::binary);
+    if (!stream) {
+        refuse_to_read(file, last_error());
+    }
+    return stream;
+}
+
 std::string read_whole_file(const fs::path& file, std::uintmax_t most_megabytes) {
-    std::error_code error;
-    const std::uintmax_t size = fs::file_size(file, error);
-    if (error) {
-        refuse_to_read(file, error);
-    }
-    if (size > most_megabytes * megabyte) {
-        throw InputError(fmt::format("{}: the file is over the limit of {} MB. Check that it is the one you meant.",
-                                     file.string(), most_megabytes));
-    }
-    std::string bytes(size, '\0');
-    if (!std::ifstream(file, std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(size))) {
+    std::string bytes(size_within(file, most_megabytes), '\0');
+    if (!std::ifstream(file, std::ios::binary).read(bytes.data(), std::ssize(bytes))) {
         refuse_to_read(file, last_error());
     }
     return bytes;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <iosfwd>
 #include <string>
 #include <string_view>
 
@@ -10,6 +11,8 @@ namespace headwater {
 
 /// Refuses a file of more than `most_megabytes`.
 [[nodiscard]] std::string read_whole_file(const std::filesystem::path& file, std::uintmax_t most_megabytes);
+/// Likewise, for one that is read bit by bit.
+[[nodiscard]] std::ifstream open_to_read(const std::filesystem::path& file, std::uintmax_t most_megabytes);
 
 /// Never overwrites, and leaves nothing if it fails.
 void create_file(const std::filesystem::path& file, std::string_view bytes);

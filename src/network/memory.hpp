@@ -22,7 +22,7 @@ class SolveMemory {
     /// Forgets the rivers that this solve had no use for.
     void end();
 
-    std::optional<std::uint64_t> ground_hash;
+    std::optional<std::vector<std::uint64_t>> ground_squares;
     std::optional<Voids> voids;
     std::optional<Heightmap> overview;
     std::optional<std::vector<Depression>> depressions;           ///< Before any river drains them.

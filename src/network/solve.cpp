@@ -7,6 +7,7 @@
 
 #include "carve/sections.hpp"
 #include "core/parallel.hpp"
+#include "headwater/ground_squares.hpp"
 #include "network/automatic.hpp"
 #include "network/backwater.hpp"
 #include "network/details.hpp"
@@ -147,9 +148,12 @@ Solution solve(const Heightmap& ground, std::span<const Sketch> sketches, const 
 
     PartedRivers parted = part_at_lakes(system, land.waters, names_given(sketches, settings.springs));
 
+    const std::vector<std::uint64_t> squares =
+        memory != nullptr && memory->ground_squares ? *memory->ground_squares : ground_squares_of(ground);
     Solution solution{.seed = settings.seed,
                       .origin = ground.grid().origin(),
-                      .ground_hash = memory != nullptr && memory->ground_hash ? *memory->ground_hash : hash_of(ground),
+                      .ground_hash = hash_of_squares(squares, ground.grid()),
+                      .ground_squares = squares,
                       .tunnel_cover = settings.tunnel_cover,
                       .sea_level = settings.sea_level,
                       .lakes = lakes_of(land.waters, parted.outlets),
@@ -175,7 +179,7 @@ Solution solve(const Heightmap& ground, std::span<const Sketch> sketches, const 
         river.spline = decimate(river.stations);
     });
     if (memory != nullptr) {
-        memory->ground_hash = solution.ground_hash;
+        memory->ground_squares = squares;
         memory->end();
     }
     return solution;

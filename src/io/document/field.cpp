@@ -30,6 +30,16 @@ std::string in_words(const Range& range) {
                                       : fmt::format("a number from {} to {}{}", range.low, range.high, unit);
 }
 
+std::optional<double> number_within(const DocumentNode& node, const Range& range) {
+    double value = std::numeric_limits<double>::quiet_NaN();
+    if (const auto* whole = std::get_if<std::uint64_t>(&node.value)) {
+        value = static_cast<double>(*whole);
+    } else if (const auto* real = std::get_if<double>(&node.value)) {
+        value = *real;
+    }
+    return value >= range.low && value <= range.high ? std::optional(value) : std::nullopt;
+}
+
 /// Keeps the word nearest to what was typed; of equally near ones, the first.
 class Nearest {
   public:
@@ -99,16 +109,11 @@ template <typename Value> const Value& Field::as(std::string_view wanted) const 
 bool Field::boolean() const { return as<bool>("true or false, without quotes"); }
 
 double Field::number(const Range& range) const {
-    double value = std::numeric_limits<double>::quiet_NaN();
-    if (const auto* whole = std::get_if<std::uint64_t>(&node_->value)) {
-        value = static_cast<double>(*whole);
-    } else if (const auto* real = std::get_if<double>(&node_->value)) {
-        value = *real;
-    }
-    if (std::isnan(value) || value < range.low || value > range.high) {
+    const std::optional<double> value = number_within(*node_, range);
+    if (!value) {
         expected(in_words(range) + (is<std::string>() ? " with no quotes or unit" : ""));
     }
-    return value;
+    return *value;
 }
 
 std::optional<double> Field::number_or_null(const Range& range) const {
@@ -139,11 +144,11 @@ const std::string& Field::text() const {
 }
 
 std::size_t Field::index_among(std::span<const std::string_view> words) const {
-    const std::string choices = fmt::format("one of \"{}\"", fmt::join(words, "\", \""));
-    const auto& typed = as<std::string>(choices);
+    const std::string allowed = fmt::format("one of \"{}\"", fmt::join(words, "\", \""));
+    const auto& typed = as<std::string>(allowed);
     const auto match = std::ranges::find_if(words, [&](std::string_view word) { return same_word(word, typed); });
     if (match == words.end()) {
-        refuse(fmt::format("\"{:.60}\" is unknown. {}Use {}.", typed, Nearest(typed, words).question(), choices));
+        refuse(fmt::format("\"{:.60}\" is unknown. {}Use {}.", typed, Nearest(typed, words).question(), allowed));
     }
     return static_cast<std::size_t>(match - words.begin());
 }
@@ -165,6 +170,31 @@ std::vector<Field> Field::items(std::size_t most) const {
         fields.push_back({*document_, item, line_tells_which ? path_ : fmt::format("{}[{}]", path_, fields.size())});
     }
     return fields;
+}
+
+std::vector<double> Field::numbers(const Range& range) const {
+    const auto& list = as<DocumentNode::List>("a list in square brackets");
+    std::vector<double> values;
+    values.reserve(list.size());
+    for (const DocumentNode& item : list) {
+        const std::optional<double> value = number_within(item, range);
+        values.push_back(value ? *value : items()[values.size()].number(range));
+    }
+    return values;
+}
+
+std::vector<std::size_t> Field::choices(std::span<const std::string_view> words) const {
+    const auto& list = as<DocumentNode::List>("a list in square brackets");
+    std::vector<std::size_t> indices;
+    indices.reserve(list.size());
+    for (const DocumentNode& item : list) {
+        const auto* typed = std::get_if<std::string>(&item.value);
+        const auto match = std::ranges::find_if(
+            words, [&](std::string_view word) { return typed != nullptr && same_word(word, *typed); });
+        indices.push_back(match != words.end() ? static_cast<std::size_t>(match - words.begin())
+                                               : items()[indices.size()].index_among(words));
+    }
+    return indices;
 }
 
 std::vector<Field> Field::pair(std::string_view form) const {

@@ -55,6 +55,9 @@ class Field {
     [[nodiscard]] Vec2 point() const;
 
     [[nodiscard]] std::vector<Field> items(std::size_t most = std::numeric_limits<std::size_t>::max()) const;
+    /// What `number` and `choice` give for each of the items, in much less time.
+    [[nodiscard]] std::vector<double> numbers(const Range& range) const;
+    [[nodiscard]] std::vector<std::size_t> choices(std::span<const std::string_view> words) const;
     /// The items of a list of two. `form` shows the user what is wanted: "[low, high]".
     [[nodiscard]] std::vector<Field> pair(std::string_view form) const;
 

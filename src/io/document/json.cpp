@@ -1,8 +1,10 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include <fstream>
+
 #include "headwater/error.hpp"
-#include "io/document/document.hpp"
+#include "io/document/json_items.hpp"
 #include "io/whole_file.hpp"
 
 namespace headwater {
@@ -17,7 +19,7 @@ constexpr std::size_t longest_problem = 300;
 /// reader to refuse.
 class TreeBuilder : public nlohmann::json_sax<Json> {
   public:
-    explicit TreeBuilder(Document& document) : document_(&document) {}
+    TreeBuilder(Document& document, const ItemReader& read_item) : document_(&document), read_item_(&read_item) {}
 
     bool null() override { return add({}); }
     bool boolean(bool value) override { return add({value}); }
@@ -68,20 +70,34 @@ class TreeBuilder : public nlohmann::json_sax<Json> {
     bool close() {
         DocumentNode node = std::move(open_.back());
         open_.pop_back();
+        if (open_.size() == 2) {
+            const auto* root = std::get_if<DocumentNode::Table>(&open_[0].value);
+            const auto* list = std::get_if<DocumentNode::List>(&open_[1].value);
+            if (root != nullptr && list != nullptr) {
+                (*read_item_)(root->back().key, list->size(), node);
+            }
+        }
         return add(std::move(node));
     }
 
     Document* document_;
+    const ItemReader* read_item_;
     std::vector<DocumentNode> open_;
 };
 
 } // namespace
 
-Document read_json(const std::filesystem::path& file, std::uintmax_t most_megabytes) {
+Document read_json_by_items(const std::filesystem::path& file, std::uintmax_t most_megabytes,
+                            const ItemReader& read_item) {
     Document document{.file = file};
-    TreeBuilder builder(document);
-    Json::sax_parse(read_whole_file(file, most_megabytes), &builder);
+    TreeBuilder builder(document, read_item);
+    std::ifstream stream = open_to_read(file, most_megabytes);
+    Json::sax_parse(stream, &builder);
     return document;
+}
+
+Document read_json(const std::filesystem::path& file, std::uintmax_t most_megabytes) {
+    return read_json_by_items(file, most_megabytes, [](std::string_view, std::size_t, DocumentNode&) {});
 }
 
 std::string string_literal(const std::string& text) {

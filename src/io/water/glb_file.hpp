@@ -11,8 +11,10 @@
 // water.glb. These functions throw `InputError`.
 namespace headwater {
 
+/// `origin` is the local point that becomes the file's (0, 0). Only the nodes' translations depend on it.
 void write_water_glb(const std::filesystem::path& file, const Water& water, const Grid& grid,
-                     const WaterSettings& settings, const Context& context = {}, std::uint64_t world = 0);
+                     const WaterSettings& settings, const Context& context = {}, std::uint64_t world = 0,
+                     Vec2 origin = {});
 
 /// The bytes of that file.
 [[nodiscard]] std::string water_glb(const Water& water, const Grid& grid, const WaterSettings& settings,

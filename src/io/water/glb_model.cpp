@@ -212,7 +212,7 @@ void GlbModel::add_node(const std::string& name, Vec2 at, const std::vector<Part
     tinygltf::Node node;
     node.name = name;
     node.mesh = append(model_.meshes, std::move(mesh));
-    const auto translation = in_gltf_axes(lifted(at, 0));
+    const auto translation = in_gltf_axes(lifted(at - origin_, 0));
     node.translation.assign(translation.begin(), translation.end());
     model_.scenes.back().nodes.push_back(append(model_.nodes, std::move(node)));
 }

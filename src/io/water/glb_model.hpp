@@ -28,6 +28,8 @@ class GlbModel {
 
     /// Puts the id of its world in the extras of its `asset`.
     void stamp(std::uint64_t world);
+    /// Later nodes are placed from this local point, instead of from (0, 0).
+    void move_origin(Vec2 origin) { origin_ = origin; }
     /// Later nodes go into this scene. The first is the default one.
     void begin_scene(const std::string& name);
     /// A top-level node at a local point. Empty parts are left out, and so is a node with no other.
@@ -47,6 +49,7 @@ class GlbModel {
     int texture_index(const std::string& name, std::string (*png)(), int wrap);
 
     bool with_pictures_;
+    Vec2 origin_;
     tinygltf::Model model_;
     std::vector<unsigned char> bytes_;
     std::map<Material, int> materials_;

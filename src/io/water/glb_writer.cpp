@@ -42,11 +42,12 @@ void add_culverts(GlbModel& model, const std::vector<Culvert>& culverts, Vec2 or
 }
 
 GlbModel model_of(const Water& water, const Grid& grid, const WaterSettings& settings, std::uint64_t world,
-                  const Context& context) {
+                  const Context& context, Vec2 origin = {}) {
     const double size = chunk_size_of(settings, grid);
     std::vector<Chunk> surface = split_into_chunks(water.surface, grid, size, Whole::triangles);
     GlbModel model;
     model.stamp(world);
+    model.move_origin(origin);
     model.begin_scene("Headwater");
     add_chunks(model, "water", surface, Material::water);
     add_chunks(model, "curtain", split_into_chunks(water.curtains, grid, size, Whole::pieces), Material::curtain);
@@ -65,9 +66,9 @@ GlbModel model_of(const Water& water, const Grid& grid, const WaterSettings& set
 } // namespace
 
 void write_water_glb(const std::filesystem::path& file, const Water& water, const Grid& grid,
-                     const WaterSettings& settings, const Context& context, std::uint64_t world) {
+                     const WaterSettings& settings, const Context& context, std::uint64_t world, Vec2 origin) {
     context.progress("Writing the water", 0);
-    model_of(water, grid, settings, world, context).write(file);
+    model_of(water, grid, settings, world, context, origin).write(file);
     context.progress("Writing the water", 1);
 }
 
