@@ -1,11 +1,14 @@
 #include "headwater/bake.hpp"
 
+#include <fmt/core.h>
+
 #include <utility>
 
 #include "bake/disk_steps.hpp"
 #include "bake/folder.hpp"
 #include "bake/inputs.hpp"
 #include "bake/planet_bake.hpp"
+#include "bake/window_bake.hpp"
 #include "bake/world_files.hpp"
 #include "core/parallel.hpp"
 #include "headwater/carve.hpp"
@@ -40,14 +43,77 @@ FolderSettings folder_settings(const Recipe& recipe, const Inputs& inputs) {
             .height_range = file != nullptr ? file->height_range : std::nullopt};
 }
 
-Report run(const Recipe& recipe, const BakeOptions& options, const Context& caller) {
-    std::vector<std::string> notices;
+/// Passes each notice on to the caller, and keeps it too.
+Context keeping_notices(const Context& caller, std::vector<std::string>& notices) {
     Context context = caller;
-    context.on_notice = [&](const std::string& text) {
+    context.on_notice = [&caller, &notices](const std::string& text) {
         notices.push_back(text);
         caller.notice(text);
     };
+    return context;
+}
 
+WindowSource solved_window_source(const Recipe& recipe, const Inputs& inputs, Window window, const Context& context) {
+    Heightmap ground = inputs.ground->heights->read(inputs.ground->heights->grid().whole(), context);
+    Solution solution = solve_recipe(recipe, inputs, ground, context);
+    if (!asks_for_places(inputs)) {
+        return window_source(ground, solution, window);
+    }
+    World world = carved(std::move(ground), std::move(solution), context);
+    settle_places(world, inputs, context);
+    exchange(world.ground, world.before);
+    return window_source(world.ground, world.solution, window);
+}
+
+Report run_window(const Recipe& recipe, Window window, const BakeOptions& options, const Context& caller) {
+    std::vector<std::string> notices;
+    const Context context = keeping_notices(caller, notices);
+    if (options.goal == Goal::solution) {
+        throw InputError("a solution is of the whole map. Leave the window out");
+    }
+    // Only a solve needs the rainfall, whose map costs as much as the whole ground.
+    Recipe needed = recipe;
+    if (options.rivers || options.goal == Goal::ground) {
+        needed.rainfall.reset();
+    }
+    Inputs inputs = open_inputs(needed, context);
+    const Ground& heights = *inputs.ground->heights;
+    require_on_map(window, heights.grid(), recipe.file);
+    if (recipe.rainfall) {
+        inputs.files.push_back(recipe.rainfall->file);
+    }
+    if (options.rivers) {
+        inputs.files.push_back(*options.rivers);
+    }
+    std::optional<OutputFolder> out;
+    if (!options.dry_run) {
+        out.emplace(options.out, inputs.files);
+    }
+    Report report;
+    if (options.goal != Goal::ground) {
+        WindowSource source = options.rivers ? saved_window_source(heights, *options.rivers, window, context)
+                                             : solved_window_source(recipe, inputs, window, context);
+        if (asks_for_places(inputs)) {
+            context.notice(fmt::format("a window has no {}. Its {} names the disks' places that stand in it.",
+                                       files::places, files::rivers));
+        }
+        report = write_part(out ? &*out : nullptr, std::move(source.ground), source.around,
+                            {.window = window, .map_world = source.map_world}, folder_settings(recipe, inputs), options,
+                            notices, context);
+    } else if (out) {
+        write_heights(out->staging() / files::height, heights.read(window, context), context);
+    }
+    report.notices = notices;
+    context.check_cancel();
+    if (out) {
+        out->commit(context);
+    }
+    return report;
+}
+
+Report run(const Recipe& recipe, const BakeOptions& options, const Context& caller) {
+    std::vector<std::string> notices;
+    const Context context = keeping_notices(caller, notices);
     Inputs inputs = open_inputs(recipe, context);
     if (options.rivers) {
         inputs.files.push_back(*options.rivers);
@@ -87,9 +153,19 @@ Report run(const Recipe& recipe, const BakeOptions& options, const Context& call
 } // namespace
 
 Report bake(const Recipe& recipe, const BakeOptions& options, const Context& context) {
+    if (recipe.planet && options.window) {
+        throw InputError(
+            fmt::format("{}: a planet has no --window. Bake a part of it with --patch LAT,LON", recipe.file.string()));
+    }
     Report report;
     with_threads(options.threads, [&] {
-        report = recipe.planet || options.patch ? bake_planet(recipe, options, context) : run(recipe, options, context);
+        if (recipe.planet || options.patch) {
+            report = bake_planet(recipe, options, context);
+        } else if (options.window) {
+            report = run_window(recipe, *options.window, options, context);
+        } else {
+            report = run(recipe, options, context);
+        }
     });
     return report;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include "bake/part_checks.hpp"
 #include "bake/planet_bake.hpp"
 #include "bake/water_files.hpp"
 #include "headwater/flood.hpp"
@@ -51,8 +52,9 @@ EditedGround read_edited(TerrainFile file, const Grid& grid, const GroundRecord&
 /// Of the files beside rivers.json that name a world.
 std::vector<Stamped> stamps_in(const std::filesystem::path& folder) {
     std::vector<Stamped> stamps;
-    for (const char* name : {files::ground, files::height, files::before, files::site, files::corridors,
-                             files::crossings, files::places, files::mesh, files::water, files::level, files::report}) {
+    for (const char* name :
+         {files::ground, files::height, files::before, files::site, files::corridors, files::crossings, files::places,
+          files::mesh, files::water, files::level, files::rim_height, files::rim_mesh, files::report}) {
         if (const std::uint64_t world = stamp_in(folder / name); world != 0) {
             stamps.push_back({folder / name, world});
         }
@@ -87,8 +89,19 @@ Solution solution_in(const std::filesystem::path& folder) {
     return solution;
 }
 
+Solution read_whole_solution(const std::filesystem::path& file) {
+    SavedSolution saved = read_saved_solution(file);
+    if (saved.part) {
+        const Window window = saved.part->window;
+        throw InputError(fmt::format("{}: it has only the rivers of a part of a map, the window {},{},{},{}. Give the "
+                                     "whole map's, which `headwater solve` writes",
+                                     file.string(), window.column, window.row, window.columns, window.rows));
+    }
+    return std::move(saved.solution);
+}
+
 Solution solution_for(const std::filesystem::path& file, const Heightmap& ground, const Context& context) {
-    Solution solution = read_solution(file);
+    Solution solution = read_whole_solution(file);
     const std::uint64_t saved_world = solution.world != 0 ? solution.world : world_id(solution);
     const std::uint64_t saved_ground = solution.ground_hash;
     solution.ground_squares = ground_squares_of(ground);
@@ -140,14 +153,20 @@ Report report_on(const World& world, const std::filesystem::path& folder, const 
     }
     const auto other = edited ? std::optional(read_edited(*edited, grid, record, context)) : std::nullopt;
     const EditedGround* ground = other ? &*other : nullptr;
-    Report report{.checks = verify(world, record.fingerprints, ground, context),
-                  .figures = measure(world),
-                  .world = world.solution.world};
-    if (const std::optional<WrittenWater> water = read_water(folder)) {
-        std::ranges::move(verify_water(world, water->chunks, water->patches, ground, context),
-                          std::back_inserter(report.checks));
+    Report report{.figures = measure(world), .world = world.solution.world};
+    std::optional<WrittenWater> water = read_water(folder);
+    if (water) {
         report.figures.water = water->figures;
         report.figures.floods = flood_rises(world, context);
+    }
+    if (record.rim) {
+        report.checks = check_part(world, folder, *record.rim, record.fingerprints, ground, std::move(water), context);
+        return report;
+    }
+    report.checks = verify(world, record.fingerprints, ground, context);
+    if (water) {
+        std::ranges::move(verify_water(world, water->chunks, water->patches, ground, context),
+                          std::back_inserter(report.checks));
     }
     return report;
 }

@@ -20,6 +20,8 @@ inline constexpr const char* mesh = "water.glb";
 inline constexpr const char* spray = "spray.csv";
 inline constexpr const char* water = "water.json";
 inline constexpr const char* level = "water_level.tif";
+inline constexpr const char* rim_height = "rim.tif";
+inline constexpr const char* rim_mesh = "rim.glb";
 inline constexpr const char* report = "report.json";
 inline constexpr const char* page = "report.html";
 inline constexpr const char* preview = "preview.png";
@@ -27,6 +29,9 @@ inline constexpr const char* preview = "preview.png";
 
 /// Reads a folder's rivers.json, and gives it the folder's id. Throws `InputError` if a file there is another world's.
 [[nodiscard]] Solution solution_in(const std::filesystem::path& folder);
+
+/// Reads a saved solution, and refuses that of a part of a world.
+[[nodiscard]] Solution read_whole_solution(const std::filesystem::path& file);
 
 /// Reads a saved solution for this uncarved ground. Throws `InputError` if it was solved on other ground.
 [[nodiscard]] Solution solution_for(const std::filesystem::path& file, const Heightmap& ground, const Context& context);

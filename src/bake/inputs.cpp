@@ -249,9 +249,13 @@ Inputs inputs_on(std::shared_ptr<const OpenGround> opened, const std::shared_ptr
     return inputs;
 }
 
+void require_carvable(const std::filesystem::path& file, const Solution& solution, const Heightmap& ground) {
+    refuse_faults(file, validate(solution, ground));
+}
+
 Solution saved_solution(const std::filesystem::path& file, const Heightmap& ground, const Context& context) {
     Solution solution = solution_for(file, ground, context);
-    refuse_faults(file, validate(solution, ground));
+    require_carvable(file, solution, ground);
     for (River& river : solution.rivers) {
         if (std::ranges::max(spline_errors(river)) > spline_tolerance) {
             river.spline = decimate(river.stations);

@@ -80,6 +80,9 @@ struct Inputs {
 [[nodiscard]] Inputs inputs_on(std::shared_ptr<const OpenGround> opened, const std::shared_ptr<const OpenDisks>& disks,
                                const Recipe& recipe, const Context& context);
 
+/// Refuses the solution in a file unless it can be carved. `ground` may be any window, or none of the map.
+void require_carvable(const std::filesystem::path& file, const Solution& solution, const Heightmap& ground);
+
 /// Reads a saved, perhaps hand-edited solution, and refuses it unless it can be carved into this ground.
 [[nodiscard]] Solution saved_solution(const std::filesystem::path& file, const Heightmap& ground,
                                       const Context& context);

@@ -20,9 +20,13 @@ void write_water(const OutputFolder& out, const World& world, const Water& water
     const Grid& grid = world.ground.grid();
     const std::uint64_t id = world.solution.world;
     write_water_glb(out.staging() / files::mesh, water, grid, settings, context, id);
-    out.write(files::spray, spray_csv(water.patches));
+    write_water_records(out, water, water_maps(world.ground, world.solution, water, context), grid, settings, id,
+                        context);
+}
 
-    const WaterMaps maps = water_maps(world.ground, world.solution, water, context);
+void write_water_records(const OutputFolder& out, const Water& water, const WaterMaps& maps, const Grid& grid,
+                         const WaterSettings& settings, std::uint64_t id, const Context& context) {
+    out.write(files::spray, spray_csv(water.patches));
     const double flow_scale = flow_scale_of(maps.flow);
     out.write(files::water, water_json(water, grid, settings, flow_scale, id));
     const auto write_picture = [&](const std::string& name, const std::string& png) {

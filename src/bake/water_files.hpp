@@ -8,6 +8,7 @@
 #include "headwater/water.hpp"
 #include "headwater/world.hpp"
 #include "io/output_folder.hpp"
+#include "water/maps.hpp"
 
 // The water's part of a baked folder.
 namespace headwater {
@@ -15,6 +16,10 @@ namespace headwater {
 /// The meshes, records and maps.
 void write_water(const OutputFolder& out, const World& world, const Water& water, const WaterSettings& settings,
                  const Context& context);
+
+/// All of that but the meshes. The maps are on `grid`, and `id` is the world's.
+void write_water_records(const OutputFolder& out, const Water& water, const WaterMaps& maps, const Grid& grid,
+                         const WaterSettings& settings, std::uint64_t id, const Context& context);
 
 /// What `verify_water` and the report need of those files.
 struct WrittenWater {

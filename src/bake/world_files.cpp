@@ -36,7 +36,20 @@ std::uint64_t write_solution(const OutputFolder& out, const Solution& solution, 
     return 0;
 }
 
-/// What those who build beside the water need.
+/// It takes the world, so that its memory is free before the files are read back.
+void write_carved(const OutputFolder& out, World world, const FolderSettings& settings, std::uint64_t edited_from,
+                  const Context& context) {
+    const Grid& grid = world.ground.grid();
+    const std::uint64_t id = world.solution.world;
+    write_heights(out.staging() / files::height, world.ground, context, id);
+    write_sparse_heights(out.staging() / files::before, world.before, grid, id);
+    exchange(world.ground, world.before);
+    out.write(files::ground, ground_json({grid.columns, grid.rows, settings.height_range,
+                                          fingerprints_of(world.ground, world.solution), id, edited_from}));
+}
+
+} // namespace
+
 void write_footprints(const OutputFolder& out, const World& world, const FolderSettings& settings, Goal goal) {
     const Grid& grid = world.ground.grid();
     out.write(files::corridors, corridors_geojson(world.solution, grid.crs));
@@ -51,19 +64,18 @@ void write_footprints(const OutputFolder& out, const World& world, const FolderS
     out.write(files::site, site_json(site));
 }
 
-/// It takes the world, so that its memory is free before the files are read back.
-void write_carved(const OutputFolder& out, World world, const FolderSettings& settings, std::uint64_t edited_from,
-                  const Context& context) {
-    const Grid& grid = world.ground.grid();
-    const std::uint64_t id = world.solution.world;
-    write_heights(out.staging() / files::height, world.ground, context, id);
-    write_sparse_heights(out.staging() / files::before, world.before, grid, id);
-    exchange(world.ground, world.before);
-    out.write(files::ground, ground_json({grid.columns, grid.rows, settings.height_range,
-                                          fingerprints_of(world.ground, world.solution), id, edited_from}));
+Report write_reports(const OutputFolder& out, const World& written, bool pictures,
+                     const std::vector<std::string>& notices, const Context& context) {
+    Report report = report_on(written, out.staging(), {}, context);
+    report.notices = notices;
+    out.write(files::report, report_json(report));
+    if (pictures) {
+        out.write(files::preview, preview_png(written, {}, context));
+        out.write(files::page,
+                  show::report_with_places(written, report, read_found_places(out.staging() / files::places), context));
+    }
+    return report;
 }
-
-} // namespace
 
 Report write_world(const OutputFolder& out, World world, const FolderSettings& settings, const BakeOptions& options,
                    const std::vector<std::string>& notices, const Context& context) {
@@ -83,15 +95,7 @@ Report write_world(const OutputFolder& out, World world, const FolderSettings& s
         write_water(out, written, build_water(written.ground, written.solution, settings.water, context),
                     settings.water, context);
     }
-    Report report = report_on(written, out.staging(), {}, context);
-    report.notices = notices;
-    out.write(files::report, report_json(report));
-    if (options.goal == Goal::everything) {
-        out.write(files::preview, preview_png(written, {}, context));
-        out.write(files::page,
-                  show::report_with_places(written, report, read_found_places(out.staging() / files::places), context));
-    }
-    return report;
+    return write_reports(out, written, options.goal == Goal::everything, notices, context);
 }
 
 } // namespace headwater

@@ -12,6 +12,13 @@ struct FolderSettings {
     std::optional<std::array<double, 2>> height_range; ///< The terrain file's.
 };
 
+/// Stages what those who build beside the water need.
+void write_footprints(const OutputFolder& out, const World& world, const FolderSettings& settings, Goal goal);
+
+/// Measures the staged files, from which `written` was read, and stages the report.
+[[nodiscard]] Report write_reports(const OutputFolder& out, const World& written, bool pictures,
+                                   const std::vector<std::string>& notices, const Context& context);
+
 /// Stages the files that the goal asks for, reads them back and measures them. The caller commits them.
 /// `notices` is read last, so the context may add to it meanwhile.
 [[nodiscard]] Report write_world(const OutputFolder& out, World world, const FolderSettings& settings,

@@ -8,6 +8,7 @@
 #include "core/centreline.hpp"
 #include "headwater/verify.hpp"
 #include "places/kept_ground.hpp"
+#include "verify/scope.hpp"
 #include "water/lake_shape.hpp"
 
 namespace headwater {
@@ -22,18 +23,25 @@ struct Inspection {
     const Heightmap* baked = nullptr;
     const Heightmap* ground = nullptr; ///< What is measured: the baked ground, or an edited copy.
     double slack = 0;                  ///< Metres that the file's rounding can explain.
+    const Scope* scope = nullptr;      ///< Of a part of a world.
+
+    /// Whether a fault at a local point is this world's or part's to tell.
+    [[nodiscard]] bool concerns(Vec2 point) const {
+        return scope == nullptr || scope->samples.has_nearest(*grid, point);
+    }
 };
 
 /// Holds what an inspection of a world refers to. It measures the world's own ground, or `edited`.
 class Inspector {
   public:
-    Inspector(const World& world, const EditedGround* edited);
+    Inspector(const World& world, const EditedGround* edited, const Scope* scope = nullptr);
 
     [[nodiscard]] Inspection inspection() const;
 
   private:
     const World* world_;
     const EditedGround* edited_;
+    const Scope* scope_;
     std::vector<Centreline> rivers_;
     std::vector<LakeShape> lakes_;
 };
@@ -64,6 +72,12 @@ void measure_along(Check& check, const Inspection& inspection, const Measurement
 
 [[nodiscard]] Fault fault_on(const Centreline& river, Place place, const Inspection& inspection, double size,
                              std::string unit, std::string what);
+
+/// Adds a fault, unless it is another part's to tell.
+void add_fault(Check& check, const Inspection& inspection, Fault fault);
+
+/// Metres from the source, also on a river that is cut from a longer one.
+[[nodiscard]] double from_source(const Centreline& river, Place place);
 
 /// A fault at a local point, told by the nearest river.
 [[nodiscard]] Fault fault_at(Vec2 point, const Inspection& inspection, double size, std::string unit, std::string what);

@@ -70,13 +70,18 @@ void check_broads(Check& check, const Inspection& inspection) {
                            .limit = &Station::corridor,
                            .rivers = inspection.rivers};
     for (const Centreline& river : inspection.rivers) {
-        for (const Run reach : reaches_of(river.river(), Kind::broad)) {
+        // A flood from a station past a part's rim would start at the nearest sample, which may be behind a ridge.
+        const auto spreads = [&](std::size_t i) {
+            return river.river().stations[i].kind == Kind::broad &&
+                   (inspection.scope == nullptr || !std::isnan(inspection.baked->at_local(river.line().points()[i])));
+        };
+        for (const Run reach : runs_where(river.river().stations.size(), spreads)) {
             ++check.looked_at;
             if (const auto escape = flood_round(river, reach, *inspection.ground, rules).escape) {
                 const Vec2 at = inspection.grid->local(escape->column, escape->row) + inspection.grid->origin();
-                check.faults.push_back(
-                    {river.river().name, river.line().along(escape->nearest.place), at, escape->depth, "m",
-                     fmt::format("the broad runs out of its corridor, {:.2f} m deep", escape->depth)});
+                add_fault(check, inspection,
+                          {river.river().name, from_source(river, escape->nearest.place), at, escape->depth, "m",
+                           fmt::format("the broad runs out of its corridor, {:.2f} m deep", escape->depth)});
             }
         }
     }
@@ -91,11 +96,13 @@ Check check_bed(const Inspection& inspection) {
     const auto read = [&](const Centreline& river, Place place) -> std::optional<Gauging> {
         const Station station = river.station(place);
         const double middle = inspection.ground->at_local(station.at);
-        if (std::isnan(middle) || station.kind == Kind::underground) {
+        // A part may have only the side of a wide channel.
+        const bool is_past_rim = station.kind != Kind::overrun && !inspection.concerns(station.at);
+        if ((std::isnan(middle) && !is_past_rim) || station.kind == Kind::underground) {
             return std::nullopt;
         }
         const double bed = station.surface - station.depth;
-        Gauging worst{middle - bed - station.depth / 2, middle - bed, station.at};
+        Gauging worst{is_past_rim ? 0 : middle - bed - station.depth / 2, middle - bed, station.at};
         for (const double across : {-0.25, 0.25}) {
             const Vec2 point = station.at + river.left(place) * (across * station.width);
             const double height = inspection.ground->at_local(point);

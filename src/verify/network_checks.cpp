@@ -5,6 +5,7 @@
 #include <limits>
 #include <map>
 
+#include "core/shapes.hpp"
 #include "verify/checks.hpp"
 
 // The checks on how waters meet: mouths, junctions and lakes.
@@ -96,9 +97,9 @@ void check_crossing(Check& check, const Inspection& inspection, const Centreline
         };
         if (!near_end(a) && !near_end(b) && a.station(crossing.first).kind != Kind::lake) {
             const double step = std::abs(a.station(crossing.first).surface - b.station(crossing.second).surface);
-            check.faults.push_back(
-                fault_on(a, crossing.first, inspection, step, "m",
-                         fmt::format("it crosses river '{}', {:.2f} m off its level", b.river().name, step)));
+            add_fault(check, inspection,
+                      fault_on(a, crossing.first, inspection, step, "m",
+                               fmt::format("it crosses river '{}', {:.2f} m off its level", b.river().name, step)));
         }
     }
 }
@@ -116,9 +117,54 @@ void check_flow(Check& check, const Inspection& inspection, const Centreline& tr
     constexpr double tolerance = 0.01;
     if (lost > tolerance * arriving + 1e-5 && stations[below].kind != Kind::lake &&
         std::ranges::none_of(inspection.rivers, forks_here)) {
-        check.faults.push_back(
-            fault_on(trunk, trunk.line().place_at(trunk.line().along()[below]), inspection, lost, "m³/s",
-                     fmt::format("{:.3g} m³/s go missing where river '{}' joins", lost, tributary.river().name)));
+        add_fault(check, inspection,
+                  fault_on(trunk, trunk.line().place_at(trunk.line().along()[below]), inspection, lost, "m³/s",
+                           fmt::format("{:.3g} m³/s go missing where river '{}' joins", lost, tributary.river().name)));
+    }
+}
+
+/// Whether a river's channel or bank is at a local point.
+bool river_passes(const Inspection& inspection, Vec2 point) {
+    const double reach = bank_reach(inspection.grid->cell());
+    return std::ranges::any_of(inspection.rivers, [&](const Centreline& river) {
+        return river.line().bounds().grown(river.widest() + reach).contains(point) &&
+               river.beyond_edge(river.line().nearest(point)) <= reach;
+    });
+}
+
+/// A part may have little of a lake but its shallows. So there, only what is dry well out in it counts against the
+/// part's own share.
+void check_lake_floor(Check& check, const Inspection& inspection, const Lake& lake, double thinnest) {
+    const Grid& grid = *inspection.grid;
+    std::vector<Polyline> shores{closed_line(lake.outline, grid.origin())};
+    std::ranges::transform(lake.islands, std::back_inserter(shores),
+                           [&](const Ring& island) { return closed_line(island, grid.origin()); });
+    const auto is_offshore = [&](Vec2 point) {
+        const auto is_near = [&](const Polyline& shore) { return shore.comes_within(point, bank_reach(grid.cell())); };
+        return inspection.scope == nullptr ||
+               (std::ranges::none_of(shores, is_near) && !river_passes(inspection, point));
+    };
+    double samples = 0;
+    double dry = 0;
+    double dry_offshore = 0;
+    std::pair<double, Vec2> highest;
+    for_each_lake_sample(lake, grid, [&](int column, int row) {
+        const double over = inspection.ground->at(column, row) - lake.level;
+        const Vec2 point = grid.local(column, row);
+        samples += inspection.scope == nullptr || !std::isnan(over) ? 1 : 0;
+        if (over > thinnest) {
+            dry += 1;
+            dry_offshore += is_offshore(point) ? 1 : 0;
+        }
+        highest = over > highest.first ? std::pair(over, point) : highest;
+    });
+    constexpr double fewest_dry = 20;
+    const double in_outline = std::abs(signed_area(lake.outline)) / (grid.cell_x * grid.cell_y);
+    if (dry_offshore > std::max(fewest_dry, samples / 10) ||
+        dry > std::max({fewest_dry, samples / 10, in_outline / 10})) {
+        check.faults.push_back(fault_at(highest.second, inspection, highest.first, "m",
+                                        fmt::format("{:.0f} % of lake '{}' is dry, by up to {:.2f} m",
+                                                    100 * dry / samples, lake.name, highest.first)));
     }
 }
 
@@ -126,23 +172,12 @@ void check_lake(Check& check, const Inspection& inspection, const Lake& lake) {
     const Grid& grid = *inspection.grid;
     const double thinnest = 0.02 + inspection.slack;
     const double reach = bank_reach(grid.cell());
-    double samples = 0;
-    double dry = 0;
-    std::pair<double, Vec2> highest;
-    for_each_lake_sample(lake, grid, [&](int column, int row) {
-        const double over = inspection.ground->at(column, row) - lake.level;
-        samples += 1;
-        dry += over > thinnest ? 1 : 0;
-        highest = over > highest.first ? std::pair(over, grid.local(column, row)) : highest;
-    });
-    constexpr double fewest_dry = 20;
-    if (dry > std::max(fewest_dry, samples / 10)) {
-        check.faults.push_back(fault_at(highest.second, inspection, highest.first, "m",
-                                        fmt::format("{:.0f} % of lake '{}' is dry, by up to {:.2f} m",
-                                                    100 * dry / samples, lake.name, highest.first)));
-    }
+    check_lake_floor(check, inspection, lake, thinnest);
     std::pair<double, Vec2> leak;
     for (const Vec2 point : shore_of(lake, grid.origin(), grid.cell())) {
+        if (!inspection.concerns(point)) {
+            continue;
+        }
         ++check.looked_at;
         double crest =
             grid.local_bounds().grown(-reach).contains(point) ? -std::numeric_limits<double>::infinity() : lake.level;
@@ -150,11 +185,7 @@ void check_lake(Check& check, const Inspection& inspection, const Lake& lake) {
             const float height = inspection.ground->at(column, row);
             crest = std::max(crest, std::isnan(height) ? lake.level : height);
         });
-        const auto passes = [&](const Centreline& river) {
-            return river.line().bounds().grown(river.widest() + reach).contains(point) &&
-                   river.beyond_edge(river.line().nearest(point)) <= reach;
-        };
-        if (lake.level - crest > std::max(thinnest, leak.first) && std::ranges::none_of(inspection.rivers, passes)) {
+        if (lake.level - crest > std::max(thinnest, leak.first) && !river_passes(inspection, point)) {
             leak = {lake.level - crest, point};
         }
     }
@@ -175,7 +206,8 @@ Check check_mouths(const Inspection& inspection) {
         ++check.looked_at;
         const auto tell = [&](Place place, const Complaint& complaint) {
             if (complaint) {
-                check.faults.push_back(fault_on(river, place, inspection, complaint->first, "m", complaint->second));
+                add_fault(check, inspection,
+                          fault_on(river, place, inspection, complaint->first, "m", complaint->second));
             }
         };
         const Place end = river.line().place_at(river.line().length());

@@ -42,7 +42,8 @@ void check_kinds(Check& check, const Inspection& inspection) {
                                 stations[std::min(run.last + 1, stations.size() - 1)].surface;
             const double metres = along[run.last] - along[run.first];
             if (drop < 1 || metres > 10 * drop + 4 * river.widest()) {
-                check.faults.push_back(
+                add_fault(
+                    check, inspection,
                     fault_on(river, river.line().place_at(along[run.first]), inspection, drop, "m",
                              fmt::format("it is marked as a fall, but drops only {:.2f} m in {:.0f} m", drop, metres)));
             }
@@ -139,8 +140,9 @@ Check check_bends(const Inspection& inspection) {
     for (const Centreline& river : inspection.rivers) {
         if (const auto loop = river.line().first_loop()) {
             const double metres = river.line().along(loop->second) - river.line().along(loop->first);
-            check.faults.push_back(fault_on(river, loop->first, inspection, metres, "m",
-                                            fmt::format("the line crosses itself, round a loop of {:.0f} m", metres)));
+            add_fault(check, inspection,
+                      fault_on(river, loop->first, inspection, metres, "m",
+                               fmt::format("the line crosses itself, round a loop of {:.0f} m", metres)));
         }
     }
     return check;

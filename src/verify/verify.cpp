@@ -11,13 +11,29 @@
 
 namespace headwater {
 
+int scope_margin(const Grid& grid) {
+    return static_cast<int>(std::ceil((bank_reach(grid.cell()) + grid.cell()) / std::min(grid.cell_x, grid.cell_y)));
+}
+
+int rim_margin(const Grid& grid) { return 2 * scope_margin(grid) + 1; }
+
+double from_source(const Centreline& river, Place place) {
+    return river.river().run_before + river.line().along(place);
+}
+
+void add_fault(Check& check, const Inspection& inspection, Fault fault) {
+    if (inspection.concerns(fault.at - inspection.grid->origin())) {
+        check.faults.push_back(std::move(fault));
+    }
+}
+
 void measure_along(Check& check, const Inspection& inspection, const Measurement& measurement) {
     for (const Centreline& river : inspection.rivers) {
         const auto places =
             river.every(measurement.spacing > 0 ? measurement.spacing : std::numeric_limits<double>::infinity());
         std::vector<Gauging> readings(places.size());
         for (std::size_t i = 0; i < places.size(); ++i) {
-            if (const auto reading = measurement.read(river, places[i])) {
+            if (const auto reading = measurement.read(river, places[i]); reading && inspection.concerns(reading->at)) {
                 readings[i] = *reading;
                 ++check.looked_at;
             }
@@ -30,7 +46,7 @@ void measure_along(Check& check, const Inspection& inspection, const Measurement
             const double metres = river.line().along(places[run.last]) - river.line().along(places[run.first]);
             std::string what = fmt::format(fmt::runtime(measurement.wording), readings[worst].size);
             what += metres >= 1 ? fmt::format(", along {:.0f} m", metres) : "";
-            check.faults.push_back({river.river().name, river.line().along(places[worst]),
+            check.faults.push_back({river.river().name, from_source(river, places[worst]),
                                     readings[worst].at + inspection.grid->origin(), readings[worst].size,
                                     measurement.unit, what});
         }
@@ -40,7 +56,7 @@ void measure_along(Check& check, const Inspection& inspection, const Measurement
 Fault fault_on(const Centreline& river, Place place, const Inspection& inspection, double size, std::string unit,
                std::string what) {
     return {river.river().name,
-            river.line().along(place),
+            from_source(river, place),
             river.line().point(place) + inspection.grid->origin(),
             size,
             std::move(unit),
@@ -55,7 +71,7 @@ Fault fault_at(Vec2 point, const Inspection& inspection, double size, std::strin
         if (const auto nearest = river.line().nearest(point); nearest.distance < least) {
             least = nearest.distance;
             fault.river = river.river().name;
-            fault.distance = river.line().along(nearest.place);
+            fault.distance = from_source(river, nearest.place);
         }
     }
     return fault;
@@ -83,8 +99,8 @@ std::vector<Check> validate(const Solution& solution, const Heightmap& ground) {
     return {check_stations(inspection), check_downhill(inspection)};
 }
 
-Inspector::Inspector(const World& world, const EditedGround* edited)
-    : world_(&world), edited_(edited), rivers_(centrelines_of(world.solution)) {
+Inspector::Inspector(const World& world, const EditedGround* edited, const Scope* scope)
+    : world_(&world), edited_(edited), scope_(scope), rivers_(centrelines_of(world.solution)) {
     lakes_.reserve(world.solution.lakes.size());
     for (const Lake& lake : world.solution.lakes) {
         lakes_.emplace_back(lake, world.solution.origin);
@@ -99,7 +115,8 @@ Inspection Inspector::inspection() const {
             &world_->ground.grid(),
             &world_->ground,
             edited_ != nullptr ? &edited_->heights : &world_->ground,
-            edited_ != nullptr ? edited_->step : 0};
+            edited_ != nullptr ? edited_->step : 0,
+            scope_};
 }
 
 std::vector<Check> apply_rules(std::span<const Rule> rules, const Inspection& inspection, const Context& context,
@@ -111,6 +128,11 @@ std::vector<Check> apply_rules(std::span<const Rule> rules, const Inspection& in
 
 std::vector<Check> verify(const World& world, const std::vector<Fingerprint>& uncarved, const EditedGround* edited,
                           const Context& context) {
+    return verify_within(nullptr, world, uncarved, edited, context);
+}
+
+std::vector<Check> verify_within(const Scope* scope, const World& world, const std::vector<Fingerprint>& uncarved,
+                                 const EditedGround* edited, const Context& context) {
     const Grid& grid = world.ground.grid();
     const KeptGround kept(world.solution.places, world.solution.crossings, grid);
     const SparseGrid<std::uint8_t> changeable = changeable_samples(world.solution, grid);
@@ -138,7 +160,7 @@ std::vector<Check> verify(const World& world, const std::vector<Fingerprint>& un
     if (std::ranges::any_of(world.solution.places.roads, &Road::planned)) {
         rules.emplace_back(blaming(check_roads));
     }
-    return apply_rules(rules, Inspector(world, edited).inspection(), context, "verifying");
+    return apply_rules(rules, Inspector(world, edited, scope).inspection(), context, "verifying");
 }
 
 } // namespace headwater

@@ -48,7 +48,8 @@ class Cover {
     void judge(const Spot& spot, const std::optional<Hit>& hit, std::vector<Flaw>& missing,
                std::vector<Flaw>& off_level) const {
         const Vec2 point = spot.at.plan();
-        if ((hit && std::abs(hit->height - spot.at.z) <= same_level) || !is_needed(spot)) {
+        if ((hit && std::abs(hit->height - spot.at.z) <= same_level) || !inspection_->concerns(point) ||
+            !is_needed(spot)) {
             return;
         }
         if (!hit) {
@@ -188,7 +189,7 @@ Check check_cover(const Inspection& inspection, const Welded& surface) {
         // The sea may be left to an engine's own ocean, but not in part.
         const StillPoints sea = cover.on_sea(*inspection.sea_level);
         const auto covered = std::ranges::count_if(nearest_hits(surface, sea.points), &std::optional<Hit>::has_value);
-        if (4 * covered > std::ssize(sea.points)) {
+        if (inspection.scope != nullptr ? inspection.scope->sea : 4 * covered > std::ssize(sea.points)) {
             add(sea);
         }
     }

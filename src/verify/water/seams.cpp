@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string>
 
+#include "core/shapes.hpp"
 #include "verify/water/rules.hpp"
 
 namespace headwater::water_checks {
@@ -39,8 +40,20 @@ class Meetings {
         return station + 1 < river.river().stations.size() ? Place{station, 0} : Place{station - 1, 1};
     }
 
+    /// A part cannot tell if two waters join somewhere past its rim.
+    [[nodiscard]] bool is_in_sight(const Meeting& meeting) const {
+        if (inspection_->scope == nullptr) {
+            return true;
+        }
+        const std::array way{meeting.sides[0].plan(), meeting.river->line().point(meeting.place),
+                             meeting.sides[1].plan()};
+        return inspection_->concerns(way[1]) &&
+               std::ranges::none_of(subdivided(way, inspection_->grid->cell()),
+                                    [&](Vec2 point) { return by_void(*inspection_, point); });
+    }
+
     void add(const Meeting& meeting) {
-        if (std::ranges::none_of(meeting.sides, [&](Vec3 side) {
+        if (is_in_sight(meeting) && std::ranges::none_of(meeting.sides, [&](Vec3 side) {
                 return at_sea(*inspection_, side.z) || by_void(*inspection_, side.plan());
             })) {
             meetings_.push_back(meeting);

@@ -39,7 +39,8 @@ std::vector<std::optional<Hit>> nearest_hits(const Welded& surface, std::span<co
 StillPoints points_on(const Lake& lake, const Inspection& inspection) {
     constexpr double most_points = 10'000;
     const Grid& grid = *inspection.grid;
-    const double cells = std::abs(signed_area(lake.outline)) / (grid.cell_x * grid.cell_y);
+    const double cells = std::min(std::abs(signed_area(lake.outline)) / (grid.cell_x * grid.cell_y),
+                                  static_cast<double>(grid.whole().size()));
     const int stride = 1 + static_cast<int>(std::min<double>(std::sqrt(cells / most_points), grid.columns));
     StillPoints found{.spacing = stride * grid.cell()};
     for_each_lake_sample(lake, grid, [&](int column, int row) {
@@ -57,11 +58,17 @@ StillPoints points_on(const Lake& lake, const Inspection& inspection) {
 
 std::vector<Check> verify_water(const World& world, std::span<const Mesh> chunks, std::span<const Patch> patches,
                                 const EditedGround* edited, const Context& context) {
+    return verify_water_within(nullptr, world, chunks, patches, edited, context);
+}
+
+std::vector<Check> verify_water_within(const Scope* scope, const World& world, std::span<const Mesh> chunks,
+                                       std::span<const Patch> patches, const EditedGround* edited,
+                                       const Context& context) {
     using namespace water_checks;
     constexpr std::string_view stage = "verifying the water";
     context.progress(stage, 0);
     const Welded surface(chunks);
-    const Inspector inspector(world, edited);
+    const Inspector inspector(world, edited, scope);
     const OpenEdges open = open_edges(inspector.inspection(), surface);
     const std::array<Rule, 6> rules{[&](const Inspection& same) { return check_seams(same, surface, open); },
                                     [&](const Inspection& same) { return check_cracks(same, surface, open); },
