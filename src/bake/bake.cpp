@@ -98,8 +98,8 @@ Report run_window(const Recipe& recipe, Window window, const BakeOptions& option
                                        files::places, files::rivers));
         }
         report = write_part(out ? &*out : nullptr, std::move(source.ground), source.around,
-                            {.window = window, .map_world = source.map_world}, folder_settings(recipe, inputs), options,
-                            notices, context);
+                            {.window = window, .trims_water = true, .map_world = source.map_world},
+                            folder_settings(recipe, inputs), options, notices, context);
     } else if (out) {
         write_heights(out->staging() / files::height, heights.read(window, context), context);
     }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "bake/folder.hpp"
+#include "bake/part_seams.hpp"
 #include "bake/part_solution.hpp"
 #include "bake/part_water.hpp"
 #include "bake/water_files.hpp"
@@ -155,6 +156,9 @@ MadePart make_part(Heightmap ground, const Neighbourhood& around, const Part& pa
     if (water) {
         Water all = build_water(ground, around.solution, *water, context);
         made.maps = cropped_maps(water_maps(ground, around.solution, all, context), shape.samples(), grid.whole());
+        if (part.trims_water) {
+            all.surface = divided_at_sides(std::move(all.surface), shape, chunk_size_of(*water, map));
+        }
         SharedWater shared = share_water(std::move(all), shape);
         made.water = std::move(shared.own);
         made.rim_water = std::move(shared.rim);

@@ -14,6 +14,9 @@ struct Part {
     Window window;
     /// If set, only these samples of the window belong to it, and the others are NoData.
     std::function<bool(int column, int row)> holds;
+    /// Whether the triangles that cross its sides are divided first, so that its water ends where its ground does.
+    /// Otherwise each goes whole to one part. Neighbours weld if they choose alike.
+    bool trims_water = false;
     bool pictures = true; ///< Whether to write the report's page and the preview.
     /// The whole world's id, for rivers.json to name. With 0, no byte changes after an edit outside the neighbourhood.
     std::uint64_t map_world = 0;

@@ -45,10 +45,16 @@ PartShape::PartShape(const Part& part, const Grid& map)
     : map_(&map), rim_(rim_margin(map)), strips_(strips_held_by(part)), held_(part.window, strips_) {}
 
 bool PartShape::is_near(const Box& box) const {
-    const Box bounds = map_->local_bounds();
-    const Window reached = map_->samples_in(Box{bounds.clamp(box.low), bounds.clamp(box.high)}.grown(map_->cell()));
+    const Window reached = nearest_samples(*map_, box.grown(map_->cell()));
     const auto is_reached = [&](Window strip) { return !strip.grown(rim_).clipped(reached).empty(); };
     return is_reached(window()) && std::ranges::any_of(strips_, is_reached);
+}
+
+bool PartShape::side_crosses(const Box& box) const {
+    const Window reached = nearest_samples(*map_, box.grown(map_->cell() / 100));
+    std::size_t held = 0;
+    for_each_sample(reached.clipped(window()), [&](int column, int row) { held += held_.has(column, row) ? 1 : 0; });
+    return held > 0 && held < reached.size();
 }
 
 } // namespace headwater

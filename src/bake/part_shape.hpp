@@ -21,6 +21,8 @@ class PartShape {
     [[nodiscard]] bool owns(Vec2 point) const { return held_.has_nearest(*map_, point); }
     /// Whether a box reaches it or its rim. What lies off the map counts as at the map's edge.
     [[nodiscard]] bool is_near(const Box& box) const;
+    /// Whether it owns some points of a box, and not others.
+    [[nodiscard]] bool side_crosses(const Box& box) const;
 
   private:
     const Grid* map_;

@@ -10,6 +10,18 @@
 
 namespace headwater {
 
+/// The samples of a map that are the nearest to some point of a local box, which may be off the map.
+[[nodiscard]] inline Window nearest_samples(const Grid& grid, const Box& local) {
+    const auto nearest = [](double value, int count) {
+        return static_cast<int>(std::fmin(std::fmax(std::floor(value + 0.5), 0), count - 1));
+    };
+    const Vec2 first = grid.index({local.low.x, local.high.y});
+    const Vec2 last = grid.index({local.high.x, local.low.y});
+    const int column = nearest(first.x, grid.columns);
+    const int row = nearest(first.y, grid.rows);
+    return {column, row, nearest(last.x, grid.columns) + 1 - column, nearest(last.y, grid.rows) + 1 - row};
+}
+
 /// The samples of a map that lie within some margin of a few windows.
 class SampleMask {
   public:
@@ -30,11 +42,8 @@ class SampleMask {
     }
     /// Whether it has the map's nearest sample to a local point, which may be off the map.
     [[nodiscard]] bool has_nearest(const Grid& grid, Vec2 local) const {
-        const Vec2 index = grid.index(local);
-        const auto nearest = [](double value, int count) {
-            return static_cast<int>(std::fmin(std::fmax(std::floor(value + 0.5), 0), count - 1));
-        };
-        return has(nearest(index.x, grid.columns), nearest(index.y, grid.rows));
+        const Window sample = nearest_samples(grid, {local, local});
+        return has(sample.column, sample.row);
     }
 
   private:
