@@ -41,7 +41,7 @@ std::string mask_png(const Mask& mask) {
 }
 
 double flow_scale_of(const FlowMap& flow) {
-    double scale = 1;
+    double scale = 18;
     for (const Window tile : flow.tiles()) {
         for_each_sample(tile, [&](int column, int row) {
             const auto [east, north] = flow.at(column, row);

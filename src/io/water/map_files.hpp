@@ -12,7 +12,8 @@ namespace headwater {
 /// 8-bit grey.
 [[nodiscard]] std::string mask_png(const Mask& mask);
 
-/// The smallest power of two, from 1, that no part of any flow exceeds.
+/// 18 m/s, which holds the flow of any sound river, so that all parts of a world store a flow alike. A faster one
+/// doubles it.
 [[nodiscard]] double flow_scale_of(const FlowMap& flow);
 
 /// 16-bit colour: red is east and green is south, with 32768 for none and 32767 steps to `scale`.

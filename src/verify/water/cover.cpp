@@ -67,8 +67,14 @@ class Cover {
         StillPoints found{.spacing = stride * grid.cell()};
         // A river's bed may join the sea to the floor of a lake or a broad.
         const StillWater inland(*inspection_->baked, *inspection_->solution, inspection_->rivers, false);
+        // From a part's sides, the flood below gets into the hollows too.
+        std::optional<StillWater> all;
+        if (inspection_->scope != nullptr) {
+            all.emplace(*inspection_->baked, *inspection_->solution, inspection_->rivers, true);
+        }
         for_each_sea_sample(*inspection_->baked, level, [&](int column, int row) {
-            if (row % stride == 0 && column % stride == 0 && inland.at(column, row) == StillWater::dry) {
+            if (row % stride == 0 && column % stride == 0 && inland.at(column, row) == StillWater::dry &&
+                (!all || all->at(column, row) != StillWater::dry)) {
                 const Vec3 point = lifted(grid.local(column, row), level);
                 if (shows(*inspection_, point) && !by_void(*inspection_, point.plan()) &&
                     channels_.near(point.plan(), 2 * reach_).empty()) {

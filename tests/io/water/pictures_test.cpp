@@ -23,11 +23,12 @@ TEST(MapFiles, AMaskDecodesToItsValuesAcrossTilesAndEdges) {
 
 TEST(MapFiles, FlowDecodesEastAndSouth) {
     FlowMap flow({0, 0, 130, 70}, {});
-    EXPECT_EQ(flow_scale_of(flow), 1);
+    flow(0, 0) = {0, -19};
+    EXPECT_EQ(flow_scale_of(flow), 36);
     flow(0, 0) = {-4, 4};
     flow(63, 5) = {0.3F, -2.5F};
     flow(129, 69) = {4, 0.01F};
-    ASSERT_EQ(flow_scale_of(flow), 4);
+    EXPECT_EQ(flow_scale_of(flow), 18);
     Scratch scratch;
     const auto file = scratch.write("flow.png", flow_png(flow, 4));
     const Heightmap red = band_of(file, 1);
