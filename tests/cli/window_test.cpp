@@ -55,7 +55,7 @@ TEST_F(WindowCommand, FourWindowsInAnyOrderHaveTheWholeBitsWithTheRiverOnASeam) 
     EXPECT_THAT(run("verify again"), exits(0));
     EXPECT_THAT(run("diff again 128,128,129,129 --strict"), exits(0));
     EXPECT_THAT(run("flood again --rise 1 --pixels 32 --out wet"), exits(0));
-    EXPECT_EQ(run("query again 200,126").out, run("query whole 200,126").out);
+    EXPECT_EQ(run("query again --at 200,126").out, run("query whole --at 200,126").out);
     std::filesystem::copy_file(scratch / "0,0,128,128/rim.glb", scratch / "again/rim.glb",
                                std::filesystem::copy_options::overwrite_existing);
     EXPECT_THAT(run("verify again"), exits(2, "rim.glb: it belongs to world"));
