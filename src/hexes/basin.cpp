@@ -50,20 +50,39 @@ class BasinDrawer {
 
     void add_drowned(std::size_t i) {
         const Knot& knot = tree_->knots[i];
-        const double plain = 2 * settings().cell_size + lattice_->spacing() * (knot.trunk ? 0.2 : 0.08);
+        const double spacing = lattice_->spacing();
+        const auto bottom = [&](Vec2 at, double level) {
+            const double bay = 1 + 0.8 * noise(stir(settings().seed, 52), at, 0.8 * spacing);
+            return Thalweg{at, level, 2 * settings().cell_size + spacing * (knot.trunk ? 0.3 : 0.1) * bay};
+        };
         HexValley valley{.holds = HexValley::Holds::sea};
         if (knot.inflow) {
-            valley.points.push_back({lattice_->gate(*knot.inflow).crossing.at, flows_[i].level, plain});
+            valley.points.push_back(bottom(lattice_->gate(*knot.inflow).crossing.at, flows_[i].level));
         }
-        valley.points.push_back({flows_[i].at, flows_[i].level, plain});
-        valley.points.push_back(i == 0 ? Thalweg{lattice_->gate(tree_->hex).crossing.at, flows_[i].level, plain}
-                                       : Thalweg{flows_[knot.below].at, flows_[knot.below].level, plain});
+        valley.points.push_back(bottom(flows_[i].at, flows_[i].level));
+        const Thalweg end = i == 0 ? bottom(lattice_->gate(tree_->hex).crossing.at, flows_[i].level)
+                                   : bottom(flows_[knot.below].at, flows_[knot.below].level);
+        valley.points.push_back(bottom(mix(flows_[i].at, end.at, 0.5), mix(flows_[i].level, end.level, 0.5)));
+        valley.points.push_back(end);
         // Open water needs no valley.
         const double highest =
             std::max(knot.upland.height, i == 0 ? knot.upland.height : tree_->knots[knot.below].upland.height);
         if (knot.trunk || highest > settings().sea_level.value_or(0) - 0.1 * lattice_->spacing()) {
             basin_.valleys.push_back(std::move(valley));
         }
+    }
+
+    /// A gentle river has a wider floor than its meanders need, with bays on one side or the other.
+    [[nodiscard]] Thalweg flood_plain(const LegPoint& point) const {
+        const double spacing = lattice_->spacing();
+        const auto noise_of = [&](int purpose, double size) {
+            return noise(stir(settings().seed, purpose), point.axis, size * spacing);
+        };
+        const double bay = std::min(0.45 * spacing, (2 * point.width + 5) * (1 + 0.9 * noise_of(40, 3))) *
+                           smoothstep(0.05, 0.004, point.slope);
+        const Vec2 centre = mix(point.at, point.axis, 0.6) + Vec2{noise_of(49, 1.2), noise_of(50, 1.2)} * (0.8 * bay);
+        const double least = distance(centre, point.at) + point.width / 2 + 2 * settings().cell_size;
+        return {centre, point.level, length(Vec2{least, bay * (1 + 0.5 * noise_of(51, 0.6))})};
     }
 
     void add_valley(std::span<const LegPoint> points, HexValley::Holds holds) {
@@ -76,11 +95,7 @@ class BasinDrawer {
                 distance(point.at, valley.points.back().at) < spacing / (wet ? 12 : 4)) {
                 continue;
             }
-            const double narrows = 1 + 0.9 * noise(stir(settings().seed, 40), point.at, 3 * spacing);
-            const double flood_plain = (2 * point.width + 4) * narrows * smoothstep(0.05, 0.004, point.slope);
-            valley.points.push_back(
-                {point.at, point.level,
-                 wet ? point.width / 2 + 2 * settings().cell_size + std::min(flood_plain, 0.4 * spacing) : 0});
+            valley.points.push_back(wet ? flood_plain(point) : Thalweg{point.at, point.level});
         }
     }
 

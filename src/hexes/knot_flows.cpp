@@ -83,13 +83,15 @@ void place_knots(std::vector<KnotFlow>& flows, const HexLattice& lattice, const 
             flow.at = crossing.at + crossing.heading * (i == 0 ? -spacing / 2 : spacing / 2);
             continue;
         }
-        if (flow.main != no_knot && !knot.drowned) {
+        // A wide river has less room to turn and to wander.
+const double width = flow.flowing ? lattice.width_of(flow.discharge) : 0;
+if (flow.main != no_knot && !knot.drowned) {
             const Vec2 between =
                 mix(lattice.point(tree.knots[flow.main].node), lattice.point(tree.knots[knot.below].node), 0.5);
-            flow.at = mix(flow.at, between, 0.4);
+            flow.at = mix(flow.at, between, 0.15 + 1.4 * width / spacing);
         }
-        // A wide river has less room to wander.
-        const double wander = 0.17 * spacing - 0.6 * (flow.flowing ? lattice.width_of(flow.discharge) : 0);
+        
+        const double wander = 0.2 * spacing - 0.75 * width;
         flow.at +=
             Vec2{random_at(seed, knot.node.q, knot.node.r), random_at(seed + 1, knot.node.q, knot.node.r)} * wander;
     }
@@ -127,9 +129,10 @@ void set_levels(std::vector<KnotFlow>& flows, const HexLattice& lattice, const S
                                    : (tree.knots[knot.below].drowned ? sea : flows[knot.below].level);
         const double chance = 1 + 0.5 * random_at(stir(settings.seed, 39), knot.node.q, knot.node.r);
         const double share = 0.85 * power(flows[i].nodes, -0.55);
-        const double steepest = flows[i].flowing ? 0.22 : 0.6;
+        const double wanted = knot.upland.height - 0.5 * knot.upland.hills * std::min(1.0, flows[i].nodes / 5 - 0.1);
+const double steepest = flows[i].flowing ? 0.22 : 0.6;
         double rise =
-            steps * std::clamp(share * (knot.upland.height - base), 0.02 * share * spacing, steepest * spacing);
+            steps * std::clamp(share * (wanted - base), 0.02 * share * spacing, steepest * spacing);
         if (!above[i].empty()) {
             double even = std::numeric_limits<double>::infinity();
             for (const auto& [level, steps_up] : above[i]) {

@@ -23,6 +23,7 @@ struct Legs::Half {
     std::array<double, 2> levels{};
     std::array<double, 2> widths{};
     std::array<double, 2> freedom{1, 1}; ///< 0 where the line may not swing.
+    std::array<double, 2> veers{}; ///< The tangent of the angle by which a meander turns it to the left.
     double pool = 0;                     ///< Metres from the apex that are calm.
     double discharge = 0;
     double leftward = 1; ///< -1 if the water runs from the middle to the apex.
@@ -69,6 +70,19 @@ Vec2 Legs::apex(std::size_t knot) const {
     return mix(flows_[knot].at, mix(middle_above(knot), middle_below(knot), 0.5), 0.5);
 }
 
+/// It swings one way past each knot and back between two, as far as its width and its slope allow.
+double Legs::veer(std::size_t knot, bool at_apex) const {
+    const Knot& own = tree_->knots[knot];
+    if (knot == 0 || own.inflow || own.drowned || meets_sea(knot) || (at_apex ? pools_[knot] > 0 : !runs_on(knot))) {
+        return 0;
+    }
+    const double spacing = lattice_->spacing();
+    const double slope = (flows_[knot].level - flows_[own.below].level) / spacing;
+    const double most = std::clamp(0.13 * spacing / width_at(own.below) - 0.45, 0.0, 1.1);
+    const double chance = random_at(stir(lattice_->map().settings.seed, at_apex ? 47 : 48), own.node.q, own.node.r);
+    return (at_apex ? most : -most) * mix(0.3, 1, smoothstep(0.05, 0.01, slope)) * std::min(1.0, 0.55 + 0.8 * chance);
+}
+
 Legs::Half Legs::half_at(std::size_t knot, Vec2 middle) const {
     return {.apex = apex(knot),
             .control = mix(flows_[knot].at, middle, 0.5),
@@ -76,7 +90,8 @@ Legs::Half Legs::half_at(std::size_t knot, Vec2 middle) const {
             .levels = {flows_[knot].level, flows_[knot].level},
             .widths = {width_at(knot), width_at(knot)},
             .freedom = {pools_[knot] > 0 ? 0.0 : 1.0, 1},
-            .pool = pools_[knot],
+            .veers = {veer(knot, true), 0},
+.pool = pools_[knot],
             .discharge = flows_[knot].discharge};
 }
 
@@ -99,7 +114,8 @@ Legs::Half Legs::lower_half(std::size_t knot) const {
             half.control = middle + heading * (distance(middle, half.apex) / 2);
             half.widths[0] = width_at(knot);
             half.freedom[0] = 0;
-        }
+}
+half.veers[1] = veer(knot, false);
     }
     half.widths[1] = width_at(knot);
     half.discharge = flows_[knot].discharge;
@@ -130,8 +146,10 @@ std::vector<LegPoint> Legs::points_of(const Half& half) const {
             std::min(0.09 * spacing, square(bend) / (50 * width)) * smoothstep(spacing / 6, spacing / 20, width);
         const double varied = width * (1 + 0.13 * scaled_noise(seed + 1, at, 3.5 * width));
         const double level = t < pool ? pool_rise * t / pool : mix(pool_rise, rise, (t - pool) / (1 - pool));
-        points[i] = {.at = to_the_millimetre(at + left_of(unit(far - near)) *
-                                                      (half.leftward * freedom * swing * scaled_noise(seed, at, bend))),
+        const double meander = half.metres() * t * (1 - t) * (half.veers[0] * (1 - t) - half.veers[1] * t);
+        const double aside = meander + half.leftward * freedom * swing * scaled_noise(seed, at, bend);
+        points[i] = {.at = to_the_millimetre(at + left_of(unit(far - near)) * aside),
+        .axis = at,
                      .level = i == count ? half.levels[1] : half.levels[0] + level,
                      .width = std::ceil(std::max(varied, lattice_->width_of(0)) * 1000) / 1000,
                      .discharge = half.discharge,
@@ -149,7 +167,8 @@ void Legs::run_off_map(std::vector<LegPoint>& points) const {
     for (int i = 1; i <= count; ++i) {
         LegPoint& point = points.emplace_back(rim);
         point.at = to_the_millimetre(rim.at + heading * (i * stride_));
-        point.level -= 1e-4 * i * stride_;
+        point.axis = point.at;
+point.level -= 1e-4 * i * stride_;
         point.width = std::ceil(1000 * mix(rim.width, lattice_->width_of(0), smoothstep(0.3 * count, count, i))) / 1000;
         point.kind = Kind::overrun;
     }
@@ -172,13 +191,15 @@ std::vector<LegPoint> Legs::from(std::size_t knot) const {
         meets_sea(knot) ? 0 : lower.falling_metres() / (lower.falling_metres() + upper.falling_metres());
     upper.levels[1] = lower.levels[1] = mix(lower.levels[0], upper.levels[0], share);
     upper.freedom[1] = lower.freedom[1];
+upper.veers[1] = lower.veers[1];
     std::vector<LegPoint> points = points_of(upper);
     const std::vector<LegPoint> rest = points_of(lower);
     points.insert(points.end(), rest.rbegin() + 1, rest.rend());
     if (!runs_on(knot)) {
         LegPoint& end = points.emplace_back(points.back());
         end.at = to_the_millimetre(lower.apex);
-        end.level = lower.levels[0];
+        end.axis = end.at;
+end.level = lower.levels[0];
     }
     return points;
 }

@@ -21,9 +21,10 @@ void raise_hexes(HexHeights& map, const HexRelief& relief, const HexLayout& layo
             points.push_back(shrunk.centre({q, r}));
         }
         const Tectonics land = tectonics_at(points, std::vector<float>(points.size()), relief.landform,
-                                            Box::around({}, 0.9 * radius), seed);
+                                            Box::around({}, 1.08 * radius), seed);
         for (std::size_t i = 0; i < points.size(); ++i) {
-            const double inland = land.inland[i];
+            const bool on_edge = steps_between({first + static_cast<int>(i), r}, {}) == relief.rings;
+const double inland = on_edge && has_coast(relief.landform) ? std::min(land.inland[i], -0.1F) : land.inland[i];
             const double regional =
                 has_coast(relief.landform) ? 0.4 * inland : 0.3 * (1 + dot(points[i], uphill) / radius);
             map.heights[map.range.slot(first + static_cast<int>(i), r)] =
@@ -52,7 +53,7 @@ void wear_hexes(HexHeights& map, std::uint64_t seed) {
     // A few hexes on the rivers sink under their outlets, and will hold lakes.
     for (const Hex hex : routes.upstream) {
         const float outlet = map.at(below(hex));
-        if (outlet > 0.05F && gathered[slot_of(map, hex)] > 1 && random_at(stir(seed, 21), hex.q, hex.r) > 0.84) {
+        if (outlet > 0.05F && gathered[slot_of(map, hex)] > 1 && random_at(stir(seed, 21), hex.q, hex.r) > 0.7) {
             map.heights[slot_of(map, hex)] = outlet - 0.025F;
         }
     }

@@ -99,7 +99,7 @@ std::vector<Upland> upland_at(const HexMap& map, std::span<const Vec2> points) {
     const HexSettings& settings = map.settings;
     const double width = settings.layout.width;
     const auto noise_of = [&](int purpose, double size, int octaves) {
-        return noise_at({.seed = stir(settings.seed, purpose), .size = size * width, .octaves = octaves}, points);
+        return noise_at({.seed = stir(settings.seed, purpose), .size = size * width, .octaves = octaves, .gain = 0.56F}, points);
     };
     // Swaying the points keeps coasts and escarpments from following the hexes' sides.
     const std::vector<float> east = noise_of(30, 0.9, 5);
@@ -120,7 +120,7 @@ std::vector<Upland> upland_at(const HexMap& map, std::span<const Vec2> points) {
             const double from_sea = std::abs(upland.height - *settings.sea_level);
             upland.hills *= from_sea / (length(Vec2{from_sea, upland.hills}) + 1e-9);
         }
-        upland.height += upland.hills * (swells[i] + 0.2);
+        upland.height += upland.hills * (swells[i] + 0.35);
     }
     return uplands;
 }

@@ -195,7 +195,7 @@ double usual_price(const HexLattice& lattice, const Knot& from, const Foothold& 
                           0.55 * noise(seed + 1, lattice.point(to.node), 2.3 * lattice.spacing());
     // As a share of what the hills there rise in a step.
     const double rise = (to.upland.height - from.upland.height) / (1 + 3 * to.upland.hills / lattice.across());
-    return 0.1 + square(1 + chance) * (rise < 0 ? 1 - 3 * rise : 1 / (1 + std::min(rise, 1.5)));
+    return 0.03 + square(square(1 + 0.85 * chance)) * (rise < 0 ? 1 - 3 * rise : 1 / (1 + std::min(rise, 1.5)));
 }
 
 bool turns_back(const HexLattice& lattice, std::span<const Knot> knots, std::size_t from, HexNode to) {
