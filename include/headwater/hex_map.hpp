@@ -42,7 +42,8 @@ struct HexSettings {
     std::uint64_t seed = 0;
     HexLayout layout;     ///< Its width is 500 to 20,000 m.
     double cell_size = 2; ///< Metres, such that a hex is 128 to 8,192 cells wide.
-    double exponent = 3;  ///< Of the inverse distance that weighs the hexes' heights, 1 to 8. Higher gives plateaus.
+    double exponent =
+        3; ///< Of the inverse distance that weighs the hexes' heights, 1 to 8. Higher keeps each to itself.
     double roughness = 1; ///< Scales the hills between the rivers, 0 to 3.
     std::optional<double> sea_level;
     double min_catchment = 0.25; ///< Square kilometres that start a stream. These four are as in `NetworkSettings`.
@@ -75,7 +76,7 @@ enum class HexWater : std::uint8_t {
 struct HexFlow {
     float level = 0;         ///< Of the water where it leaves.
     float discharge = 0;     ///< Cubic metres a second that leave.
-    std::uint32_t river = 0; ///< Which river leaves: see `river_name`.
+    std::uint32_t river = 0; ///< Which river leaves: see `river_name`. 0 for none.
     std::uint8_t exit = 0;   ///< The side by which it leaves.
     HexWater water = HexWater::none;
 
@@ -104,7 +105,7 @@ struct EdgeCrossing {
     double discharge = 0;
 };
 
-/// Where a hex's water leaves it; unset for the sea.
+/// Where a hex's water leaves it; unset for the sea, and where too little leaves to make a river.
 [[nodiscard]] std::optional<EdgeCrossing> exit_of(const HexMap& map, Hex hex);
 /// Of the river that leaves a hex.
 [[nodiscard]] std::string river_name(const HexMap& map, Hex hex);
@@ -120,8 +121,8 @@ struct EdgeCrossing {
 /// A window costs what its own size does, whatever the map's.
 [[nodiscard]] std::unique_ptr<Ground> hex_ground(const HexMap& map);
 
-/// The rivers and lakes of the whole map that come near a window of `grid_of(map)`, as `neighbourhood_of` needs them.
-/// It reads no ground.
+/// The rivers and lakes that come near a window of `grid_of(map)`, as `neighbourhood_of` needs them.
+/// It reads no ground. A river that leaves that region and returns is listed twice, under one name.
 [[nodiscard]] Solution hex_rivers(const HexMap& map, Window window, const Context& context = {});
 
 } // namespace headwater

@@ -7,6 +7,8 @@
 #include <ranges>
 #include <utility>
 
+#include "core/parallel.hpp"
+#include "hexes/lattice.hpp"
 #include "hexes/routes.hpp"
 #include "hexes/upland.hpp"
 
@@ -149,7 +151,6 @@ std::uint32_t leaving_river(const HexMap& map, Hex hex, std::uint32_t fixed) {
     return makes_stream(map.settings, map.flow(hex).discharge) ? born_here : 0;
 }
 
-/// From the sources down. A river that meets higher land cuts through it, so the hexes keep their heights.
 void gather_hexes(HexMap& map, const HexRoutes& routes) {
     std::map<Hex, std::uint32_t> sources;
     std::vector<double> entering(map.flows.size());
@@ -158,8 +159,6 @@ void gather_hexes(HexMap& map, const HexRoutes& routes) {
         entering[slot_of(map.heights, map.fixed[i].hexes.front())] += std::max(map.fixed[i].discharge, least_spring);
     }
     const double runoff = runoff_of(map.settings, area_of_hex(map.settings.layout.width));
-    const double fall = least_hex_fall * map.settings.layout.width;
-    std::vector<double> ceilings(map.flows.size(), std::numeric_limits<double>::infinity());
     for (const Hex hex : std::views::reverse(routes.upstream)) {
         const std::size_t slot = slot_of(map.heights, hex);
         HexFlow& flow = map.flows[slot];
@@ -170,14 +169,42 @@ void gather_hexes(HexMap& map, const HexRoutes& routes) {
         flow.water = holds_lake(map, routes, hex) ? HexWater::lake : HexWater::river;
         flow.discharge = static_cast<float>(entering[slot] + runoff);
         flow.river = leaving_river(map, hex, sources.contains(hex) ? sources.at(hex) : 0);
-        const Hex next = hex.beyond(flow.exit);
-        const double own = ground_of(map, hex);
-        const double rim = std::fmin(own, (own + ground_of(map, next)) / 2);
-        flow.level = static_cast<float>(std::min(rim - incision_of(hills_of(map, hex)), ceilings[slot] - fall));
-        if (map.heights.has(next)) {
+        if (const Hex next = hex.beyond(flow.exit); map.heights.has(next)) {
             entering[slot_of(map.heights, next)] += flow.discharge;
-            double& ceiling = ceilings[slot_of(map.heights, next)];
-            ceiling = std::min<double>(ceiling, flow.level);
+        }
+    }
+}
+
+/// Each river leaves its hex under the lowest upland on its way out.
+void sink_exits(HexMap& map, const Context& context) {
+    const HexLattice lattice(map);
+    const Window range = map.heights.range;
+    parallel_for(static_cast<std::size_t>(range.rows), context, "Routing the hexes", [&](std::size_t line) {
+        std::vector<Hex> hexes;
+        std::vector<Vec2> points;
+        for_each_sample(Window{range.column, range.row + static_cast<int>(line), range.columns, 1}, [&](int q, int r) {
+            if (map.flow({q, r}).water < HexWater::sea) {
+                hexes.push_back({q, r});
+                points.insert(points.end(), {map.settings.layout.centre({q, r}), lattice.gate({q, r}).crossing.at});
+            }
+        });
+        const std::vector<Upland> uplands = upland_at(map, points);
+        for (std::size_t i = 0; i < hexes.size(); ++i) {
+            const auto floor = [&](std::size_t k) { return uplands[k].height - incision_of(uplands[k].hills); };
+            map.flows[slot_of(map.heights, hexes[i])].level =
+                static_cast<float>(std::min(floor(2 * i), floor(2 * i + 1)));
+        }
+    });
+}
+
+/// From the sources down. A river that meets higher land cuts through it, so the hexes keep their heights.
+void cut_through_passes(HexMap& map, const HexRoutes& routes) {
+    const double fall = least_hex_fall * map.settings.layout.width;
+    for (const Hex hex : std::views::reverse(routes.upstream)) {
+        const HexFlow flow = map.flow(hex);
+        if (const Hex next = hex.beyond(flow.exit); flow.water < HexWater::sea && map.heights.has(next)) {
+            float& level = map.flows[slot_of(map.heights, next)].level;
+            level = std::min(level, static_cast<float>(flow.level - fall));
         }
     }
 }
@@ -206,8 +233,10 @@ HexMap solve_hexes(HexHeights heights, const HexSettings& settings, std::vector<
     context.progress("Routing the hexes", 0);
     mark_sea(map);
     const HexRoutes routes = routes_of(map);
-    context.progress("Routing the hexes", 0.5);
+
     gather_hexes(map, routes);
+    sink_exits(map, context);
+    cut_through_passes(map, routes);
     if (settings.sea_level) {
         stand_over_sea(map, routes, *settings.sea_level);
     }

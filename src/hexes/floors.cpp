@@ -5,7 +5,6 @@
 #include <limits>
 
 #include "core/maths.hpp"
-#include "core/polyline.hpp"
 
 namespace headwater {
 namespace {
@@ -14,18 +13,6 @@ namespace {
 constexpr double floor_reach = 0.55;
 /// Metres of a floor over its river.
 constexpr double floor_height = 0.45;
-
-Box box_round(const ValleyPiece& piece, double metres) {
-    Box box = Box::around(piece.from.at, 0);
-    box.include(piece.to.at);
-    return box.grown(metres + std::max(piece.from.plain, piece.to.plain));
-}
-
-Thalweg nearest_on(const ValleyPiece& piece, Vec2 point) {
-    const double t = nearest_share(piece.from.at, piece.to.at, point);
-    return {mix(piece.from.at, piece.to.at, t), mix(piece.from.level, piece.to.level, t),
-            mix(piece.from.plain, piece.to.plain, t)};
-}
 
 /// The most that a valley's side may have risen this far from its floor. It starts level, and ends steep.
 double side_height(double metres, double foot) { return 1.1 * square(metres) / (metres + foot); }
@@ -44,9 +31,9 @@ double beside_lake(double height, const HexBasin& basin, double ashore, double s
         const double deepest = 2 + 0.03 * basin.tarn.value().longest_radius();
         return level + deepest * beach * ashore / length(Vec2{deepest, beach * ashore});
     }
-    const double lowest = level + beach * ashore * 20 / (ashore + 20);
+    const double lowest = level + beach * ashore * 8 / (ashore + 8);
     const double highest = level + beach * ashore + 0.7 * side_height(ashore, spacing / 3);
-    return mix(eased_between(height, lowest, highest, 2), height,
+    return mix(eased_between(height, lowest, highest, 1), height,
                smoothstep(0.4 * spacing, lakeside * spacing, ashore));
 }
 
@@ -74,9 +61,12 @@ struct RiversNear {
         }
         const double closeness =
             square(1 - beyond / reach) / square(square(square(metres) + square(2 * settings.cell_size + 2)));
-        const double share = closeness * distance(piece.from.at, piece.to.at);
+        const double piece_length = distance(piece.from.at, piece.to.at);
+        const double share = closeness * piece_length;
         weight += share;
-        level += share * near.level;
+        // Round a bend, the water is higher than beside it.
+        level += share * (near.level + 0.4 * (piece.from.level - piece.to.level) / (piece_length + 1e-9) *
+                                           std::min(metres, near.plain));
         banked += share * (near.level == settings.sea_level ? 0 : 1);
         gap = std::min(gap, beyond);
         away = std::min(away, metres);
@@ -86,9 +76,9 @@ struct RiversNear {
         if (!(weight > 0)) {
             return std::min(height, inlet);
         }
-        const double floor = level / weight + floor_height + 0.012 * std::min(away - gap, reach);
+        const double floor = level / weight + floor_height + 0.004 * std::min(away, reach);
         const double held =
-            eased_between(height, floor + 0.06 * gap, floor + 0.06 * gap + side_height(gap, reach / 3), 3);
+            eased_between(height, floor, floor + 0.01 * away + 0.05 * gap + side_height(gap, reach / 3), 1.5);
         // Where a river lies at the sea's level, the land only gives way.
         const double wanted = mix(std::min({held, height, inlet}), held, banked / weight);
         return mix(std::min(height, inlet), wanted, strength * smoothstep(reach, 0.3 * reach, gap));
@@ -97,48 +87,12 @@ struct RiversNear {
 
 } // namespace
 
-std::vector<ValleyPiece> pieces_in(std::span<const HexBasin> basins, const Box& box) {
-    std::vector<ValleyPiece> pieces;
-    for (const HexBasin& basin : basins) {
-        for (const HexValley& valley : basin.valleys) {
-            for (std::size_t i = 1; i < valley.points.size(); ++i) {
-                if (const ValleyPiece piece{valley.points[i - 1], valley.points[i], valley.holds};
-                    box_round(piece, 0).overlaps(box)) {
-                    pieces.push_back(piece);
-                }
-            }
-        }
-    }
-    return pieces;
-}
-
-void sink_valleys(Heightmap& nodes, std::span<const ValleyPiece> pieces, double spacing) {
-    constexpr double side_slope = 0.3;
-    const Heightmap upland = nodes.copy();
-    const double cell = nodes.grid().cell();
-    for (const ValleyPiece& piece : pieces) {
-        const Box box = box_round(piece, valley_side_reach * spacing);
-        const Window near{static_cast<int>(std::floor(box.low.x / cell)),
-                          static_cast<int>(std::floor(-box.high.y / cell)),
-                          static_cast<int>((box.high.x - box.low.x) / cell) + 2,
-                          static_cast<int>((box.high.y - box.low.y) / cell) + 2};
-        const double lowest = std::min(piece.from.level, piece.to.level);
-        for_each_sample(near.clipped(nodes.window()), [&](int column, int row) {
-            float& height = nodes(column, row);
-            if (height <= lowest) {
-                return;
-            }
-            const Vec2 point{column * cell, -row * cell};
-            const Thalweg bottom = nearest_on(piece, point);
-            const double depth = upland.at(column, row) - bottom.level;
-            // A deeper valley is wider.
-            const double side = std::min(valley_side_reach * spacing, 1.1 * spacing + depth / side_slope);
-            const double t = std::max(0.0, distance(point, bottom.at) - bottom.plain) / side;
-            if (depth > 0 && t < 1) {
-                height = std::min(height, static_cast<float>(bottom.level + depth * t * (2 - t)));
-            }
-        });
-    }
+std::vector<ValleyPiece> pieces_holding(std::span<const ValleyPiece> pieces, const Box& box, double spacing) {
+    std::vector<ValleyPiece> near;
+    std::ranges::copy_if(pieces, std::back_inserter(near), [&](const ValleyPiece& piece) {
+        return piece.holds != HexValley::Holds::nothing && box_round(piece, floor_reach * spacing).overlaps(box);
+    });
+    return near;
 }
 
 void lay_floors(Heightmap& ground, Window block, std::span<const ValleyPiece> pieces,
@@ -148,11 +102,10 @@ void lay_floors(Heightmap& ground, Window block, std::span<const ValleyPiece> pi
     const double reach = floor_reach * lattice.spacing();
     const Box box = box_of(grid, block);
     const Vec2 middle = mix(box.low, box.high, 0.5);
-    std::vector<ValleyPiece> near;
-    std::ranges::copy_if(pieces, std::back_inserter(near), [&](const ValleyPiece& piece) {
-        return box_round(piece, reach).overlaps(box) &&
-               distance(nearest_on(piece, middle).at, middle) <
-                   reach + std::max(piece.from.plain, piece.to.plain) + distance(middle, box.low) + 1;
+    std::vector<ValleyPiece> near = pieces_holding(pieces, box, lattice.spacing());
+    std::erase_if(near, [&](const ValleyPiece& piece) {
+        return distance(nearest_on(piece, middle).at, middle) >
+               reach + std::max(piece.from.plain, piece.to.plain) + distance(middle, box.low) + 1;
     });
     for_each_sample(block, [&](int column, int row) {
         const Vec2 point = grid.origin() + grid.local(column, row);

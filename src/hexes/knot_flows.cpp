@@ -83,14 +83,17 @@ void place_knots(std::vector<KnotFlow>& flows, const HexLattice& lattice, const 
             flow.at = crossing.at + crossing.heading * (i == 0 ? -spacing / 2 : spacing / 2);
             continue;
         }
+        if (tree.tarn && knot.node == lattice.middle(tree.hex)) {
+            continue;
+        }
         // A wide river has less room to turn and to wander.
-const double width = flow.flowing ? lattice.width_of(flow.discharge) : 0;
-if (flow.main != no_knot && !knot.drowned) {
+        const double width = flow.flowing ? lattice.width_of(flow.discharge) : 0;
+        if (flow.main != no_knot && !knot.drowned) {
             const Vec2 between =
                 mix(lattice.point(tree.knots[flow.main].node), lattice.point(tree.knots[knot.below].node), 0.5);
             flow.at = mix(flow.at, between, 0.15 + 1.4 * width / spacing);
         }
-        
+
         const double wander = 0.2 * spacing - 0.75 * width;
         flow.at +=
             Vec2{random_at(seed, knot.node.q, knot.node.r), random_at(seed + 1, knot.node.q, knot.node.r)} * wander;
@@ -130,15 +133,17 @@ void set_levels(std::vector<KnotFlow>& flows, const HexLattice& lattice, const S
         const double chance = 1 + 0.5 * random_at(stir(settings.seed, 39), knot.node.q, knot.node.r);
         const double share = 0.85 * power(flows[i].nodes, -0.55);
         const double wanted = knot.upland.height - 0.5 * knot.upland.hills * std::min(1.0, flows[i].nodes / 5 - 0.1);
-const double steepest = flows[i].flowing ? 0.22 : 0.6;
-        double rise =
-            steps * std::clamp(share * (wanted - base), 0.02 * share * spacing, steepest * spacing);
+        const double steepest = flows[i].flowing ? 0.22 : 0.6;
+        double rise = steps * std::clamp(share * (wanted - base), 0.02 * share * spacing, steepest * spacing);
         if (!above[i].empty()) {
             double even = std::numeric_limits<double>::infinity();
+            double least = 0; // Or an inflow would be left to drop off its crossing.
             for (const auto& [level, steps_up] : above[i]) {
+                least = std::max(least, level - base - steps_up * 0.1 * spacing);
                 even = std::min(even, (level - base) * steps * chance / (steps_up + steps * chance));
             }
-            rise = std::clamp((knot.upland.height - incision_of(knot.upland.hills) - base) / 2, 0.3 * even, even);
+            rise = std::clamp((knot.upland.height - incision_of(knot.upland.hills) - base) / 2,
+                              std::clamp(least, 0.3 * even, even), even);
         }
         if (tree.tarn && tree.tarn->ashore(lattice.point(knot.node)) < lakeside * spacing) {
             const bool below_shore =
@@ -146,7 +151,9 @@ const double steepest = flows[i].flowing ? 0.22 : 0.6;
                 tree.tarn->ashore(lattice.point(tree.knots[knot.below].node)) >= lakeside * spacing;
             rise = below_shore ? rise : std::min(rise, 0.0002 * spacing);
         }
-        flows[i].level = base + rise;
+        // The sea's own inlet leaves no banks for a steep last step.
+        flows[i].level =
+            base + (base == settings.sea_level && flows[i].flowing ? std::min(rise, 0.002 * spacing) : rise);
     }
 }
 

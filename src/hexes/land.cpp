@@ -29,20 +29,30 @@ std::vector<Vec2> points_of_nodes(Window nodes, double spacing) {
     return points;
 }
 
-/// The B-spline through `nodes`, at `finer` times their indices.
-float spline_between(const Heightmap& nodes, int column, int row, int finer) {
-    const auto taps_of = [finer](int index) {
-        const int part = (index % finer + finer) % finer;
-        return std::pair((index - part) / finer - 1, SplineTaps(1.0 * part / finer, 1).weights);
+/// Fills a window of `finer` from the B-spline through `nodes`. Its sample (column, row) lies at
+/// (column, row) + `first`, over `factor`.
+void spline_into(Heightmap& finer, Window window, std::array<int, 2> first, const Heightmap& nodes, int factor) {
+    const auto taps_of = [factor](int index) {
+        const int part = (index % factor + factor) % factor;
+        return std::pair((index - part) / factor - 1, SplineTaps(1.0 * part / factor, 1).weights);
     };
-    const auto [west, across] = taps_of(column);
-    const auto [north, down] = taps_of(row);
-    float sum = 0;
-    for (int j = 0; j < 4; ++j) {
-        const std::span line = nodes.samples().subspan(nodes.window().slot(west, north + j), 4);
-        sum += down[j] * (across[0] * line[0] + across[1] * line[1] + across[2] * line[2] + across[3] * line[3]);
+    std::vector<std::pair<int, std::array<float, 4>>> columns(static_cast<std::size_t>(window.columns));
+    for (int i = 0; i < window.columns; ++i) {
+        columns[i] = taps_of(window.column + i + first[0]);
     }
-    return sum;
+    for (int row = window.row; row < window.end_row(); ++row) {
+        const auto [north, down] = taps_of(row + first[1]);
+        for (int i = 0; i < window.columns; ++i) {
+            const auto& [west, across] = columns[i];
+            float sum = 0;
+            for (int j = 0; j < 4; ++j) {
+                const std::span line = nodes.samples().subspan(nodes.window().slot(west, north + j), 4);
+                sum +=
+                    down[j] * (across[0] * line[0] + across[1] * line[1] + across[2] * line[2] + across[3] * line[3]);
+            }
+            finer(window.column + i, row) = sum;
+        }
+    }
 }
 
 class HexGround final : public Ground {
@@ -84,8 +94,7 @@ class HexGround final : public Ground {
 
     [[nodiscard]] static Heightmap refined(const Heightmap& coarser, Window window) {
         Heightmap nodes = nodes_over(window, coarser.grid().cell() / 2);
-        for_each_sample(window,
-                        [&](int column, int row) { nodes(column, row) = spline_between(coarser, column, row, 2); });
+        spline_into(nodes, window, {}, coarser, 2);
         return nodes;
     }
 
@@ -114,7 +123,7 @@ class HexGround final : public Ground {
                                nodes.samples().begin(),
                                [](Upland upland) { return static_cast<float>(upland.height); });
         nodes = refined(nodes, middling);
-        sink_valleys(nodes, pieces, lattice_.spacing());
+        sink_valleys(nodes, pieces, lattice_);
         roughen(nodes, 43);
         wear_gullies(nodes, stir(settings().seed, 44));
         nodes = refined(nodes, fine);
@@ -125,11 +134,11 @@ class HexGround final : public Ground {
 
     void shape(Heightmap& ground, Window block, std::span<const HexBasin> basins) const {
         const Box box = box_of(grid_, block);
-        std::vector<ValleyPiece> pieces = pieces_in(basins, box.grown(reach()));
+        const std::vector<ValleyPiece> pieces = pieces_in(basins, box.grown(reach()));
         const Window under{(block.column + first_column_) / stride_, (block.row + first_row_) / stride_,
                            block.columns / stride_, block.rows / stride_};
         const Heightmap nodes = eroded_nodes(under.grown(4), pieces);
-        std::erase_if(pieces, [](const ValleyPiece& piece) { return piece.holds == HexValley::Holds::nothing; });
+
         std::vector<const HexBasin*> lakes;
         for (const HexBasin& basin : basins) {
             if (basin.tarn && box.grown(settings().layout.width / 2).contains(basin.tarn->middle())) {
@@ -138,19 +147,18 @@ class HexGround final : public Ground {
         }
         constexpr int patch = 16;
         parallel_for(static_cast<std::size_t>((block.rows + patch - 1) / patch), [&](std::size_t band) {
-            for (int column = block.column; column < block.end_column(); column += patch) {
-                const Window part =
-                    Window{column, block.row + static_cast<int>(band) * patch, patch, patch}.clipped(block);
-                for_each_sample(part, [&](int c, int r) {
-                    ground(c, r) = spline_between(nodes, c + first_column_, r + first_row_, stride_);
-                });
-                lay_floors(ground, part, pieces, lakes, lattice_);
-                for_each_sample(part, [&](int c, int r) {
-                    if (!lattice_.map().heights.has(settings().layout.hex_at(grid_.origin() + grid_.local(c, r)))) {
-                        ground(c, r) = no_data;
-                    }
-                });
+            const Window strip =
+                Window{block.column, block.row + static_cast<int>(band) * patch, block.columns, patch}.clipped(block);
+            spline_into(ground, strip, {first_column_, first_row_}, nodes, stride_);
+            const std::vector<ValleyPiece> near = pieces_holding(pieces, box_of(grid_, strip), lattice_.spacing());
+            for (int column = strip.column; column < strip.end_column(); column += patch) {
+                lay_floors(ground, Window{column, strip.row, patch, patch}.clipped(strip), near, lakes, lattice_);
             }
+            for_each_sample(strip, [&](int column, int row) {
+                if (!lattice_.map().heights.has(settings().layout.hex_at(grid_.origin() + grid_.local(column, row)))) {
+                    ground(column, row) = no_data;
+                }
+            });
         });
     }
 

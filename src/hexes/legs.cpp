@@ -23,7 +23,7 @@ struct Legs::Half {
     std::array<double, 2> levels{};
     std::array<double, 2> widths{};
     std::array<double, 2> freedom{1, 1}; ///< 0 where the line may not swing.
-    std::array<double, 2> veers{}; ///< The tangent of the angle by which a meander turns it to the left.
+    std::array<double, 2> veers{};       ///< The tangent of the angle by which a meander turns it to the left.
     double pool = 0;                     ///< Metres from the apex that are calm.
     double discharge = 0;
     double leftward = 1; ///< -1 if the water runs from the middle to the apex.
@@ -91,7 +91,7 @@ Legs::Half Legs::half_at(std::size_t knot, Vec2 middle) const {
             .widths = {width_at(knot), width_at(knot)},
             .freedom = {pools_[knot] > 0 ? 0.0 : 1.0, 1},
             .veers = {veer(knot, true), 0},
-.pool = pools_[knot],
+            .pool = pools_[knot],
             .discharge = flows_[knot].discharge};
 }
 
@@ -114,8 +114,8 @@ Legs::Half Legs::lower_half(std::size_t knot) const {
             half.control = middle + heading * (distance(middle, half.apex) / 2);
             half.widths[0] = width_at(knot);
             half.freedom[0] = 0;
-}
-half.veers[1] = veer(knot, false);
+        }
+        half.veers[1] = veer(knot, false);
     }
     half.widths[1] = width_at(knot);
     half.discharge = flows_[knot].discharge;
@@ -149,7 +149,7 @@ std::vector<LegPoint> Legs::points_of(const Half& half) const {
         const double meander = half.metres() * t * (1 - t) * (half.veers[0] * (1 - t) - half.veers[1] * t);
         const double aside = meander + half.leftward * freedom * swing * scaled_noise(seed, at, bend);
         points[i] = {.at = to_the_millimetre(at + left_of(unit(far - near)) * aside),
-        .axis = at,
+                     .axis = at,
                      .level = i == count ? half.levels[1] : half.levels[0] + level,
                      .width = std::ceil(std::max(varied, lattice_->width_of(0)) * 1000) / 1000,
                      .discharge = half.discharge,
@@ -168,7 +168,7 @@ void Legs::run_off_map(std::vector<LegPoint>& points) const {
         LegPoint& point = points.emplace_back(rim);
         point.at = to_the_millimetre(rim.at + heading * (i * stride_));
         point.axis = point.at;
-point.level -= 1e-4 * i * stride_;
+        point.level -= 1e-4 * i * stride_;
         point.width = std::ceil(1000 * mix(rim.width, lattice_->width_of(0), smoothstep(0.3 * count, count, i))) / 1000;
         point.kind = Kind::overrun;
     }
@@ -191,7 +191,7 @@ std::vector<LegPoint> Legs::from(std::size_t knot) const {
         meets_sea(knot) ? 0 : lower.falling_metres() / (lower.falling_metres() + upper.falling_metres());
     upper.levels[1] = lower.levels[1] = mix(lower.levels[0], upper.levels[0], share);
     upper.freedom[1] = lower.freedom[1];
-upper.veers[1] = lower.veers[1];
+    upper.veers[1] = lower.veers[1];
     std::vector<LegPoint> points = points_of(upper);
     const std::vector<LegPoint> rest = points_of(lower);
     points.insert(points.end(), rest.rbegin() + 1, rest.rend());
@@ -199,7 +199,7 @@ upper.veers[1] = lower.veers[1];
         LegPoint& end = points.emplace_back(points.back());
         end.at = to_the_millimetre(lower.apex);
         end.axis = end.at;
-end.level = lower.levels[0];
+        end.level = lower.levels[0];
     }
     return points;
 }

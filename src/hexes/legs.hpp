@@ -6,7 +6,7 @@ namespace headwater {
 
 struct LegPoint {
     Vec2 at;
-Vec2 axis; ///< Where it would be without meanders.
+    Vec2 axis; ///< Where it would be without meanders.
     double level = 0;
     double width = 0;
     double discharge = 0;
@@ -40,7 +40,7 @@ class Legs {
     [[nodiscard]] Vec2 apex(std::size_t knot) const;
     [[nodiscard]] double width_at(std::size_t knot) const { return lattice_->width_of(flows_[knot].discharge); }
     [[nodiscard]] double veer(std::size_t knot, bool at_apex) const;
-[[nodiscard]] Half half_at(std::size_t knot, Vec2 middle) const;
+    [[nodiscard]] Half half_at(std::size_t knot, Vec2 middle) const;
     [[nodiscard]] Half lower_half(std::size_t knot) const;
     [[nodiscard]] std::vector<LegPoint> points_of(const Half& half) const;
     void run_off_map(std::vector<LegPoint>& points) const;

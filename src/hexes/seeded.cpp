@@ -24,7 +24,8 @@ void raise_hexes(HexHeights& map, const HexRelief& relief, const HexLayout& layo
                                             Box::around({}, 1.08 * radius), seed);
         for (std::size_t i = 0; i < points.size(); ++i) {
             const bool on_edge = steps_between({first + static_cast<int>(i), r}, {}) == relief.rings;
-const double inland = on_edge && has_coast(relief.landform) ? std::min(land.inland[i], -0.1F) : land.inland[i];
+            const double inland =
+                on_edge && has_coast(relief.landform) ? std::min(land.inland[i], -0.1F) : land.inland[i];
             const double regional =
                 has_coast(relief.landform) ? 0.4 * inland : 0.3 * (1 + dot(points[i], uphill) / radius);
             map.heights[map.range.slot(first + static_cast<int>(i), r)] =

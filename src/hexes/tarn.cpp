@@ -13,10 +13,10 @@ Tarn::Tarn(const HexLattice& lattice, Hex hex)
       radius_((lattice.across() / 2.0 - 2.9) * lattice.spacing() * (0.85 + 0.15 * random_at(seed_, 0, 0))) {}
 
 double Tarn::radius_towards(Vec2 direction) const {
-    const double oval = 1 / std::sqrt(1 + 2 * square(cross(axis_, direction)));
-    const double bays = 0.18 * noise(seed_, direction, 0.7) + 0.07 * noise(seed_ + 1, direction, 0.25) +
-                        0.02 * noise(seed_ + 2, direction, 0.1);
-    return radius_ * oval * (0.78 + 0.8 * bays);
+    const double oval = 1 / std::sqrt(1 + square(cross(axis_, direction)));
+    const double bays = 0.6 * noise(seed_, direction, 0.6) + 0.3 * noise(seed_ + 1, direction, 0.24) +
+                        0.1 * noise(seed_ + 2, direction, 0.1);
+    return radius_ * oval * (0.7 + 0.3 * 1.6 * bays / std::sqrt(1 + 1.5 * square(bays)));
 }
 
 double Tarn::ashore(Vec2 point) const { return distance(point, middle_) - radius_towards(unit(point - middle_)); }

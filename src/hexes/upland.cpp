@@ -40,11 +40,12 @@ HexPlane plane_of(const HexMap& map, Hex hex) {
     return plane;
 }
 
-std::vector<HexPlane> planes_round(const HexMap& map, Hex middle) {
+std::vector<HexPlane> planes_round(const HexMap& map, Hex middle, std::map<Hex, HexPlane>& known) {
     std::vector<HexPlane> planes;
     for_each_sample(Window{middle.q, middle.r, 1, 1}.grown(2), [&](int q, int r) {
         if (steps_between(middle, {q, r}) <= 2 && map.heights.has({q, r})) {
-            planes.push_back(plane_of(map, {q, r}));
+            const auto [found, is_new] = known.try_emplace({q, r});
+            planes.push_back(is_new ? found->second = plane_of(map, {q, r}) : found->second);
         }
     });
     return planes;
@@ -99,20 +100,22 @@ std::vector<Upland> upland_at(const HexMap& map, std::span<const Vec2> points) {
     const HexSettings& settings = map.settings;
     const double width = settings.layout.width;
     const auto noise_of = [&](int purpose, double size, int octaves) {
-        return noise_at({.seed = stir(settings.seed, purpose), .size = size * width, .octaves = octaves, .gain = 0.56F}, points);
+        return noise_at({.seed = stir(settings.seed, purpose), .size = size * width, .octaves = octaves, .gain = 0.56F},
+                        points);
     };
     // Swaying the points keeps coasts and escarpments from following the hexes' sides.
     const std::vector<float> east = noise_of(30, 0.9, 5);
     const std::vector<float> north = noise_of(31, 0.9, 5);
     const std::vector<float> swells = noise_of(32, 0.6, 4);
     const double sway = 0.45 * width * std::min(settings.roughness, 1.0);
+    std::map<Hex, HexPlane> known;
     std::map<Hex, std::vector<HexPlane>> planes;
     std::vector<Upland> uplands(points.size());
     for (std::size_t i = 0; i < points.size(); ++i) {
         const Vec2 swayed = points[i] + Vec2{east[i], north[i]} * sway;
         const auto [near, is_new] = planes.try_emplace(settings.layout.hex_at(swayed));
         if (is_new) {
-            near->second = planes_round(map, near->first);
+            near->second = planes_round(map, near->first, known);
         }
         Upland& upland = uplands[i] = weighed(near->second, swayed, settings);
         if (settings.sea_level) {

@@ -14,7 +14,7 @@ namespace headwater {
 /// Metres that the hills of a hex rise and fall: more where its neighbours differ more.
 [[nodiscard]] double hills_of(const HexMap& map, Hex hex);
 /// How far under the upland a main river runs.
-constexpr double incision_of(double hills) { return 2 + 0.55 * hills; }
+constexpr double incision_of(double hills) { return 2 + 0.75 * hills; }
 
 struct Upland {
     double height = 0;

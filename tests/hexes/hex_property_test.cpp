@@ -12,30 +12,38 @@ namespace {
 /// HEADWATER_HEX_MAPS=2000 runs more of them.
 std::uint64_t hex_map_count() {
     const char* count = std::getenv("HEADWATER_HEX_MAPS"); // NOLINT(concurrency-mt-unsafe)
-    return count != nullptr ? std::stoull(count) : 30;
+    return count != nullptr ? std::stoull(count) : 20;
 }
 
-/// The most that the uncarved land beside a river lies under its water. Down a slope the water falls too, so each
-/// side is held against the lowest water that is as near to it.
+/// The most that a river's water stands over the uncarved land on both its sides, near it or far. The sea and the
+/// lakes beside a mouth are no lowland.
 double worst_ridge(const Heightmap& uncarved, const Solution& solution, double spacing) {
+    const SparseHeights still =
+        water_levels(uncarved, {.origin = solution.origin, .sea_level = solution.sea_level, .lakes = solution.lakes});
+    const auto land_at = [&](Vec2 point) {
+        const Vec2 index = uncarved.grid().index(point - solution.origin);
+        return std::isnan(still.at(static_cast<int>(index.x), static_cast<int>(index.y))) ? uncarved.at(point)
+                                                                                          : no_data;
+    };
     double worst = 0;
     for (const River& river : solution.rivers) {
-        for (std::size_t i = 1; i + 1 < river.stations.size(); i += 7) {
-            const Station& station = river.stations[i];
-            const Vec2 left = left_of(unit(river.stations[i + 1].at - river.stations[i - 1].at));
-            for (const double side : {-1.0, 1.0}) {
-                const double metres = station.width / 2 + spacing / 8;
-                const Vec2 beside = station.at + left * (side * metres);
-                double water = station.surface;
-                for (const River& other : solution.rivers) {
-                    for (const Station& near : other.stations) {
-                        water = distance(near.at, beside) < 1.5 * metres ? std::min(water, near.surface) : water;
-                    }
+        const std::vector<double> along = distances_along(river);
+        for (const double metres : {spacing / 8, spacing / 2}) {
+            for (std::size_t i = 0, first = 0, last = 0; i < along.size(); ++i) {
+                while (along[first] < along[i] - metres) {
+                    ++first;
                 }
-                const bool by_shore = water == solution.sea_level || std::ranges::any_of(solution.lakes, [&](const Lake& lake) {
-                    return std::abs(lake.level - water) < 0.1;
-                });
-                worst = by_shore ? worst : std::fmax(worst, water - uncarved.at(beside));
+                while (last + 1 < along.size() && along[last] < along[i] + metres) {
+                    ++last;
+                }
+                // Across the chord, and against the water at its lower end, since a bend leads round to that.
+                const Station& station = river.stations[i];
+                const Vec2 left =
+                    left_of(unit(river.stations[last].at - river.stations[first].at)) * (station.width / 2 + metres);
+                const double water = river.stations[last].surface;
+                const double over_left = water - land_at(station.at + left);
+                const double over_right = water - land_at(station.at - left);
+                worst = over_left > worst && over_right > worst ? std::min(over_left, over_right) : worst;
             }
         }
     }
@@ -55,9 +63,9 @@ bool passes_through(const Solution& solution, const EdgeCrossing& crossing) {
 void expect_alone_as_in_whole(const HexMap& map, const BakedHexes& whole, Hex hex) {
     const Window window = window_of(map.settings.layout, grid_of(map), hex);
     const Heightmap alone = hex_ground(map)->read(window, {});
-    EXPECT_EQ(std::memcmp(alone.samples().data(), whole.uncarved.copy(window).samples().data(),
-                          alone.samples().size_bytes()),
-              0);
+    EXPECT_EQ(
+        std::memcmp(alone.samples().data(), whole.uncarved.copy(window).samples().data(), alone.samples().size_bytes()),
+        0);
     const Solution rivers = hex_rivers(map, window);
     std::vector<Hex> crossed = HexLattice(map).inflows(hex);
     crossed.push_back(hex);

@@ -65,14 +65,15 @@ inline HexMap random_hex_map(std::uint64_t seed) {
             return hex != Hex() && chance() < 0.1 ? no_data : relief * chance();
         }
         // A funnel, so that up to five rivers meet in the middle.
-        return hex == Hex().beyond(outlet) ? 0 : relief * (hex == Hex() ? 0.1 : 0.5 * steps_between(hex, {}) + chance());
+        return hex == Hex().beyond(outlet) ? 0
+                                           : relief * (hex == Hex() ? 0.1 : 0.5 * steps_between(hex, {}) + chance());
     });
     if (seed % 4 < 2) {
         settings.sea_level = 0.5 * relief * chance();
     }
     std::vector<FixedRiver> fixed;
-    if (const Hex far = Hex().beyond(Hex::opposite(outlet)); seed % 5 == 1 && !settings.sea_level && heights.has(far) &&
-                                                            heights.has(Hex().beyond(outlet)) && rings == 1) {
+    if (const Hex far = Hex().beyond(Hex::opposite(outlet));
+        seed % 5 == 1 && !settings.sea_level && heights.has(far) && heights.has(Hex().beyond(outlet)) && rings == 1) {
         fixed.push_back({"fixed", {Hex().beyond(outlet), {}, far, far.beyond(Hex::opposite(outlet))}, 5 * chance()});
     }
     return solve_hexes(std::move(heights), settings, std::move(fixed));
