@@ -69,7 +69,7 @@ struct Culvert {
 
 struct Water {
     /// One sheet. Vertices are repeated, at the same position, only where the UVs of two waters meet.
-    /// Positions are multiples of a power of two, coarse enough that a float holds any of them exactly.
+    /// Positions are multiples of a power of two, coarse enough that a float holds any offset within a chunk.
     Mesh surface;
     /// UVs are metres across and down the sheet.
     Mesh curtains;
@@ -82,7 +82,7 @@ struct Water {
     friend bool operator==(const Water&, const Water&) = default;
 };
 
-/// `ground` is the whole carved map.
+/// `ground` is carved: the whole map, or the ground of a `Neighbourhood`.
 [[nodiscard]] Water build_water(const Heightmap& ground, const Solution& solution, const WaterSettings& settings = {},
                                 const Context& context = {});
 

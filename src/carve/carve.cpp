@@ -17,7 +17,7 @@ SparseHeights carve(const Heightmap& ground, const Solution& solution, const Con
 
 SparseHeights carve(const Heightmap& ground, const Solution& solution, CarveMemory* memory, const Context& context) {
     const std::vector<Centreline> rivers = centrelines_of(solution);
-    const KeptGround kept(solution.places, solution.crossings, ground.grid());
+    const KeptGround kept(solution.places, solution.crossings, ground.grid(), ground.window());
     Draft draft = shape_corridors(rivers, ground, {solution.seed, solution.sea_level}, kept, memory, context);
     grade_roads(draft, solution.gradings, rivers, kept);
     deepen_beds(draft, rivers);
@@ -27,7 +27,7 @@ SparseHeights carve(const Heightmap& ground, const Solution& solution, CarveMemo
 
     // A change too small to matter would only widen the footprint.
     constexpr float least_change = 1e-4F;
-    SparseHeights changes(ground.grid().whole());
+    SparseHeights changes(draft.heights.extent());
     const std::vector<Window> tiles = draft.heights.tiles();
     parallel_for(tiles.size(), [&](std::size_t i) {
         const Window part = tiles[i].clipped(ground.window());
@@ -44,17 +44,6 @@ SparseHeights carve(const Heightmap& ground, const Solution& solution, CarveMemo
         }
     });
     return changes;
-}
-
-int carve_margin(const Grid& grid, const Solution& solution) {
-    double corridor = 0;
-    for (const Centreline& river : centrelines_of(solution)) {
-        corridor = std::max(corridor, river.widest_corridor());
-    }
-    // A sample averages stations up to two corridors off, each reads the ground across its own, and a cliff
-    // settles across one more.
-    const double metres = 4 * corridor + 3 * std::max(10.0, 2 * grid.cell());
-    return static_cast<int>(std::ceil(metres / std::min(grid.cell_x, grid.cell_y))) + 4;
 }
 
 } // namespace headwater

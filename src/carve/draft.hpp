@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <functional>
 #include <limits>
@@ -8,6 +9,7 @@
 #include "carve/sections.hpp"
 #include "core/bilinear.hpp"
 #include "core/centreline.hpp"
+#include "core/extent.hpp"
 #include "headwater/heightmap.hpp"
 #include "places/kept_ground.hpp"
 
@@ -16,8 +18,8 @@ namespace headwater {
 /// The carve while it is being made.
 struct Draft {
     explicit Draft(const Heightmap& old_ground)
-        : ground(&old_ground), heights(old_ground.grid().whole()),
-          beyond_edge(old_ground.grid().whole(), std::numeric_limits<float>::infinity()) {}
+        : ground(&old_ground), heights(tiled_extent(old_ground)),
+          beyond_edge(tiled_extent(old_ground), std::numeric_limits<float>::infinity()) {}
 
     const Heightmap* ground;
     SparseHeights heights; ///< Set at every sample in a corridor that may change.
@@ -35,6 +37,11 @@ struct Draft {
 };
 
 struct CarveMemory;
+
+/// The farthest from a station that its section reads the ground, but for the cover of a tunnel.
+[[nodiscard]] double section_reach(const Station& station, const CarveSettings& settings, double cell);
+/// How far along a river the cover at a tunnel's mouth shapes the banks.
+constexpr double mouth_reach(double width, double cell) { return 1.5 * width + 10 + 4 * cell; }
 
 /// The farthest from a sample that its shape reads a river, given the corridor there and the metres between stations.
 [[nodiscard]] double shaping_reach(double corridor, double step, double cell);
@@ -54,6 +61,8 @@ void seal_banks(Draft& draft, std::span<const Centreline> rivers, std::optional<
 /// Undoes any cut that would let a lake out beside its outlet, and any blend that would rise out of it.
 void keep_lakes(Draft& draft, const Solution& solution);
 
+/// The farthest that ground is heaped from a step, in metres.
+constexpr double settling_reach(double cell) { return std::max(40.0, 8 * cell); }
 /// Where two arms' earthworks meet in a step, heaps ground against its foot until it is no cliff.
 void settle_cliffs(Draft& draft);
 

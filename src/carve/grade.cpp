@@ -21,6 +21,7 @@ class Earthwork {
         double off_top = std::numeric_limits<double>::infinity(); ///< Metres from the level top.
         double off_line = off_top;
         double height = 0;
+        double room = 0; ///< Metres to the footprint's edge.
     };
 
     [[nodiscard]] Proposal propose(Vec2 point, double carved) const {
@@ -40,9 +41,10 @@ class Earthwork {
         const double level = mix(grading_->profile[place.segment].z, grading_->profile[place.segment + 1].z,
                                  place.t == 0 ? -overshoot : place.t + overshoot);
         const double play = off_top / grading_->side_slope;
-        const double most = steepest_grading * outline_.nearest(point).distance;
+        const double room = outline_.nearest(point).distance;
+        const double most = steepest_grading * room;
         return {off_top, metres,
-                std::clamp(std::clamp(carved, level - play, level + play), carved - most, carved + most)};
+                std::clamp(std::clamp(carved, level - play, level + play), carved - most, carved + most), room};
     }
 
   private:
@@ -82,11 +84,10 @@ void grade_roads(Draft& draft, std::span<const Grading> gradings, std::span<cons
     }
     const Grid& grid = draft.ground->grid();
     // On a road's top that road decides. On the slopes the boldest change does, so that two embankments merge.
-    SparseGrid<Earthwork::Proposal> chosen(grid.whole(), {});
-    double boldest = 0;
+    SparseGrid<Earthwork::Proposal> chosen(draft.heights.extent(), {});
     for (const Grading& grading : gradings) {
         const Earthwork earthwork(grading, grid);
-        for_each_sample_inside(grading.footprint, {}, grid, [&](int column, int row) {
+        for_each_sample_inside(grading.footprint, {}, grid, draft.ground->window(), [&](int column, int row) {
             const double carved = draft.at(column, row);
             if (std::isnan(carved)) {
                 return;
@@ -97,11 +98,10 @@ void grade_roads(Draft& draft, std::span<const Grading> gradings, std::span<cons
             const Earthwork::Proposal proposal = earthwork.propose(grid.local(column, row), carved);
             Earthwork::Proposal& best = chosen(column, row);
             best = std::isinf(best.off_top) || rank(proposal) > rank(best) ? proposal : best;
-            boldest = std::max(boldest, std::abs(proposal.height - carved));
         });
     }
-    const double reach = boldest / steepest_grading + bank_reach(grid.cell()) + grid.cell();
-    const Channels channels(rivers, reach);
+    const double bank = bank_reach(grid.cell()) + grid.cell();
+    const Channels channels(rivers, 8 * bank);
     for (const Window tile : chosen.tiles()) {
         for_each_sample(tile, [&](int column, int row) {
             const Earthwork::Proposal& proposal = chosen.at(column, row);
@@ -110,6 +110,7 @@ void grade_roads(Draft& draft, std::span<const Grading> gradings, std::span<cons
                 return;
             }
             const Vec2 point = grid.local(column, row);
+            const double reach = proposal.room + bank;
             const double most = steepest_grading * kept.gap(point, reach);
             double height = std::clamp(proposal.height, carved - most, carved + most);
             for (const InChannel& in : channels.near(point, reach)) {

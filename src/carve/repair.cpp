@@ -2,12 +2,15 @@
 #include <array>
 #include <cmath>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "carve/draft.hpp"
 #include "carve/profile.hpp"
+#include "core/along.hpp"
 #include "core/maths.hpp"
 #include "core/parallel.hpp"
+#include "core/shapes.hpp"
 #include "core/tiles.hpp"
 #include "headwater/water.hpp"
 #include "water/lake_shape.hpp"
@@ -71,7 +74,7 @@ void repair(Draft& draft, std::span<const Centreline> rivers, const Plan& plan, 
 double surface_after(const Centreline& river, Place place, double probes, double cell) {
     const auto& along = river.line().along();
     const auto& stations = river.river().stations;
-    const double metres = river.line().along(place) + probes * cell / probes_per_cell;
+    const double metres = summable_along(river.line(), place) + summable(probes * cell / probes_per_cell);
     std::size_t i = place.segment;
     while (i > 0 && metres < along[i]) {
         --i;
@@ -215,7 +218,7 @@ void seal_banks(Draft& draft, std::span<const Centreline> rivers, std::optional<
 void keep_lakes(Draft& draft, const Solution& solution) {
     const Grid& grid = draft.ground->grid();
     for (const Lake& lake : solution.lakes) {
-        for_each_lake_sample(lake, grid, [&](int column, int row) {
+        for_each_sample_inside(lake.outline, lake.islands, grid, draft.ground->window(), [&](int column, int row) {
             const float highest = std::max(draft.ground->at(column, row), static_cast<float>(lake.level - 0.1));
             if (draft.at(column, row) > highest && draft.beyond_edge.at(column, row) > bank_reach(grid.cell())) {
                 draft.heights(column, row) = highest;
@@ -238,7 +241,6 @@ void settle_cliffs(Draft& draft) {
     const Grid& grid = draft.ground->grid();
     const double banks_end = bank_reach(grid.cell()) - 0.8 * grid.cell();
     constexpr std::array<std::array<int, 2>, 4> neighbours{{{1, 0}, {-1, 0}, {0, 1}, {0, -1}}};
-    // Ground only rises, to the least heights that obey the rule, so the order of the work is immaterial.
     const auto least_height = [&](int column, int row) {
         float least = draft.at(column, row);
         const float beyond = draft.beyond_edge.at(column, row);
@@ -258,13 +260,22 @@ void settle_cliffs(Draft& draft) {
     const std::vector<Window> tiles = draft.heights.tiles();
     std::vector<std::vector<std::array<int, 2>>> too_low(tiles.size());
     parallel_for(tiles.size(), [&](std::size_t i) { too_low[i] = steepened(draft, tiles[i], banks_end); });
-    for (auto& pending : too_low) {
-        for (std::size_t i = 0; i < pending.size(); ++i) {
-            const auto [column, row] = pending[i];
+    std::vector<std::array<int, 2>> pending;
+    for (const auto& found : too_low) {
+        pending.insert(pending.end(), found.begin(), found.end());
+    }
+    // A round plans all its edits on the same draft. So their order is immaterial, and a heap spreads by one sample.
+    for (int round = 1; round * grid.cell() <= settling_reach(grid.cell()); ++round) {
+        std::vector<Edit> edits;
+        for (const auto [column, row] : std::exchange(pending, {})) {
             if (const float least = least_height(column, row); least > draft.at(column, row)) {
-                draft.heights(column, row) = least;
+                edits.push_back({column, row, least});
+            }
+        }
+        for (const Edit& edit : edits) {
+            if (std::exchange(draft.heights(edit.column, edit.row), edit.height) != edit.height) {
                 for (const auto [across, down] : neighbours) {
-                    pending.push_back({column + across, row + down});
+                    pending.push_back({edit.column + across, edit.row + down});
                 }
             }
         }

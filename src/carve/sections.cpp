@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
+#include "carve/draft.hpp"
 #include "core/parallel.hpp"
 #include "core/random.hpp"
 #include "core/series.hpp"
@@ -118,7 +120,7 @@ void make_natural(HalfSection& half, Vec2 at, Vec2 outward, const Heightmap& gro
     half.rise = std::fmax(half.rise, 0.85 * hillside);
 }
 
-/// For each station, the cover just inside the nearest tunnel's mouth.
+/// For each station, the cover just inside the nearest tunnel's mouth; infinite far from any.
 std::vector<double> covers_at_mouths(const Centreline& river, const Heightmap& ground) {
     const auto& along = river.line().along();
     std::vector<std::pair<double, double>> mouths;
@@ -126,12 +128,15 @@ std::vector<double> covers_at_mouths(const Centreline& river, const Heightmap& g
         mouths.emplace_back(along[tunnel.first], cover_inside(river, tunnel, true, ground));
         mouths.emplace_back(along[tunnel.last], cover_inside(river, tunnel, false, ground));
     }
-    std::vector<double> covers(along.size());
+    std::vector<double> covers(along.size(), std::numeric_limits<double>::infinity());
     for (std::size_t i = 0, next = 0; i < along.size() && !mouths.empty(); ++i) {
         while (next + 1 < mouths.size() && 2 * along[i] > mouths[next].first + mouths[next + 1].first) {
             ++next;
         }
-        covers[i] = mouths[next].second;
+        if (std::abs(along[i] - mouths[next].first) <=
+            mouth_reach(river.river().stations[i].width, ground.grid().cell())) {
+            covers[i] = mouths[next].second;
+        }
     }
     return covers;
 }
@@ -216,6 +221,12 @@ std::vector<Section> sections_of(const Centreline& river, const Heightmap& groun
         }
     });
     return sections;
+}
+
+double section_reach(const Station& station, const CarveSettings& settings, double cell) {
+    // The highest bank, on a bend or at a culvert's deck, at the gentlest that it climbs to one.
+    const double to_deck = 1.7 * std::max(2.5, 2.4 * freeboard_of(station, settings) + 0.3 * cell) + cell;
+    return station.width / 2 + std::max(bank_width_of(station, settings, cell), to_deck);
 }
 
 double blend_width(const HalfSection& half, double change, const CarveSettings& settings, double cell) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "core/extent.hpp"
 #include "core/maths.hpp"
 #include "core/parallel.hpp"
 
@@ -125,8 +126,12 @@ void for_each_corridor_block(std::span<const Centreline> rivers, std::span<const
 }
 
 SparseGrid<std::uint8_t> corridor_mask(std::span<const Centreline> rivers, const Grid& grid) {
-    SparseGrid<std::uint8_t> mask(grid.whole(), 0);
-    for_each_corridor_block(rivers, grid, grid.whole(), {}, [&](const CorridorBlock& block) {
+    return corridor_mask(rivers, grid, grid.whole());
+}
+
+SparseGrid<std::uint8_t> corridor_mask(std::span<const Centreline> rivers, const Grid& grid, Window window) {
+    SparseGrid<std::uint8_t> mask(tiled_extent(grid, window), 0);
+    for_each_corridor_block(rivers, grid, window, {}, [&](const CorridorBlock& block) {
         const auto inside = [&](Vec2 point, double margin) {
             return std::ranges::any_of(block.covers, [&](const CorridorBlock::Cover& cover) {
                 return rivers[cover.river].room(point, cover.segments) > margin;

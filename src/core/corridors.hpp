@@ -36,6 +36,8 @@ void for_each_corridor_block(std::span<const Centreline> rivers, const Grid& gri
 
 /// 1 at each sample that a carve may change.
 [[nodiscard]] SparseGrid<std::uint8_t> corridor_mask(std::span<const Centreline> rivers, const Grid& grid);
+[[nodiscard]] SparseGrid<std::uint8_t> corridor_mask(std::span<const Centreline> rivers, const Grid& grid,
+                                                     Window window);
 
 /// A tile of a `SparseGrid` over the map, and the rivers whose corridors may reach it, in order.
 struct CorridorTile {

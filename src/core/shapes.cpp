@@ -29,17 +29,22 @@ std::pair<double, double> shares_within(Vec2 a, Vec2 b, const Box& box) {
 
 void for_each_sample_inside(const Ring& outline, std::span<const Ring> holes, const Grid& grid,
                             const std::function<void(int, int)>& visit) {
+    for_each_sample_inside(outline, holes, grid, grid.whole(), visit);
+}
+
+void for_each_sample_inside(const Ring& outline, std::span<const Ring> holes, const Grid& grid, Window window,
+                            const std::function<void(int, int)>& visit) {
     std::vector<std::pair<int, double>> crossings; // Of each row, by column.
     const auto row_after = [&](double row) {
-        return static_cast<int>(std::clamp<double>(std::ceil(row), 0, grid.rows));
+        return static_cast<int>(std::clamp<double>(std::ceil(row), window.row, window.end_row()));
     };
     const auto walk = [&](const Ring& ring) {
         for (std::size_t i = 0; i < ring.size(); ++i) {
             const Vec2 a = grid.index(ring[i] - grid.origin());
             const Vec2 b = grid.index(ring[(i + 1) % ring.size()] - grid.origin());
             for (int row = row_after(std::min(a.y, b.y)); row < row_after(std::max(a.y, b.y)); ++row) {
-                crossings.emplace_back(row,
-                                       std::clamp<double>(mix(a.x, b.x, (row - a.y) / (b.y - a.y)), 0, grid.columns));
+                crossings.emplace_back(row, std::clamp<double>(mix(a.x, b.x, (row - a.y) / (b.y - a.y)), window.column,
+                                                               window.end_column()));
             }
         }
     };

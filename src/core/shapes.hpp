@@ -13,6 +13,9 @@ namespace headwater {
 /// The rings are in map points.
 void for_each_sample_inside(const Ring& outline, std::span<const Ring> holes, const Grid& grid,
                             const std::function<void(int, int)>& visit);
+/// The same for only the samples of a window.
+void for_each_sample_inside(const Ring& outline, std::span<const Ring> holes, const Grid& grid, Window window,
+                            const std::function<void(int, int)>& visit);
 
 /// A ring of map points as a line of local ones that ends where it starts.
 [[nodiscard]] Polyline closed_line(Ring ring, Vec2 origin);

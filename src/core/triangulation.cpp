@@ -75,8 +75,8 @@ std::vector<Index> insertion_order(std::span<const LatticePoint> points, Lattice
 } // namespace
 
 Triangulation::Triangulation(std::vector<LatticePoint> points) : points_(std::move(points)) {
-    LatticePoint low;
-    LatticePoint high;
+    LatticePoint low = points_.empty() ? LatticePoint{} : points_.front();
+    LatticePoint high = low;
     for (const LatticePoint point : points_) {
         low = {std::min(low.x, point.x), std::min(low.y, point.y)};
         high = {std::max(high.x, point.x), std::max(high.y, point.y)};

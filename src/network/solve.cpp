@@ -17,6 +17,7 @@
 #include "places/crossings.hpp"
 #include "solve/broads.hpp"
 #include "solve/channel.hpp"
+#include "water/hollows.hpp"
 
 namespace headwater {
 namespace {
@@ -178,6 +179,7 @@ Solution solve(const Heightmap& ground, std::span<const Sketch> sketches, const 
         }
         river.spline = decimate(river.stations);
     });
+    solution.hollows = hollows_of(ground, solution, context);
     if (memory != nullptr) {
         memory->ground_squares = squares;
         memory->end();

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/centreline.hpp"
+#include "core/extent.hpp"
 #include "core/shapes.hpp"
 
 namespace headwater {
@@ -22,15 +23,18 @@ double gap_to(const KeptGround::Edge& edge, Vec2 point) {
 } // namespace
 
 KeptGround::KeptGround(const Places& places, std::span<const RoadCrossing> crossings, const Grid& grid)
-    : grid_(grid), bucket_size_(bucket_cells * grid.cell()),
-      buckets_({0, 0, grid.columns / bucket_cells + 1, grid.rows / bucket_cells + 1}, {}), enclosed_(grid.whole(), 0) {
+    : KeptGround(places, crossings, grid, grid.whole()) {}
+
+KeptGround::KeptGround(const Places& places, std::span<const RoadCrossing> crossings, const Grid& grid, Window window)
+    : grid_(grid), region_(local_box(grid, tiled_extent(grid, window))), bucket_size_(bucket_cells * grid.cell()),
+      buckets_(buckets_of(region_), {}), enclosed_(tiled_extent(grid, window), 0) {
     for (const ProtectedArea& area : places.areas) {
         owners_.push_back(fmt::format("protected area '{}'", area.name));
         const auto add_ring = [&](const Ring& ring) { add_line(closed_line(ring, grid.origin()).points(), 0); };
         for (const Polygon& part : area.parts) {
             add_ring(part.outline);
             std::ranges::for_each(part.holes, add_ring);
-            for_each_sample_inside(part.outline, part.holes, grid,
+            for_each_sample_inside(part.outline, part.holes, grid, enclosed_.extent(),
                                    [&](int column, int row) { enclosed_(column, row) = 1; });
         }
     }
@@ -86,8 +90,8 @@ void KeptGround::add_line(std::span<const Vec2> points, double radius) {
 }
 
 Window KeptGround::buckets_of(const Box& box) const {
-    const Vec2 low = grid_.local_bounds().clamp(box.low) / bucket_size_;
-    const Vec2 high = grid_.local_bounds().clamp(box.high) / bucket_size_;
+    const Vec2 low = region_.clamp(box.low) / bucket_size_;
+    const Vec2 high = region_.clamp(box.high) / bucket_size_;
     const int column = static_cast<int>(low.x);
     const int row = static_cast<int>(low.y);
     return {column, row, static_cast<int>(high.x) - column + 1, static_cast<int>(high.y) - row + 1};

@@ -36,6 +36,8 @@ class KeptGround {
     };
 
     KeptGround(const Places& places, std::span<const RoadCrossing> crossings, const Grid& grid);
+    /// It answers only for the points in a window's tiles.
+    KeptGround(const Places& places, std::span<const RoadCrossing> crossings, const Grid& grid, Window window);
 
     [[nodiscard]] bool empty() const { return owners_.empty(); }
     [[nodiscard]] Nearby around(Vec2 centre, double radius, double within) const;
@@ -56,11 +58,12 @@ class KeptGround {
     template <typename Visit> void for_each_edge_near(Vec2 point, double within, const Visit& visit) const;
 
     Grid grid_;
+    Box region_; ///< What the buckets cover. Those at its sides also hold the edges beyond.
     double bucket_size_;
     Box bounds_; ///< Round all of it, so that most questions need no search.
     std::vector<std::string> owners_;
     std::vector<Edge> edges_;
-    SparseGrid<std::vector<std::uint32_t>> buckets_; ///< The edges that reach each square of the map.
+    SparseGrid<std::vector<std::uint32_t>> buckets_; ///< The edges that reach each square.
     SparseGrid<std::uint8_t> enclosed_;              ///< 1 at the samples inside an area.
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/along.hpp"
 #include "core/hydraulics.hpp"
 #include "core/maths.hpp"
 #include "headwater/sparse_grid.hpp"
@@ -70,7 +71,7 @@ InChannel Channels::locate(Vec2 point, std::size_t river) const {
     return {.river = river,
             .place = nearest.place,
             .station = station,
-            .along = line.line().along(nearest.place),
+            .along = summable_along(line.line(), nearest.place),
             .offset = std::copysign(nearest.distance, dot(point - station.at, line.left(nearest.place))),
             .beyond = nearest.distance - station.width / 2};
 }

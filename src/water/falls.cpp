@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/along.hpp"
 #include "core/maths.hpp"
 #include "core/series.hpp"
 
@@ -62,7 +63,7 @@ void add_curtain(Mesh& mesh, const Centreline& river, const Ledge& ledge, std::s
             // Some strands are thrown farther than others, which gives the sheet its folds.
             const double strand = ledge.random(5, static_cast<int>(column));
             const double ahead = here.share * strand * 0.15 * std::min(path.back().forward, lip.width);
-            const Frame frame(river, ledge.lip + ledge.shift_at(across) + here.forward + ahead);
+            const Frame frame(river, ledge.lip + summable(ledge.shift_at(across) + here.forward + ahead));
             const double offset = across * lip.width / 2 * (1 - contraction * here.share);
             mesh.vertices.push_back(
                 {.at = lifted(frame.station.at + left_of(frame.heading) * offset, lip.surface - here.down),
@@ -92,7 +93,7 @@ void add_waterfalls(Water& water, const Scene& scene, std::size_t river) {
         const std::vector<Flight> path = flight_of(line, ledge);
         add_curtain(water.curtains, line, ledge, path);
         const Station& lip = line.river().stations[ledge.stations.first];
-        const Station landing = Frame(line, ledge.lip + path.back().forward).station;
+        const Station landing = Frame(line, ledge.lip + summable(path.back().forward)).station;
         water.falls.push_back({.river = line.river().name,
                                .lip = lifted(lip.at, lip.surface),
                                .landing = lifted(landing.at + origin, landing.surface),

@@ -21,7 +21,7 @@ Flood flood_round(const Centreline& river, Run reach, const Heightmap& ground, c
     const Grid& grid = ground.grid();
     const double bank = bank_reach(grid.cell());
     Flood flood;
-    SparseGrid<std::uint8_t> seen(grid.whole().grown(1), 0);
+    SparseGrid<std::uint8_t> seen(ground.window().grown(1), 0);
     struct Arrival {
         int column = 0;
         int row = 0;
@@ -48,8 +48,8 @@ Flood flood_round(const Centreline& river, Run reach, const Heightmap& ground, c
         const auto nearest = river.line().nearest(point);
         const Station station = river.station(nearest.place);
         const double beyond = nearest.distance - station.width / 2;
-        const double place = static_cast<double>(nearest.place.segment) + nearest.place.t;
-        const bool own = place >= static_cast<double>(reach.first) && place <= static_cast<double>(reach.last) &&
+        const auto [segment, t] = nearest.place;
+        const bool own = segment + (t == 1 ? 1 : 0) >= reach.first && segment + (t > 0 ? 1 : 0) <= reach.last &&
                          station.kind != Kind::underground;
         FloodedSample sample{column, row, nearest, station.surface - ground.at(column, row)};
         // Halfway to a lower arm of the same river, the water does not step down to that arm's level: it spills.

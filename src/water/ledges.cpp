@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/along.hpp"
 #include "core/maths.hpp"
 #include "core/parallel.hpp"
 #include "core/random.hpp"
@@ -151,7 +152,7 @@ Ledges::Ledges(const Centreline& river, std::uint64_t seed) {
         ledge.blend = std::min(1.0, ledge.drop / waterfall_height);
         ledge.sheer = faces[i].last == faces[i].first + 1 && ledge.foot - ledge.lip <= thrown;
         ledge.pool = (i + 1 < faces.size() ? along[faces[i + 1].first] : along.back()) - ledge.foot;
-        ledge.landing = std::clamp(ledge.lip + thrown, ledge.foot, ledge.foot + ledge.pool / 2);
+        ledge.landing = std::clamp(ledge.lip + summable(thrown), ledge.foot, ledge.foot + summable(ledge.pool / 2));
         shape_lip(ledge, river, std::min(ledge.pool, i > 0 ? ledges_.back().pool : ledge.lip), seed);
         if (ledge.blend < 1) {
             keep_level(ledge, river);
@@ -161,7 +162,9 @@ Ledges::Ledges(const Centreline& river, std::uint64_t seed) {
             keep_apart(ledge, ledges_.back());
         }
         for (const Ledge::Knot knot : ledge.knots) {
-            reach_ = std::max(reach_, ledge.sheer ? ledge.foot - ledge.lip + std::abs(knot.shift) + knot.slide : 0);
+            reach_ = std::max(reach_, ledge.sheer ? ledge.foot - ledge.lip + std::abs(knot.shift) + knot.slide +
+                                                        2 * row_clearance
+                                                  : 0);
         }
         ledges_.push_back(std::move(ledge));
     }

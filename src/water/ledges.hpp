@@ -14,6 +14,8 @@ inline constexpr double gravity = 9.81;
 inline constexpr double rapids_slope = 0.04;
 /// A stretch between stations that is steeper than this is the face of a ledge.
 inline constexpr double ledge_slope = 0.7;
+/// Metres that a straight row of the surface keeps from a ledge's crooked face.
+inline constexpr double row_clearance = 0.15;
 
 /// Metres a second at which water leaves a lip.
 [[nodiscard]] double speed_over(const Station& lip);
@@ -76,7 +78,7 @@ class Ledges {
 
   private:
     std::vector<Ledge> ledges_;
-    double reach_ = 0; ///< The farthest that any face lies from its lip's station.
+    double reach_ = 0; ///< The farthest that any face lies from its lip's station, with room to clear it.
 };
 
 [[nodiscard]] std::vector<Ledges> ledges_of(std::span<const Centreline> rivers, std::uint64_t seed);

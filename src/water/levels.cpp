@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "core/corridors.hpp"
+#include "core/extent.hpp"
 #include "headwater/world.hpp"
 #include "water/still_water.hpp"
 
@@ -10,7 +11,7 @@ namespace headwater {
 SparseHeights water_levels(const Heightmap& ground, const Solution& solution) {
     const Grid& grid = ground.grid();
     const std::vector<Centreline> rivers = centrelines_of(solution);
-    SparseHeights levels(grid.whole());
+    SparseHeights levels(tiled_extent(ground));
     const double shore = 1.5 * grid.cell();
     for_each_corridor_block(rivers, grid, ground.window(), {}, [&](const CorridorBlock& block) {
         for_each_sample(block.window, [&](int column, int row) {
@@ -31,7 +32,7 @@ SparseHeights water_levels(const Heightmap& ground, const Solution& solution) {
     });
     // Still water goes last, where no river has given a level.
     const auto cover = [&](int column, int row, double level) {
-        for_each_sample(Window{column, row, 1, 1}.grown(1).clipped(grid.whole()), [&](int c, int r) {
+        for_each_sample(Window{column, row, 1, 1}.grown(1).clipped(ground.window()), [&](int c, int r) {
             if (std::isnan(levels.at(c, r))) {
                 levels(c, r) = static_cast<float>(level);
             }

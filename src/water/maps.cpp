@@ -5,6 +5,7 @@
 
 #include "carve/sections.hpp"
 #include "core/corridors.hpp"
+#include "core/extent.hpp"
 #include "core/maths.hpp"
 #include "core/parallel.hpp"
 #include "headwater/world.hpp"
@@ -74,7 +75,7 @@ void mark_beds_and_banks(WaterMaps& maps, const Heightmap& ground, std::span<con
     for (const Centreline& river : rivers) {
         reach.push_back(widest_bank(river.river(), grid.cell()));
     }
-    for_each_corridor_block(rivers, grid, grid.whole(), {.cancel = context.cancel}, [&](const CorridorBlock& block) {
+    for_each_corridor_block(rivers, grid, ground.window(), {.cancel = context.cancel}, [&](const CorridorBlock& block) {
         for (const auto& cover : block.covers) {
             const Centreline& river = rivers[cover.river];
             if (river.line().nearest(block.centre).distance <= reach[cover.river] + block.radius) {
@@ -143,14 +144,14 @@ WaterMaps water_maps(const Heightmap& ground, const Solution& solution, const Wa
     context.progress(stage, 0);
     const Grid& grid = ground.grid();
     const std::vector<Centreline> rivers = centrelines_of(solution);
-    const Mask empty(grid.whole(), 0);
+    const Mask empty(tiled_extent(ground), 0);
     WaterMaps maps{.level = water_levels(ground, solution),
-                   .flow = {grid.whole(), {}},
+                   .flow = {empty.extent(), {}},
                    .water = empty,
                    .bed = empty,
                    .bank = empty,
                    .foam = empty,
-                   .corridor = corridor_mask(rivers, grid),
+                   .corridor = corridor_mask(rivers, grid, ground.window()),
                    .hole = empty};
     in_parallel(maps.corridor.tiles(), context, [&](int column, int row) { maps.corridor(column, row) *= full_mask; });
     mark_water(maps, ground, context);
@@ -165,7 +166,7 @@ WaterMaps water_maps(const Heightmap& ground, const Solution& solution, const Wa
     }
     for (const Culvert& culvert : water.culverts) {
         for (const auto [column, row] : culvert.hole) {
-            if (grid.whole().contains(column, row)) {
+            if (ground.window().contains(column, row)) {
                 maps.hole(column, row) = full_mask;
             }
         }

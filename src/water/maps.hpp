@@ -26,7 +26,7 @@ struct WaterMaps {
     Mask hole;     ///< The north-west sample of each cell that a culvert replaces.
 };
 
-/// `ground` is the whole carved map.
+/// `ground` is carved: the whole map, or the ground of a `Neighbourhood`. The maps cover its tiles.
 [[nodiscard]] WaterMaps water_maps(const Heightmap& ground, const Solution& solution, const Water& water,
                                    const Context& context = {});
 

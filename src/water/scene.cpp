@@ -1,9 +1,9 @@
 #include "water/scene.hpp"
 
 #include <algorithm>
-#include <map>
-#include <string_view>
-#include <utility>
+#include <tuple>
+
+#include "core/along.hpp"
 
 namespace headwater {
 namespace {
@@ -16,35 +16,26 @@ double widest_of(std::span<const Centreline> rivers) {
     return widest;
 }
 
-std::vector<std::size_t> generations_of(std::span<const River> rivers) {
-    std::map<std::string_view, const River*> named;
-    for (const River& river : rivers) {
-        named.emplace(river.name, &river);
-    }
-    const auto senior = [&](const River* river) {
-        const auto found = named.find(river->mouth.into == Mouth::Into::river ? river->mouth.name : river->parent);
-        return found == named.end() ? nullptr : found->second;
-    };
-    std::vector<std::size_t> generations(rivers.size());
-    for (std::size_t i = 0; i < rivers.size(); ++i) {
-        // An edited file may lead round in a circle.
-        for (const River* next = senior(&rivers[i]); next != nullptr && generations[i] < rivers.size();
-             next = senior(next)) {
-            ++generations[i];
-        }
-    }
-    return generations;
+/// Whether a river ends in another, or branches from it.
+bool defers_to(const River& river, const River& other) {
+    return (river.mouth.into == Mouth::Into::river ? river.mouth.name : river.parent) == other.name &&
+           !other.name.empty();
 }
+
+bool is_trunk(const River& river) { return river.mouth.into != Mouth::Into::river && river.parent.empty(); }
 
 } // namespace
 
 Scene::Scene(const Heightmap& carved, const Solution& solved, WaterSettings chosen)
     : ground(&carved), solution(&solved), settings(chosen), cell(carved.grid().cell()), rivers(centrelines_of(solved)),
-      ledges(ledges_of(rivers, solved.seed)), channels(rivers, widest_of(rivers) / 2 + 2 * bank_reach(cell)),
-      still(carved, solved, rivers, chosen.sea), generations_(generations_of(solved.rivers)) {}
+      widest(widest_of(rivers)), ledges(ledges_of(rivers, solved.seed)),
+      channels(rivers, widest / 2 + 2 * bank_reach(cell)), still(carved, solved, rivers, chosen.sea) {}
 
 bool Scene::outranks(std::size_t river, std::size_t other) const {
-    return std::pair(generations_[river], river) < std::pair(generations_[other], other);
+    // It reads only these two, since a window may know no other.
+    const River& a = rivers[river].river();
+    const River& b = rivers[other].river();
+    return std::tuple(defers_to(a, b), !is_trunk(a), river) < std::tuple(defers_to(b, a), !is_trunk(b), other);
 }
 
 bool Scene::left_to_engine(double level) const {
@@ -53,7 +44,7 @@ bool Scene::left_to_engine(double level) const {
 
 Frame::Frame(const Centreline& river, double along) : station(river.station(river.line().place_at(along))) {
     const Polyline& line = river.line();
-    const double reach = station.width / 2;
+    const double reach = summable(station.width / 2);
     heading = unit(line.point(line.place_at(along + reach)) - line.point(line.place_at(along - reach)));
 }
 

@@ -10,6 +10,9 @@
 
 namespace headwater {
 
+/// Along the side of a chunk, unless `WaterSettings` says otherwise.
+inline constexpr double usual_cells_a_chunk = 256;
+
 /// A solution on its carved ground, indexed for all that builds the water. Points are local.
 struct Scene {
     Scene(const Heightmap& carved, const Solution& solved, WaterSettings chosen);
@@ -24,19 +27,16 @@ struct Scene {
     WaterSettings settings;
     double cell;
     std::vector<Centreline> rivers;
+    double widest;              ///< Of any river.
     std::vector<Ledges> ledges; ///< By river.
     Channels channels;
     StillWater still;
 
-    /// Whether the first river's water prevails where two channels overlap. A trunk outranks its tributaries.
+    /// Whether the first river's water prevails where two channels overlap. A river outranks its tributaries and
+    /// branches, and one that is neither outranks those that are. Otherwise the earlier in the solution does.
     [[nodiscard]] bool outranks(std::size_t river, std::size_t other) const;
     /// Whether water at this level has reached a sea that is left to the engine.
     [[nodiscard]] bool left_to_engine(double level) const;
-    /// How many rivers this one's water passes on the way to its end.
-    [[nodiscard]] std::size_t generation(std::size_t river) const { return generations_[river]; }
-
-  private:
-    std::vector<std::size_t> generations_;
 };
 
 /// A river's cross-section at some distance from its source.

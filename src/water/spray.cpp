@@ -4,6 +4,7 @@
 #include <cmath>
 #include <optional>
 
+#include "core/along.hpp"
 #include "core/random.hpp"
 #include "core/series.hpp"
 #include "water/foam.hpp"
@@ -13,8 +14,6 @@ namespace {
 
 /// Patches for each metre of width and each joule that a kilogram of the water lands with.
 constexpr double patches_per_joule = 0.32;
-/// Metres of river, centred on a ledge, over which the budget is counted.
-constexpr double budget_window = 1000;
 /// A slope that has no ledges sprays as if it had one of this height for each such drop.
 constexpr double tumble = 0.3;
 // In metres.
@@ -70,8 +69,8 @@ std::vector<double> shares_of(std::span<const Source> sources, double length, do
     auto first = sources.begin();
     auto end = sources.begin();
     for (const Source& source : sources) {
-        const double from = std::max(0.0, source.ledge.lip - budget_window / 2);
-        const double to = std::min(length, source.ledge.lip + budget_window / 2);
+        const double from = std::max(0.0, source.ledge.lip - spray_budget_reach);
+        const double to = std::min(length, source.ledge.lip + spray_budget_reach);
         for (; end != sources.end() && end->ledge.lip <= to; ++end) {
             wanted += thousandths(*end);
         }
@@ -103,10 +102,10 @@ std::optional<Patch> patch_of(const Scene& scene, std::size_t river, const Ledge
     const Ledge::Knot knot = stepped ? ledge.knot_at(across) : Ledge::Knot{};
     const double room = ledge.foot + ledge.pool - ledge.landing - knot.slide;
     const double past_landing = carried * (stepped ? std::min(wake_of(ledge), 0.7 * room) : room);
-    const double along = ledge.landing + knot.shift + knot.slide + past_landing;
+    const double along = ledge.landing + summable(knot.shift + knot.slide + past_landing);
     const Frame frame(line, along);
     const double size = (0.35 + 0.7 * std::sqrt(ledge.drop)) * (0.45 + 1.3 * square(chance(2)));
-    const double reach = size + frame.station.width / 4;
+    const double reach = summable(size + frame.station.width / 4);
     const double half_width = open_half_width(line, along - reach, along + reach);
     const double radius = std::min({size, 0.7 * half_width, along, line.line().length() - along});
     if (radius < smallest_radius) {

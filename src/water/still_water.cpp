@@ -3,25 +3,25 @@
 #include <limits>
 
 #include "core/bilinear.hpp"
+#include "core/extent.hpp"
+#include "core/parallel.hpp"
+#include "core/shapes.hpp"
 #include "water/flood.hpp"
-#include "water/lake_shape.hpp"
-#include "water/sea.hpp"
 
 namespace headwater {
 
 StillWater::StillWater(const Heightmap& ground, const Solution& solution, std::span<const Centreline> rivers,
                        bool with_sea)
-    : ground_(&ground), rivers_(rivers), bodies_(ground.grid().whole(), dry) {
+    : ground_(&ground), rivers_(rivers), bodies_(tiled_extent(ground), dry) {
     const auto claim = [&](int column, int row, std::size_t body, double level) {
         if (ground.at(column, row) < level && bodies_.at(column, row) == dry) {
             bodies_(column, row) = static_cast<Body>(body);
-            any_ = true;
         }
     };
     for (const Lake& lake : solution.lakes) {
         levels_.push_back(lake.level);
-        for_each_lake_sample(lake, ground.grid(),
-                             [&](int column, int row) { claim(column, row, levels_.size(), lake.level); });
+        for_each_sample_inside(lake.outline, lake.islands, ground.grid(), ground.window(),
+                               [&](int column, int row) { claim(column, row, levels_.size(), lake.level); });
     }
     levels_.push_back(solution.sea_level.value_or(0));
     const FloodRules rules{.shallowest = 0.01,
@@ -37,9 +37,23 @@ StillWater::StillWater(const Heightmap& ground, const Solution& solution, std::s
         }
     }
     if (solution.sea_level && with_sea) {
-        for_each_sea_sample(ground, levels_.back(),
-                            [&](int column, int row) { claim(column, row, levels_.size(), levels_.back()); });
+        SparseGrid<std::uint8_t> cut_off(bodies_.extent(), 0);
+        for (const Ring& hollow : solution.hollows) {
+            for_each_sample_inside(hollow, {}, ground.grid(), ground.window(),
+                                   [&](int column, int row) { cut_off(column, row) = 1; });
+        }
+        const Window extent = bodies_.extent();
+        constexpr int band = SparseGrid<Body>::tile_size;
+        parallel_for(static_cast<std::size_t>((extent.rows + band - 1) / band), [&](std::size_t i) {
+            const Window rows{extent.column, extent.row + static_cast<int>(i) * band, extent.columns, band};
+            for_each_sample(rows.clipped(ground.window()), [&](int column, int row) {
+                if (ground.at(column, row) < levels_.back() && cut_off.at(column, row) == 0) {
+                    claim(column, row, levels_.size(), levels_.back());
+                }
+            });
+        });
     }
+    any_ = !bodies_.tiles().empty();
 }
 
 bool StillWater::may_be_near(Vec2 point, double metres) const {

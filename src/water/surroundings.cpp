@@ -7,11 +7,27 @@
 #include <limits>
 #include <map>
 
+#include "core/extent.hpp"
 #include "core/hashed_memo.hpp"
 #include "core/parallel.hpp"
 
 namespace headwater {
 namespace {
+
+Window tiles_of(Window samples) {
+    const Window whole = whole_squares(samples, tile_side);
+    return {whole.column / tile_side, whole.row / tile_side, whole.columns / tile_side, whole.rows / tile_side};
+}
+
+/// Of what gives a river its rank and its UVs.
+std::uint64_t identity_of(const River& river) {
+    std::uint64_t hash = folded(static_cast<std::uint64_t>(river.mouth.into),
+                                {river.stations.front().surface, river.run_before, river.fall_before});
+    for (const std::string* name : {&river.name, &river.mouth.name, &river.parent}) {
+        hash = XXH3_64bits_withSeed(name->data(), name->size(), hash);
+    }
+    return hash;
+}
 
 std::uint64_t station_hash(const Centreline& river, std::size_t i) {
     const Station& station = river.river().stations[i];
@@ -27,18 +43,14 @@ Surroundings::Surroundings(const Scene& scene, const TileHashes& carved)
     : scene_(&scene),
       everywhere_(folded(scene.solution->seed, {scene.solution->sea_level.value_or(std::numeric_limits<double>::max()),
                                                 scene.settings.sea ? 1.0 : 0.0})),
-      layout_{0, 0, (scene.ground->grid().columns - 1) / tile_side + 1,
-              (scene.ground->grid().rows - 1) / tile_side + 1},
-      tiles_(layout_.size()) {
+      layout_(tiles_of(scene.ground->window())), tiles_(layout_.size()) {
     for (const auto& [corner, hash] : carved) {
         tiles_[layout_.slot(corner.second / tile_side, corner.first / tile_side)].land = hash;
     }
     std::vector<std::uint64_t> rivers(scene.rivers.size());
     identities_.resize(rivers.size());
     for (std::size_t i = 0; i < rivers.size(); ++i) {
-        const River& river = scene.rivers[i].river();
-        identities_[i] = XXH3_64bits_withSeed(river.name.data(), river.name.size(),
-                                              folded(scene.generation(i), {river.stations.front().surface}));
+        identities_[i] = identity_of(scene.rivers[i].river());
         while (!numbers_.emplace(identities_[i], i).second) {
             ++identities_[i]; // Two rivers share a name.
         }
@@ -50,14 +62,15 @@ Surroundings::Surroundings(const Scene& scene, const TileHashes& carved)
 
 Window Surroundings::tiles_under(const Box& box) const {
     const Grid& grid = scene_->ground->grid();
-    const auto tile = [](double index, int count) {
-        return static_cast<int>(std::clamp<double>(index / tile_side, 0, count - 1));
+    const auto tile = [](double index, int first, int end) {
+        return static_cast<int>(std::clamp<double>(index / tile_side, first, end - 1));
     };
     const Vec2 first = grid.index({box.low.x, box.high.y});
     const Vec2 last = grid.index({box.high.x, box.low.y});
-    const int column = tile(first.x, layout_.columns);
-    const int row = tile(first.y, layout_.rows);
-    return {column, row, tile(last.x, layout_.columns) - column + 1, tile(last.y, layout_.rows) - row + 1};
+    const int column = tile(first.x, layout_.column, layout_.end_column());
+    const int row = tile(first.y, layout_.row, layout_.end_row());
+    return {column, row, tile(last.x, layout_.column, layout_.end_column()) - column + 1,
+            tile(last.y, layout_.row, layout_.end_row()) - row + 1};
 }
 
 std::uint64_t Surroundings::add_river(std::size_t river) {

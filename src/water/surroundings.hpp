@@ -28,7 +28,7 @@ class Surroundings {
         std::vector<std::pair<std::size_t, std::uint64_t>> rivers;
     };
 
-    /// A box off the map gets the nearest tiles.
+    /// A box off the ground gets the nearest tiles.
     [[nodiscard]] Window tiles_under(const Box& box) const;
     /// Returns a hash of the whole river.
     std::uint64_t add_river(std::size_t river);

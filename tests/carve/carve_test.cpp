@@ -8,6 +8,7 @@
 #include "core/centreline.hpp"
 #include "core/maths.hpp"
 #include "core/random.hpp"
+#include "headwater/neighbourhood.hpp"
 #include "support/baked.hpp"
 
 namespace headwater::test {
@@ -195,9 +196,9 @@ TEST(Carve, KeepsEveryOldHeightAndStaysInItsCorridor) {
 TEST(Carve, AWindowGivesTheBitsOfTheWholeMap) {
     const Baked& baked = meander();
     const Window part{1003, 130, 90, 45};
-    const int margin = carve_margin(baked.uncarved.grid(), baked.world.solution);
-    Heightmap window = baked.uncarved.copy(part.grown(margin).clipped(baked.uncarved.window()));
-    SparseHeights changes = carve(window, baked.world.solution);
+    const Neighbourhood around = neighbourhood_of(baked.world.solution, baked.uncarved.grid(), part);
+    Heightmap window = baked.uncarved.copy(around.ground);
+    SparseHeights changes = carve(window, around.solution);
     exchange(window, changes);
     EXPECT_LT(window.window().columns, 600);
     EXPECT_EQ(hash_of(window.copy(part)), hash_of(baked.world.ground.copy(part)));

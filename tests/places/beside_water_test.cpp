@@ -7,6 +7,7 @@
 #include "carve/memory.hpp"
 #include "core/random.hpp"
 #include "headwater/carve.hpp"
+#include "headwater/neighbourhood.hpp"
 #include "headwater/solve.hpp"
 #include "network/memory.hpp"
 #include "support/baked.hpp"
@@ -275,8 +276,8 @@ TEST(PlannedRoad, AWindowAndALiveEditGiveTheWholeBakesBits) {
         const SparseHeights whole = carve(ground, solution);
         const SparseHeights live = carve(ground, solution, &carving, {});
         const Window part{140, 100, 20, 60};
-        const SparseHeights windowed =
-            carve(ground.copy(part.grown(carve_margin(ground.grid(), solution)).clipped(ground.window())), solution);
+        const Neighbourhood around = neighbourhood_of(solution, ground.grid(), part);
+        const SparseHeights windowed = carve(ground.copy(around.ground), around.solution);
         for_each_sample(ground.window(), [&](int column, int row) {
             const auto same = testing::NanSensitiveFloatNear(whole.at(column, row), 0);
             ASSERT_THAT(live.at(column, row), same);

@@ -23,9 +23,10 @@ class Dice {
     std::int64_t throws_ = 0;
 };
 
-Heightmap random_ground(Dice& dice, std::uint64_t seed) {
+Heightmap random_ground(Dice& dice, std::uint64_t seed, int scale) {
     const double cell = dice.spanning(0.5, 12);
-    Grid grid = Grid::plain(static_cast<int>(dice.between(140, 260)), static_cast<int>(dice.between(140, 260)), cell);
+    Grid grid = Grid::plain(scale * static_cast<int>(dice.between(140, 260)),
+                            scale * static_cast<int>(dice.between(140, 260)), cell);
     grid.cell_y *= dice.one_in(5) ? dice.between(0.7, 1) : 1;
     grid.west += dice.one_in(2) ? dice.between(-1e6, 1e6) : 0;
     const double base = dice.between(-500, 3000);
@@ -126,9 +127,9 @@ ProtectedArea random_area(Dice& dice, const Grid& grid) {
 
 } // namespace
 
-RandomWorld random_world(std::uint64_t seed) {
+RandomWorld random_world(std::uint64_t seed, int scale) {
     Dice dice(seed);
-    RandomWorld world{random_ground(dice, seed), {}, {.seed = seed}};
+    RandomWorld world{random_ground(dice, seed, scale), {}, {.seed = seed}};
     for (int i = dice.one_in(4) ? 2 : 1; i > 0; --i) {
         world.sketches.push_back(random_sketch(dice, world.ground.grid()));
         world.sketches.back().name = "river-" + std::to_string(i);
@@ -142,8 +143,8 @@ RandomWorld random_world(std::uint64_t seed) {
     return world;
 }
 
-RandomWorld random_settled_world(std::uint64_t seed) {
-    RandomWorld world = random_world(seed);
+RandomWorld random_settled_world(std::uint64_t seed, int scale) {
+    RandomWorld world = random_world(seed, scale);
     Dice dice(stir(seed, 99));
     Places& places = world.settings.places;
     for (int i = dice.one_in(3) ? 2 : 1; i > 0; --i) {

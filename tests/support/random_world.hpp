@@ -14,8 +14,9 @@ struct RandomWorld {
     std::vector<Sketch> sketches;
     SolveSettings settings;
 };
-RandomWorld random_world(std::uint64_t seed);
+/// It has 140 to 260 samples a side, times `scale`.
+RandomWorld random_world(std::uint64_t seed, int scale = 1);
 /// The same, with protected areas and roads of every kind that know nothing of the water.
-RandomWorld random_settled_world(std::uint64_t seed);
+RandomWorld random_settled_world(std::uint64_t seed, int scale = 1);
 
 } // namespace headwater::test

@@ -7,11 +7,10 @@
 #include <utility>
 
 #include "core/parallel.hpp"
+#include "water/scene.hpp"
 
 namespace headwater {
 namespace {
-
-constexpr double usual_cells_a_side = 256;
 
 /// For each vertex, the first of those that triangles connect it to.
 std::vector<std::uint32_t> first_of_each_piece(const Mesh& mesh) {
@@ -38,7 +37,7 @@ std::vector<std::uint32_t> first_of_each_piece(const Mesh& mesh) {
 } // namespace
 
 double chunk_size_of(const WaterSettings& settings, const Grid& grid) {
-    return settings.chunk_size.value_or(usual_cells_a_side * grid.cell());
+    return settings.chunk_size.value_or(usual_cells_a_chunk * grid.cell());
 }
 
 Mesh part_of(std::span<const Vertex> vertices, std::vector<Triangle> triangles) {

@@ -8,19 +8,15 @@
 namespace headwater {
 namespace {
 
-/// A power of two, in metres: coarse enough that no two pegs weld, and that a float holds every position exactly.
-double lattice_unit(std::span<const Peg> pegs) {
-    double farthest = 0;
-    for (const Peg& peg : pegs) {
-        farthest = std::max({farthest, std::abs(peg.at.x), std::abs(peg.at.y)});
-    }
+/// A power of two, in metres: coarse enough that no two pegs weld, and that a float holds every offset from a chunk's
+/// corner exactly. It has a bit to spare for the triangles that overhang their chunk.
+double lattice_unit(const Scene& scene) {
+    const Vec2 sides = scene.ground->grid().local_bounds().high;
+    const double chunk = std::min(scene.settings.chunk_size.value_or(0), std::max(sides.x, sides.y));
+    const double farthest = std::max(chunk, usual_cells_a_chunk * scene.cell);
     int exponent = 0;
     std::frexp(farthest, &exponent);
     return std::ldexp(1, std::max(-7, exponent - 23));
-}
-
-Vec2 off_lattice(const Net& net, LatticePoint point) {
-    return {static_cast<double>(point.x) * net.unit, static_cast<double>(point.y) * net.unit};
 }
 
 Net::Address address_of(const Net& net, Vec2 point) {
@@ -58,6 +54,16 @@ std::uint64_t peg_hash(const Peg& peg, const Surroundings& surroundings) {
 } // namespace
 
 LatticePoint Net::on_lattice(Vec2 point) const { return {std::llround(point.x / unit), std::llround(point.y / unit)}; }
+
+Vec2 Net::off_lattice(LatticePoint point) const {
+    return {static_cast<double>(point.x) * unit, static_cast<double>(point.y) * unit};
+}
+
+bool Net::has_peg_at(Vec2 point) const {
+    return std::ranges::binary_search(
+        pegs, std::pair(address_of(*this, point), on_lattice(point)), {},
+        [this](const Peg& peg) { return std::pair(address_of(*this, peg.at.plan()), on_lattice(peg.at.plan())); });
+}
 
 Box Net::bounds(const Square& square) const {
     const Vec2 low{square.address.first * square_size, square.address.second * square_size};
@@ -97,11 +103,11 @@ std::vector<Peg> Net::copies_of(std::span<const std::uint32_t> numbers) const {
 }
 
 Net net_of(const Scene& scene, const Surroundings& surroundings, const Pegs& pegs, int cells_a_square) {
-    Net net{.unit = lattice_unit(pegs.all), .square_size = cells_a_square * scene.cell};
+    Net net{.unit = lattice_unit(scene), .square_size = cells_a_square * scene.cell};
     std::vector<std::tuple<Net::Address, LatticePoint, bool, std::uint32_t>> order(pegs.all.size());
     for (std::uint32_t i = 0; i < order.size(); ++i) {
         const LatticePoint point = net.on_lattice(pegs.all[i].at.plan());
-        order[i] = {address_of(net, off_lattice(net, point)), point, pegs.all[i].rim, i};
+        order[i] = {address_of(net, net.off_lattice(point)), point, pegs.all[i].rim, i};
     }
     tbb::parallel_sort(order);
     std::vector<std::uint32_t> renumbered(order.size());
@@ -112,7 +118,7 @@ Net net_of(const Scene& scene, const Surroundings& surroundings, const Pegs& peg
         if (net.squares.empty() || net.squares.back().address != address) {
             net.squares.push_back({address, {net.pegs.size(), net.pegs.size()}});
         }
-        if (const Vec2 at = off_lattice(net, point); net.pegs.empty() || net.pegs.back().at.plan() != at) {
+        if (const Vec2 at = net.off_lattice(point); net.pegs.empty() || net.pegs.back().at.plan() != at) {
             net.squares.back().pegs.last = net.pegs.size();
             net.pegs.emplace_back(pegs.all[i]).at = lifted(at, pegs.all[i].at.z);
             net.hashes.push_back(peg_hash(net.pegs.back(), surroundings));

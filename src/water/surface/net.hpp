@@ -35,6 +35,8 @@ struct Net {
     std::vector<Square> squares;       ///< In order: those that have pegs.
 
     [[nodiscard]] LatticePoint on_lattice(Vec2 point) const;
+    [[nodiscard]] Vec2 off_lattice(LatticePoint point) const;
+    [[nodiscard]] bool has_peg_at(Vec2 point) const;
     [[nodiscard]] Box bounds(const Square& square) const;
     /// In order.
     [[nodiscard]] std::vector<std::uint32_t> pegs_in(const Box& box) const;

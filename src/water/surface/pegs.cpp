@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "core/along.hpp"
+
 namespace headwater {
 namespace {
 
@@ -43,7 +45,7 @@ void Pegs::append(const Pegs& others) {
 Vec2 course_of(const Scene& scene, std::size_t river, Vec2 point) {
     const InChannel in = scene.channels.locate(point, river);
     const Vec2 left = scene.rivers[river].left(in.place);
-    return {dot(point - in.station.at, left), in.along - dot(point - in.station.at, left_of(left))};
+    return {dot(point - in.station.at, left), in.along - summable(dot(point - in.station.at, left_of(left)))};
 }
 
 bool in_river(const Scene& scene, Vec2 point) { return !scene.channels.near(point, 0.75 * scene.cell).empty(); }

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <limits>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "water/scene.hpp"
@@ -52,7 +53,10 @@ Pegs::Id add_rim(Pegs& pegs, const Scene& scene, Peg edge, Vec2 outward, double 
 /// The farthest from a segment of this length that `peg_river` reads the scene.
 [[nodiscard]] double pegging_reach(const Centreline& river, double segment, double cell);
 [[nodiscard]] Pegs peg_river(const Scene& scene, std::size_t river);
-[[nodiscard]] Pegs peg_shore(const Scene& scene, std::vector<Crossing> shore);
+/// The shores in stretches, each from where it enters a plot to where it enters the next, or once round if it stays in
+/// one. Their order depends only on their places.
+[[nodiscard]] std::vector<std::vector<Crossing>> shore_stretches(const Scene& scene);
+[[nodiscard]] Pegs peg_shore(const Scene& scene, std::span<const Crossing> shore);
 [[nodiscard]] Pegs peg_still_water(const Scene& scene);
 
 } // namespace headwater

@@ -4,6 +4,7 @@
 #include <numbers>
 #include <utility>
 
+#include "core/along.hpp"
 #include "core/maths.hpp"
 #include "water/foam.hpp"
 #include "water/surface/pegs.hpp"
@@ -39,18 +40,18 @@ class Pegger {
     void add_ledge(const Ledge& ledge) {
         const double top = line_->river().stations[ledge.stations.first].surface;
         const double run = ledge.foot - ledge.lip;
-        const Whiteness above(*scene_, river_, ledge.lip - 1e-3);
-        const Whiteness below(*scene_, river_, ledge.foot + 1e-3);
+        const Whiteness above(*scene_, river_, ledge.lip - summable(1e-3));
+        const Whiteness below(*scene_, river_, ledge.foot + summable(1e-3));
         std::vector<Peg> lip;
         std::vector<Peg> foot;
         for (const auto [across, shift, slide] : ledge.knots) {
-            const Frame frame(*line_, ledge.lip + shift);
-            Peg peg = peg_at(frame, across, ledge.lip + shift);
+            const Frame frame(*line_, ledge.lip + summable(shift));
+            Peg peg = peg_at(frame, across, ledge.lip + summable(shift));
             peg.at.z = top;
             peg.foam = ledge.pours_at(across) ? 0 : above.at(peg.at.plan(), scene_->solution->seed);
             lip.push_back(peg);
             peg.at = lifted(peg.at.plan() + frame.heading * (run + slide), top - ledge.drop);
-            peg.course.y += run + slide;
+            peg.course.y += run + summable(slide);
             // The tongue runs on unbroken through a small ledge's foam, which is therefore never a band.
             peg.foam =
                 below.at(peg.at.plan(), scene_->solution->seed) * (across == ledge.tongue ? square(ledge.blend) : 1);
@@ -70,7 +71,7 @@ class Pegger {
             if (ledge.pours_at(ledge.knots[i].across)) {
                 Peg peg = lip[i];
                 peg.at = lifted(mix(lip[i].at.plan(), foot[i].at.plan(), brow_run), top - brow_drop * ledge.drop);
-                peg.course.y = mix(lip[i].course.y, foot[i].course.y, brow_run);
+                peg.course.y += summable(brow_run * (foot[i].course.y - lip[i].course.y));
                 brow = add(peg);
                 pegs_.tie(lip_ids[i], brow);
             }

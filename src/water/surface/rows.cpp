@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/random.hpp"
+#include "core/along.hpp"
 #include "water/foam.hpp"
+#include "water/surface/plots.hpp"
 
 namespace headwater {
 namespace {
@@ -13,8 +14,6 @@ namespace {
 constexpr double edge_tolerance_in_cells = 0.15;
 constexpr double level_tolerance = 0.02;
 constexpr double foam_tolerance = 0.3;
-/// One station in this many is kept by its hash, so that an edit moves no row far away.
-constexpr std::uint64_t anchor_odds = 16;
 
 struct Candidate {
     Row row;
@@ -24,6 +23,7 @@ struct Candidate {
     double level = 0;
     double foam = 0;
     int setting = 0; ///< Tells its kind, and which of its edges lie in still water.
+    Plot plot;
     bool needed = false;
 };
 
@@ -35,7 +35,6 @@ Candidate candidate_at(const Scene& scene, std::size_t river, Row row, double al
     };
     const bool at_junction =
         !scene.channels.near(station.at, station.width / 2 + bank_reach(scene.cell), river).empty();
-    const bool anchor = station.kind != Kind::rapids && key_of(scene.solution->seed, station.at) % anchor_odds == 0;
     return {.row = row,
             .left = frame.at(1),
             .right = frame.at(-1),
@@ -43,14 +42,14 @@ Candidate candidate_at(const Scene& scene, std::size_t river, Row row, double al
             .level = station.surface,
             .foam = Whiteness(scene, river, along).strength,
             .setting = 4 * static_cast<int>(std::max(station.kind, Kind::fall)) + 2 * afloat(1) + afloat(-1),
-            .needed = row.ledge != nullptr || at_junction || anchor};
+            .plot = plot_of(scene.ground->grid().index(station.at)),
+            .needed = row.ledge != nullptr || at_junction};
 }
 
 /// Whether a straight row here would run into the crooked line of a ledge.
 bool crowds(const Ledge& ledge, double along) {
-    constexpr double clearance = 0.15;
-    const auto before = [&](Ledge::Knot knot) { return along < ledge.lip + knot.shift - clearance; };
-    const auto after = [&](Ledge::Knot knot) { return along > ledge.foot + knot.shift + knot.slide + clearance; };
+    const auto before = [&](Ledge::Knot knot) { return along - ledge.lip < knot.shift - row_clearance; };
+    const auto after = [&](Ledge::Knot knot) { return along - ledge.foot > knot.shift + knot.slide + row_clearance; };
     return ledge.sheer && !std::ranges::all_of(ledge.knots, before) && !std::ranges::all_of(ledge.knots, after);
 }
 
@@ -65,7 +64,7 @@ std::vector<Candidate> candidates_of(const Scene& scene, std::size_t river) {
         if (next != ledges.end() && next->sheer && i >= next->stations.first) {
             candidates.push_back(candidate_at(scene, river, {next->lip, &*next}, along[i]));
             if (i == next->stations.first) {
-                candidates.back().foam = Whiteness(scene, river, along[i] - 1e-3).strength;
+                candidates.back().foam = Whiteness(scene, river, along[i] - summable(1e-3)).strength;
             }
         } else if (i == 0 || i + 1 == along.size() ||
                    std::ranges::none_of(scene.ledges[river].round(along[i]),
@@ -87,8 +86,9 @@ bool can_span(std::span<const Candidate> span, double cell) {
     };
     const auto fits = [&](const Candidate& between) {
         const double t = nearest_share(start, end, mix(between.left, between.right, 0.5));
-        return !between.needed && between.setting == from.setting && between.setting == to.setting &&
-               !strays(from.left, to.left, between.left) && !strays(from.right, to.right, between.right) &&
+        return !between.needed && between.plot == from.plot && between.setting == from.setting &&
+               between.setting == to.setting && !strays(from.left, to.left, between.left) &&
+               !strays(from.right, to.right, between.right) &&
                std::abs(mix(from.level, to.level, t) - between.level) <= level_tolerance &&
                std::abs(mix(from.foam, to.foam, t) - between.foam) <= foam_tolerance;
     };
@@ -100,12 +100,11 @@ bool can_span(std::span<const Candidate> span, double cell) {
 
 std::vector<Row> rows_of(const Scene& scene, std::size_t river) {
     std::vector<Candidate> candidates = candidates_of(scene, river);
-    const auto at_sea =
-        std::ranges::find_if(candidates, [&](const Candidate& c) { return scene.left_to_engine(c.level); });
-    if (at_sea == candidates.begin()) {
-        return {};
+    const auto at_sea = [&](const Candidate& candidate) { return scene.left_to_engine(candidate.level); };
+    if (at_sea(candidates.back())) {
+        const auto first = std::ranges::find_if(candidates, at_sea);
+        candidates.erase(first == candidates.begin() ? first : first + 1, candidates.end());
     }
-    candidates.erase(at_sea == candidates.end() ? at_sea : at_sea + 1, candidates.end());
     std::vector<Row> rows;
     for (std::size_t from = 0, i = 0; i < candidates.size(); ++i) {
         if (i > 0 && i + 1 < candidates.size() &&

@@ -1,10 +1,13 @@
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 #include <utility>
 
+#include "core/extent.hpp"
 #include "water/clearance.hpp"
 #include "water/lake_shape.hpp"
 #include "water/surface/pegs.hpp"
+#include "water/surface/plots.hpp"
 
 namespace headwater {
 namespace {
@@ -87,24 +90,51 @@ void peg_rim(Pegs& pegs, const Scene& scene, std::span<const Peg> chain) {
     }
 }
 
-} // namespace
-
-Pegs peg_shore(const Scene& scene, std::vector<Crossing> shore) {
+Ring waterline_of(const Scene& scene, std::span<const Crossing> shore) {
     const Grid& grid = scene.ground->grid();
-    const auto point_of = [&](Crossing crossing) {
+    Ring line(shore.size());
+    std::ranges::transform(shore, line.begin(), [&](Crossing crossing) {
         const double level =
             scene.still.level(scene.still.at(crossing.column, crossing.row), wet_sample(grid, crossing));
         // It stays a little afloat, or the rim might pass on its wrong side.
         return grid.local_bounds().clamp(
             mix(wet_sample(grid, crossing), shore_at(crossing, *scene.ground, level, 0), 0.9));
-    };
-    shore.push_back(shore.front());
-    Ring ring(shore.size());
-    std::ranges::transform(shore, ring.begin(), point_of);
-    Pegs pegs;
-    if (ring.size() < smallest_island && signed_area(ring) < 0) {
-        return pegs;
+    });
+    return line;
+}
+
+bool plots_differ(Crossing a, Crossing b) {
+    return a.column / plot_side != b.column / plot_side || a.row / plot_side != b.row / plot_side;
+}
+
+} // namespace
+
+std::vector<std::vector<Crossing>> shore_stretches(const Scene& scene) {
+    const auto wet = [&](int column, int row) { return scene.still.at(column, row) != StillWater::dry; };
+    std::vector<std::vector<Crossing>> stretches;
+    for (std::vector<Crossing>& shore : trace_shores(tiled_extent(*scene.ground), scene.still.tiles(), wet)) {
+        if (shore.size() + 1 < smallest_island && signed_area(waterline_of(scene, shore)) < 0) {
+            continue;
+        }
+        if (const auto border = std::ranges::adjacent_find(shore, plots_differ); border != shore.end()) {
+            std::ranges::rotate(shore, border + 1);
+        }
+        shore.push_back(shore.front());
+        for (auto first = shore.begin(), last = first + 1; last != shore.end(); ++last) {
+            if (plots_differ(*first, *last) || last + 1 == shore.end()) {
+                stretches.emplace_back(std::exchange(first, last), last + 1);
+            }
+        }
     }
+    std::ranges::sort(stretches, {}, [](const std::vector<Crossing>& stretch) {
+        return std::tuple(stretch.front().row, stretch.front().column, stretch.front().side);
+    });
+    return stretches;
+}
+
+Pegs peg_shore(const Scene& scene, std::span<const Crossing> shore) {
+    const Ring ring = waterline_of(scene, shore);
+    Pegs pegs;
     const std::vector<Peg> chain = landward_of(scene, shore);
     for (const Run run : runs_where(chain.size(), [&](std::size_t i) { return !left_to_river(scene, chain[i].at); })) {
         peg_rim(pegs, scene, std::span(chain).subspan(run.first, run.last - run.first + 1));

@@ -5,6 +5,7 @@
 
 #include "core/parallel.hpp"
 #include "water/surface/pegs.hpp"
+#include "water/surface/plots.hpp"
 
 namespace headwater {
 namespace {
@@ -50,8 +51,13 @@ bool in_narrows(const Scene& scene, int column, int row) {
 /// One peg for each block of open water. Blocks shrink towards shores, and where the depth changes fast.
 void peg_open_water(Pegs& pegs, const Scene& scene, Window tile) {
     const Grid& grid = scene.ground->grid();
-    constexpr int whole = SparseGrid<float>::tile_size;
-    for (std::vector<Window> blocks{{tile.column, tile.row, whole, whole}}; !blocks.empty();) {
+    std::vector<Window> blocks;
+    for (int row = tile.row; row < tile.end_row(); row += plot_side) {
+        for (int column = tile.column; column < tile.end_column(); column += plot_side) {
+            blocks.push_back({column, row, plot_side, plot_side});
+        }
+    }
+    while (!blocks.empty()) {
         const Window block = blocks.back();
         blocks.pop_back();
         const Sounding found = sound(scene, block);
@@ -78,9 +84,7 @@ void peg_open_water(Pegs& pegs, const Scene& scene, Window tile) {
 
 Pegs peg_still_water(const Scene& scene) {
     const std::vector<Window> tiles = scene.still.tiles();
-    const auto shores = trace_shores(scene.ground->grid().whole(), tiles, [&](int column, int row) {
-        return scene.still.at(column, row) != StillWater::dry;
-    });
+    const auto shores = shore_stretches(scene);
     std::vector<Pegs> parts(shores.size() + tiles.size());
     parallel_for(parts.size(), [&](std::size_t i) {
         if (i < shores.size()) {

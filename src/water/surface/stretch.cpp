@@ -5,16 +5,16 @@
 #include "core/parallel.hpp"
 #include "core/triangulation.hpp"
 #include "water/surface/net.hpp"
+#include "water/surface/plots.hpp"
 
 // A square triangulates the pegs within a margin of it. The constrained Delaunay triangulation is unique, so a
 // triangle that no peg beyond the margin could break is the one that the whole map would give, and squares agree.
+// Posts stand on the land between the waters. Their triangles are land, and they keep any from reaching far across it.
 namespace headwater {
 namespace {
 
-// In cells.
-constexpr double least_margin = 16;
-/// Three times the spacing of pegs in open water.
-constexpr double least_longest_side = 192;
+/// In cells.
+constexpr double least_margin = 24;
 
 /// The part of a net that a square works from.
 struct Excerpt {
@@ -38,7 +38,7 @@ struct Excerpt {
 
     [[nodiscard]] std::uint64_t hash(const Net& net, const Surroundings& surroundings) const {
         std::uint64_t sum = 0;
-        Box bounds;
+        Box bounds = sure;
         for (const std::uint32_t peg : pegs) {
             sum = folded(sum, net.hashes[peg]);
             bounds.include(net.pegs[peg].at.plan());
@@ -72,6 +72,34 @@ bool crosses_still_water(const Scene& scene, Vec2 from, Vec2 to) {
     return false;
 }
 
+bool still_water_within(const Scene& scene, Vec2 point, double metres) {
+    bool found = false;
+    for_each_sample(scene.ground->grid().samples_in(Box::around(point, metres)),
+                    [&](int column, int row) { found = found || scene.still.at(column, row) != StillWater::dry; });
+    return found;
+}
+
+/// One at the corner of each plot in a box, where that is clear of all water and its rim.
+std::vector<Peg> posts_in(const Net& net, const Scene& scene, const Box& box) {
+    const Grid& grid = scene.ground->grid();
+    const double clear = 2 * bank_reach(scene.cell);
+    // On the inside of a bend, a wide river's rim cuts the corner.
+    const auto too_near = [&](const InChannel& in) { return in.beyond <= clear + in.station.width / 10; };
+    const auto [west, north] = plot_of(grid.index({box.low.x, box.high.y}));
+    const auto [east, south] = plot_of(grid.index({box.high.x, box.low.y}));
+    const Window plots{static_cast<int>(west), static_cast<int>(north), static_cast<int>(east - west) + 1,
+                       static_cast<int>(south - north) + 1};
+    std::vector<Peg> posts;
+    for_each_sample(plots, [&](int column, int row) {
+        const Vec2 at = net.off_lattice(net.on_lattice(grid.local(column * plot_side, row * plot_side)));
+        if (box.contains(at) && !still_water_within(scene, at, clear) &&
+            std::ranges::none_of(scene.channels.near(at, clear + scene.widest / 10), too_near)) {
+            posts.push_back({.at = lifted(at, 0), .rim = true});
+        }
+    });
+    return posts;
+}
+
 /// A triangle of rim pegs is land, unless it closes a small bay. Any other is water, unless it reaches through a gap
 /// in the rim and far across the land.
 bool is_water(const Scene& scene, std::span<const Peg> pegs, Triangle corners) {
@@ -95,10 +123,8 @@ bool is_water(const Scene& scene, std::span<const Peg> pegs, Triangle corners) {
     }
     const double bank = bank_reach(scene.cell);
     const auto near_water = [&](Vec2 point) {
-        bool found = scene.still.beside(point) != StillWater::dry || !scene.channels.near(point, 1.5 * bank).empty();
-        for_each_sample(found ? Window{} : scene.ground->grid().samples_in(Box::around(point, 1.5 * bank)),
-                        [&](int column, int row) { found = found || scene.still.at(column, row) != StillWater::dry; });
-        return found;
+        return scene.still.beside(point) != StillWater::dry || !scene.channels.near(point, 1.5 * bank).empty() ||
+               still_water_within(scene, point, 1.5 * bank);
     };
     return !any_side(
         [&](Vec2 from, Vec2 to) { return distance(from, to) > 2 * bank && !near_water(mix(from, to, 0.5)); });
@@ -145,23 +171,16 @@ std::vector<bool> in_doubt(const Triangulation& mesh, std::span<const Peg> pegs,
 class Stretcher {
   public:
     Stretcher(const Net& net, const Scene& scene, const Surroundings& surroundings, WaterMemory& memory)
-        : net_(&net), scene_(&scene), surroundings_(&surroundings), memory_(&memory),
-          longest_side_(least_longest_side * scene.cell) {
-        while (longest_side_ < 2 * net.longest_string) {
-            longest_side_ *= 2;
-        }
-    }
+        : net_(&net), scene_(&scene), surroundings_(&surroundings), memory_(&memory) {}
 
-    /// The margin grows until no doubt is left, or until it holds every triangle that could overlap the square's own.
+    /// The margin grows until no doubt is left.
     [[nodiscard]] std::vector<Triangle> triangles_in(const Net::Square& square) const {
-        for (double margin = std::max(least_margin * scene_->cell, 1.2 * square.longest_string);;
-             margin = std::min(3 * margin, 2 * longest_side_)) {
+        for (double margin = std::max(least_margin * scene_->cell, 1.2 * square.longest_string);; margin *= 3) {
             const Excerpt excerpt(*net_, net_->bounds(square).grown(margin));
             const Box& box = excerpt.sure;
             const std::uint64_t hash =
-                folded(excerpt.hash(*net_, *surroundings_), {box.low.x, box.low.y, margin, longest_side_, net_->unit});
-            auto found = *memory_->triangles.recall(
-                hash, [&] { return triangulated(excerpt, square, margin >= 2 * longest_side_); });
+                folded(excerpt.hash(*net_, *surroundings_), {box.low.x, box.low.y, margin, net_->unit});
+            auto found = *memory_->triangles.recall(hash, [&] { return triangulated(excerpt, square); });
             if (found) {
                 for (Triangle& corners : *found) {
                     corners = {excerpt.pegs[corners[0]], excerpt.pegs[corners[1]], excerpt.pegs[corners[2]]};
@@ -172,10 +191,18 @@ class Stretcher {
     }
 
   private:
-    [[nodiscard]] Triangulation triangulation_of(const Excerpt& excerpt) const {
-        std::vector<LatticePoint> points(excerpt.pegs.size());
-        std::ranges::transform(excerpt.pegs, points.begin(),
-                               [&](std::uint32_t peg) { return net_->on_lattice(net_->pegs[peg].at.plan()); });
+    /// The excerpt's pegs, and then the posts.
+    [[nodiscard]] std::vector<Peg> pegs_of(const Excerpt& excerpt) const {
+        std::vector<Peg> pegs = net_->copies_of(excerpt.pegs);
+        std::vector<Peg> posts = posts_in(*net_, *scene_, excerpt.sure);
+        std::erase_if(posts, [&](const Peg& post) { return net_->has_peg_at(post.at.plan()); });
+        pegs.insert(pegs.end(), posts.begin(), posts.end());
+        return pegs;
+    }
+
+    [[nodiscard]] Triangulation triangulation_of(const Excerpt& excerpt, std::span<const Peg> pegs) const {
+        std::vector<LatticePoint> points(pegs.size());
+        std::ranges::transform(pegs, points.begin(), [&](const Peg& peg) { return net_->on_lattice(peg.at.plan()); });
         Triangulation mesh(std::move(points));
         for (const auto [from, to] : excerpt.strings) {
             mesh.fix(place_in(excerpt.pegs, from), place_in(excerpt.pegs, to));
@@ -183,20 +210,11 @@ class Stretcher {
         return mesh;
     }
 
-    [[nodiscard]] bool too_long(std::span<const Peg> pegs, Triangle corners) const {
-        const auto side = [&](std::size_t a, std::size_t b) {
-            return pegs[corners.at(a)].at.plan() - pegs[corners.at(b)].at.plan();
-        };
-        return std::ranges::any_of(std::array{side(0, 1), side(1, 2), side(2, 0)},
-                                   [&](Vec2 step) { return dot(step, step) > square(longest_side_); });
-    }
-
-    [[nodiscard]] std::optional<std::vector<Triangle>> triangulated(const Excerpt& excerpt, const Net::Square& square,
-                                                                    bool widest) const {
-        const std::vector<Peg> pegs = net_->copies_of(excerpt.pegs);
-        const Triangulation mesh = triangulation_of(excerpt);
-        const std::vector<bool> doubtful =
-            widest ? std::vector<bool>(mesh.triangle_count()) : in_doubt(mesh, pegs, excerpt.sure);
+    [[nodiscard]] std::optional<std::vector<Triangle>> triangulated(const Excerpt& excerpt,
+                                                                    const Net::Square& square) const {
+        const std::vector<Peg> pegs = pegs_of(excerpt);
+        const Triangulation mesh = triangulation_of(excerpt, pegs);
+        const std::vector<bool> doubtful = in_doubt(mesh, pegs, excerpt.sure);
         const auto wet = [&](std::uint32_t peg) { return peg < pegs.size() && !pegs[peg].rim; };
         const auto own = [&](std::uint32_t peg) {
             return excerpt.pegs[peg] >= square.pegs.first && excerpt.pegs[peg] <= square.pegs.last;
@@ -209,8 +227,8 @@ class Stretcher {
             }
             const auto dry_last = [&](std::uint32_t peg) { return std::pair(!wet(peg), peg); };
             std::ranges::rotate(corners, std::ranges::min_element(corners));
-            if (std::ranges::max(corners) < pegs.size() && own(std::ranges::min(corners, {}, dry_last)) &&
-                !too_long(pegs, corners) && is_water(*scene_, pegs, corners)) {
+            if (std::ranges::max(corners) < excerpt.pegs.size() && own(std::ranges::min(corners, {}, dry_last)) &&
+                is_water(*scene_, pegs, corners)) {
                 if (doubtful[i]) {
                     return std::nullopt;
                 }
@@ -225,7 +243,6 @@ class Stretcher {
     const Scene* scene_;
     const Surroundings* surroundings_;
     WaterMemory* memory_;
-    double longest_side_; ///< A triangle with a longer one is land.
 };
 
 } // namespace

@@ -3,6 +3,7 @@
 #include <map>
 #include <utility>
 
+#include "core/along.hpp"
 #include "water/surface/sheet.hpp"
 
 namespace headwater {
@@ -43,7 +44,9 @@ Vec2 uv_of(const Scene& scene, const Peg& peg, std::uint32_t owner) {
         return {peg.at.x, -peg.at.y};
     }
     const Vec2 course = owner == peg.owner ? peg.course : course_of(scene, owner, peg.at.plan());
-    return {course.x, course.y + scene.rivers[owner].river().stations.front().surface - peg.at.z};
+    const River& river = scene.rivers[owner].river();
+    const double source_level = summable(river.stations.front().surface) + river.fall_before;
+    return {course.x, (river.run_before + course.y) + (source_level - peg.at.z)};
 }
 
 double snapped_height(double z) { return static_cast<float>(std::round(z * 1024) / 1024); }
