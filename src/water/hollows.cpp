@@ -37,8 +37,9 @@ Solution lowest_reaches(const Solution& solution, double level) {
         const auto first = std::ranges::find_if(
             stations, [&](const Station& station) { return station.surface - 2 * station.depth - 1 < level; });
         if (first != stations.end()) {
-            low.rivers.push_back({.carve = river.carve,
-                                  .stations = {first - std::min(lead_in, first - stations.begin()), stations.end()}});
+            River& reach = low.rivers.emplace_back();
+            reach.carve = river.carve;
+            reach.stations.assign(first - std::min(lead_in, first - stations.begin()), stations.end());
         }
     }
     return low;

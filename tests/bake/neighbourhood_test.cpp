@@ -8,6 +8,7 @@
 
 #include "core/extent.hpp"
 #include "core/hashed_memo.hpp"
+#include "core/shapes.hpp"
 #include "headwater/carve.hpp"
 #include "headwater/solve.hpp"
 #include "support/baked.hpp"
@@ -148,6 +149,111 @@ TEST(Neighbourhood, GivesTheWholeMapsBitsInRandomWindowsOfRandomWorlds) {
     EXPECT_GT(cut_rivers, window_world_count());
     EXPECT_GT(smaller_grounds, window_world_count());
     EXPECT_GT(triangles, 200 * window_world_count());
+}
+
+/// A valley that runs east through a lake, under a ridge and over a fall to the sea, past a pit behind the shore.
+Heightmap coast_ground() {
+    return terrain_of(Grid::plain(1500, 300, 2), [](Vec2 p) {
+        const auto bump = [](double metres, double radius) {
+            return square(std::max(0.0, 1 - square(metres / radius)));
+        };
+        return 50 - 0.015 * p.x + 0.04 * std::abs(p.y - 300) + 0.6 * noise(5, p, 60) -
+               12 * smoothstep(1990, 2000, p.x) - 9 * bump(distance(p, {700, 300}), 200) + 14 * bump(p.x - 1400, 60) -
+               25 * bump(distance(p, {2300, 520}), 50);
+    });
+}
+
+Solution coast_solution(const Heightmap& ground) {
+    Sketch sketch = sketch_of({{20, 300}, {2900, 300}}, 8);
+    sketch.corridor = 40;
+    return solve(ground, {&sketch, 1}, {.sea_level = 0, .declared_lakes = {{.at = {700, 300}, .level = 36}}});
+}
+
+TEST(Neighbourhood, TheTilesOfACoastMakeTheWholeSurfaceAndLeaveItsHollowDry) {
+    const Heightmap ground = coast_ground();
+    const Grid& grid = ground.grid();
+    const Solution solution = coast_solution(ground);
+    const Made whole(ground.copy(), solution);
+    ASSERT_FALSE(solution.lakes.empty() || whole.water.falls.empty() || whole.water.culverts.empty());
+    ASSERT_LT(whole.ground.at({2300, 520}), 0);
+    EXPECT_EQ(whole.maps.water.at(1150, 39), 0);
+    EXPECT_EQ(whole.maps.water.at(1480, 150), full_mask);
+    Prints all;
+    for_each_sample({0, 0, 9, 2}, [&](int across, int down) {
+        const Window tile = Window{175 * across, 150 * down, 175, 150}.clipped(grid.whole());
+        const Made part = made_alone(ground, solution, tile);
+        EXPECT_EQ(differences_in(tile, whole, part), "") << across << ", " << down;
+        std::ranges::copy(prints_in(part.water.surface, grid, tile), std::back_inserter(all));
+    });
+    std::ranges::sort(all);
+    all.erase(std::ranges::unique(all).begin(), all.end());
+    EXPECT_TRUE(all == prints_in(whole.water.surface, grid, grid.whole()));
+}
+
+/// An 8 m river that falls 1 in 1,000, with a station every 4 m between some corners.
+River river_through(const std::vector<Vec2>& corners) {
+    River river{.name = "brook"};
+    for (const Vec2 at : subdivided(corners, 4)) {
+        const double surface = 10 - 0.004 * static_cast<double>(river.stations.size());
+        river.stations.push_back({at, surface, 8, 1, 1, 5, 30});
+    }
+    return river;
+}
+
+Heightmap rough_plain(const Grid& grid, Window window) {
+    Heightmap ground(grid, window);
+    for_each_sample(window, [&](int column, int row) {
+        ground(column, row) = static_cast<float>(11 + noise(2, grid.local(column, row), 40));
+    });
+    return ground;
+}
+
+Made made_on_plain(const Grid& grid, const Neighbourhood& around) {
+    return {rough_plain(grid, around.ground), around.solution};
+}
+
+TEST(Neighbourhood, KeepsOnlyThePassesOfARiverAndNoGroundFarFromIt) {
+    const Grid grid = Grid::plain(1200, 900, 2);
+    Solution solution{.rivers = {river_through({{100, 101}, {2300, 113}, {2300, 1290}, {100, 1301}})}};
+    const Window across_both{200, 200, 60, 680};
+    const Neighbourhood around = neighbourhood_of(solution, grid, across_both);
+    ASSERT_EQ(around.solution.rivers.size(), 2U);
+    EXPECT_LT(around.ground.columns, 60 + 2 * 200);
+    EXPECT_EQ(differences_in(across_both, Made(rough_plain(grid, grid.whole()), solution), made_on_plain(grid, around)),
+              "");
+
+    const Window between{300, 450, 200, 200};
+    EXPECT_EQ(neighbourhood_of(solution, grid, between).ground, between.grown(2));
+    EXPECT_TRUE(neighbourhood_of(solution, grid, between).solution.rivers.empty());
+
+    solution.rivers[0].stations[700].width = 12;
+    solution.rivers.push_back(river_through({{1800, 600}, {2000, 700}}));
+    EXPECT_TRUE(neighbourhood_of(solution, grid, across_both).solution == around.solution);
+}
+
+TEST(Neighbourhood, OnAVastGridIsAsFineAndOnlyItsUvsFollowTheRunBefore) {
+    const Grid grid = Grid::plain(2'000'000, 2'000'000, 2);
+    const Window window{1'900'000, 70'000, 150, 150};
+    const Vec2 centre = grid.local(window.column + 75, window.row + 75);
+    const auto square_at = [&](Vec2 corner, double side) {
+        return shifted({{0, 0}, {side, 0}, {side, side}, {0, side}}, centre + corner);
+    };
+    Solution solution{.sea_level = -5,
+                      .rivers = {river_through({centre - Vec2{1500, 311}, centre + Vec2{1500, 311}})},
+                      .lakes = {{.level = 12.5, .outline = square_at({-1e5, 90}, 1e5)}},
+                      .places = {.areas = {{"town", {{square_at({0, -1e5 - 60}, 1e5), {}}}}}}};
+    const Made made = made_on_plain(grid, neighbourhood_of(solution, grid, window));
+    const auto& vertices = made.water.surface.vertices;
+    EXPECT_TRUE(std::ranges::all_of(vertices, [](const Vertex& v) { return std::fmod(v.at.x * 128, 1) == 0; }));
+    EXPECT_TRUE(std::ranges::any_of(vertices, [](const Vertex& v) { return std::fmod(v.at.x * 128, 2) == 1; }));
+    const Made wider = made_on_plain(grid, neighbourhood_of(solution, grid, window.grown(170)));
+    EXPECT_EQ(differences_in(window, made, wider), "");
+
+    solution.rivers[0].run_before = 1'234'567.89;
+    solution.rivers[0].fall_before = 432.1;
+    const Made later = made_on_plain(grid, neighbourhood_of(solution, grid, window));
+    EXPECT_NE(differences_in(window, made, later), "");
+    EXPECT_EQ(differences_in(window, made, later, /*with_uvs=*/false), "");
 }
 
 } // namespace
