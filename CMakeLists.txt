@@ -68,6 +68,9 @@ target_link_libraries(headwater_core PRIVATE fmt::fmt hwy::hwy TBB::tbb PkgConfi
 
 # Files, and the pipeline from a recipe to a baked folder.
 sources_in(file_sources src/io src/bake)
+# Saved tiles are baked again by another version.
+set_source_files_properties(src/bake/tiles/digest.cpp PROPERTIES
+                            COMPILE_DEFINITIONS HEADWATER_VERSION="${PROJECT_VERSION}")
 add_library(headwater ${file_sources})
 target_include_directories(headwater PRIVATE src)
 target_link_libraries(headwater PUBLIC headwater_core

@@ -25,7 +25,15 @@ void add_folder_options(CLI::App& command, Request& request) {
         ->check(CLI::Range(0, most_threads));
 }
 
+void add_memory_option(CLI::App& command, Request& request) {
+    command.add_option("--memory", request.bake.memory, "What a map in tiles may use. It never changes the result")
+        ->type_name("GB")
+        ->check(within({.low = 0.1, .high = 1e6}))
+        ->capture_default_str();
+}
+
 void add_recipe_options(CLI::App& command, Request& request) {
+    add_memory_option(command, request);
     add_path(command, "RECIPE", request.input, "The recipe, a TOML file")->required();
     add_folder_options(command, request);
 }
@@ -85,6 +93,7 @@ void add_solve_options(CLI::App& command, Request& request) {
 
 void add_verify_options(CLI::App& command, Request& request) {
     add_path(command, "DIR", request.input, "A baked folder")->required();
+    add_memory_option(command, request);
     CLI::Option* terrain = add_path(command, "--terrain", request.terrain.file, "An edited heightmap to check instead");
     for (CLI::Option* option : add_height_options(command, request.terrain)) {
         option->needs(terrain);

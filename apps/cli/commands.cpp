@@ -9,6 +9,7 @@
 #include "differences.hpp"
 #include "headwater/drainage_maps.hpp"
 #include "headwater/planet_folder.hpp"
+#include "headwater/tiled_bake.hpp"
 #include "io/document/spelling.hpp"
 #include "io/planet/files.hpp"
 #include "io/recipe_starter.hpp"
@@ -59,7 +60,8 @@ Exit run_solve(const Request& request, const Context& context) {
 
 Exit run_verify(const Request& request, const Context& context) {
     const auto edited = request.terrain.file.empty() ? std::nullopt : std::optional(request.terrain);
-    return conclude(verify_folder(request.input, edited, context));
+    return conclude(holds_tiles(request.input) ? verify_in_tiles(request.input, edited, request.bake.memory, context)
+                                               : verify_folder(request.input, edited, context));
 }
 
 Exit run_diff(const Request& request, const Context& context) {

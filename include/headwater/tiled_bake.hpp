@@ -31,4 +31,11 @@ class TiledBake {
     std::shared_ptr<const Plan> plan_;
 };
 
+/// Whether a folder was baked in tiles.
+[[nodiscard]] bool holds_tiles(const std::filesystem::path& folder);
+
+/// What `verify_folder` does for such a folder, within `memory` gigabytes. It measures the whole world's files.
+[[nodiscard]] Report verify_in_tiles(const std::filesystem::path& folder, const std::optional<TerrainFile>& edited,
+                                     double memory, const Context& context = {});
+
 } // namespace headwater

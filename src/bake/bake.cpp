@@ -8,12 +8,12 @@
 #include "bake/folder.hpp"
 #include "bake/inputs.hpp"
 #include "bake/planet_bake.hpp"
+#include "bake/tiles/large_bake.hpp"
 #include "bake/window_bake.hpp"
 #include "bake/world_files.hpp"
 #include "core/parallel.hpp"
 #include "headwater/carve.hpp"
 #include "headwater/identity.hpp"
-#include "headwater/solve.hpp"
 #include "headwater/verify.hpp"
 #include "io/geotiff.hpp"
 #include "io/output_folder.hpp"
@@ -21,26 +21,10 @@
 namespace headwater {
 namespace {
 
-Solution solve_recipe(const Recipe& recipe, const Inputs& inputs, const Heightmap& ground, const Context& context) {
-    try {
-        return solve(ground, inputs.sketches, inputs.settings, context);
-    } catch (const InputError& error) {
-        refuse_solve(recipe, inputs, error);
-    }
-}
-
 World carved(Heightmap ground, Solution solution, const Context& context) {
     SparseHeights changes = carve(ground, solution, context);
     exchange(ground, changes);
     return {std::move(ground), std::move(changes), std::move(solution)};
-}
-
-FolderSettings folder_settings(const Recipe& recipe, const Inputs& inputs) {
-    const auto* file = std::get_if<TerrainFile>(&recipe.terrain);
-    const Terrain* terrain = inputs.ground->terrain;
-    return {.water = recipe.water,
-            .own_crs = terrain != nullptr ? terrain->own_crs() : "",
-            .height_range = file != nullptr ? file->height_range : std::nullopt};
 }
 
 /// Passes each notice on to the caller, and keeps it too.
@@ -53,7 +37,11 @@ Context keeping_notices(const Context& caller, std::vector<std::string>& notices
     return context;
 }
 
-WindowSource solved_window_source(const Recipe& recipe, const Inputs& inputs, Window window, const Context& context) {
+WindowSource solved_window_source(const Recipe& recipe, const Inputs& inputs, Window window, const BakeOptions& options,
+                                  const Context& context) {
+    if (goes_in_tiles(recipe, inputs.ground->heights->grid())) {
+        return large_window_source(recipe, inputs, window, options, context);
+    }
     Heightmap ground = inputs.ground->heights->read(inputs.ground->heights->grid().whole(), context);
     Solution solution = solve_recipe(recipe, inputs, ground, context);
     if (!asks_for_places(inputs)) {
@@ -79,6 +67,7 @@ Report run_window(const Recipe& recipe, Window window, const BakeOptions& option
     Inputs inputs = open_inputs(needed, context);
     const Ground& heights = *inputs.ground->heights;
     require_on_map(window, heights.grid(), recipe.file);
+    refuse_large_window(window);
     if (recipe.rainfall) {
         inputs.files.push_back(recipe.rainfall->file);
     }
@@ -92,7 +81,7 @@ Report run_window(const Recipe& recipe, Window window, const BakeOptions& option
     Report report;
     if (options.goal != Goal::ground) {
         WindowSource source = options.rivers ? saved_window_source(heights, *options.rivers, window, context)
-                                             : solved_window_source(recipe, inputs, window, context);
+                                             : solved_window_source(recipe, inputs, window, options, context);
         if (asks_for_places(inputs)) {
             context.notice(fmt::format("a window has no {}. Its {} names the disks' places that stand in it.",
                                        files::places, files::rivers));
@@ -117,6 +106,9 @@ Report run(const Recipe& recipe, const BakeOptions& options, const Context& call
     Inputs inputs = open_inputs(recipe, context);
     if (options.rivers) {
         inputs.files.push_back(*options.rivers);
+    }
+    if (goes_in_tiles(recipe, inputs.ground->heights->grid())) {
+        return bake_large(recipe, inputs, options, notices, context, caller);
     }
     std::optional<OutputFolder> out;
     if (!options.dry_run) {

@@ -7,11 +7,13 @@
 
 #include "bake/part_checks.hpp"
 #include "bake/planet_bake.hpp"
+#include "bake/tiles/large_bake.hpp"
 #include "bake/water_files.hpp"
 #include "headwater/flood.hpp"
 #include "headwater/ground_squares.hpp"
 #include "headwater/identity.hpp"
 #include "headwater/planet_folder.hpp"
+#include "headwater/tiled_bake.hpp"
 #include "headwater/verify.hpp"
 #include "headwater/verify_water.hpp"
 #include "io/geotiff.hpp"
@@ -23,26 +25,9 @@
 namespace headwater {
 namespace {
 
-/// An editor's file lies on the bake's grid, whatever it says about itself.
-EditedGround read_edited(TerrainFile file, const Grid& grid, const GroundRecord& record, const Context& context) {
-    const TerrainSummary summary = summarise_terrain(file);
-    if (summary.columns != grid.columns || summary.rows != grid.rows) {
-        throw InputError(
-            fmt::format("{}: it has {} x {} samples, and the bake has {} x {}. Export it at the bake's size",
-                        file.file.string(), summary.columns, summary.rows, grid.columns, grid.rows));
-    }
-    if (summary.needs_cell_size) {
-        file.cell_size = grid.cell();
-    }
-    if (summary.needs_height_range && !file.height_range) {
-        file.height_range = record.height_range;
-    }
-    const auto terrain = open_terrain(file, context);
-    if (summary.needs_height_range && !file.height_range && terrain->height_step() > 0) {
-        throw InputError(fmt::format("{}: its values are not metres. Give the heights of its lowest and highest value "
-                                     "with --height-range",
-                                     file.file.string()));
-    }
+EditedGround read_edited(const TerrainFile& file, const Grid& grid, const GroundRecord& record,
+                         const Context& context) {
+    const auto terrain = open_edited(file, grid, record, context);
     EditedGround edited{Heightmap(grid), terrain->height_step()};
     const Heightmap read = terrain->read(grid.whole(), context);
     std::ranges::copy(read.samples(), edited.heights.samples().begin());
@@ -119,7 +104,30 @@ Solution solution_for(const std::filesystem::path& file, const Heightmap& ground
     return solution;
 }
 
-World open_world(const std::filesystem::path& folder, const Context& context) {
+std::unique_ptr<Terrain> open_edited(TerrainFile file, const Grid& grid, const GroundRecord& record,
+                                     const Context& context) {
+    const TerrainSummary summary = summarise_terrain(file);
+    if (summary.columns != grid.columns || summary.rows != grid.rows) {
+        throw InputError(
+            fmt::format("{}: it has {} x {} samples, and the bake has {} x {}. Export it at the bake's size",
+                        file.file.string(), summary.columns, summary.rows, grid.columns, grid.rows));
+    }
+    if (summary.needs_cell_size) {
+        file.cell_size = grid.cell();
+    }
+    if (summary.needs_height_range && !file.height_range) {
+        file.height_range = record.height_range;
+    }
+    auto terrain = open_terrain(file, context);
+    if (summary.needs_height_range && !file.height_range && terrain->height_step() > 0) {
+        throw InputError(fmt::format("{}: its values are not metres. Give the heights of its lowest and highest value "
+                                     "with --height-range",
+                                     file.file.string()));
+    }
+    return terrain;
+}
+
+OpenFolder open_folder(const std::filesystem::path& folder, const Context& context) {
     if (holds_planet(folder)) {
         throw InputError(fmt::format("{}: it holds a whole planet. Bake a part of it with --patch LAT,LON, and give "
                                      "that folder",
@@ -132,25 +140,36 @@ World open_world(const std::filesystem::path& folder, const Context& context) {
         }
     }
     Solution solution = solution_in(folder);
-    const auto terrain = open_terrain({.file = folder / files::height}, context);
+    auto terrain = open_terrain({.file = folder / files::height}, context);
     if (distance(terrain->grid().origin(), solution.origin) > terrain->grid().cell() / 100) {
         throw InputError(fmt::format("{}: it does not lie where {} says. If an editor saved it, put the baked one back "
                                      "and give the edited one with --terrain",
                                      (folder / files::height).string(), files::rivers));
     }
-    return {terrain->read(terrain->grid().whole(), context),
-            read_sparse_heights(folder / files::before, terrain->grid()), std::move(solution)};
+    return {std::move(terrain), std::move(solution)};
 }
 
-Report report_on(const World& world, const std::filesystem::path& folder, const std::optional<TerrainFile>& edited,
-                 const Context& context) {
-    const Grid& grid = world.ground.grid();
-    const GroundRecord record = read_ground_record(folder / files::ground);
+World open_world(const std::filesystem::path& folder, const Context& context) {
+    refuse_large_world(folder);
+    auto [heights, solution] = open_folder(folder, context);
+    return {heights->read(heights->grid().whole(), context),
+            read_sparse_heights(folder / files::before, heights->grid()), std::move(solution)};
+}
+
+GroundRecord ground_record_in(const std::filesystem::path& folder, const Grid& grid) {
+    GroundRecord record = read_ground_record(folder / files::ground);
     if (record.columns != grid.columns || record.rows != grid.rows) {
         throw InputError(fmt::format("{}: it has {} x {} samples, but was baked with {} x {}. Bake the folder again",
                                      (folder / files::height).string(), grid.columns, grid.rows, record.columns,
                                      record.rows));
     }
+    return record;
+}
+
+Report report_on(const World& world, const std::filesystem::path& folder, const std::optional<TerrainFile>& edited,
+                 const Context& context) {
+    const Grid& grid = world.ground.grid();
+    const GroundRecord record = ground_record_in(folder, grid);
     const auto other = edited ? std::optional(read_edited(*edited, grid, record, context)) : std::nullopt;
     const EditedGround* ground = other ? &*other : nullptr;
     Report report{.figures = measure(world), .world = world.solution.world};
@@ -176,14 +195,21 @@ Report verify_folder(const std::filesystem::path& folder, const std::optional<Te
     if (holds_planet(folder)) {
         return verify_planet(folder, edited, context);
     }
+    if (holds_tiles(folder)) {
+        return verify_in_tiles(folder, edited, BakeOptions().memory, context);
+    }
     Report report = report_on(open_world(folder, context), folder, edited, context);
+    tell_of_missing_water(report, folder, context);
+    return report;
+}
+
+void tell_of_missing_water(Report& report, const std::filesystem::path& folder, const Context& context) {
     if (!report.figures.water) {
         report.notices.push_back(
             fmt::format("{} has no {}, so there is no water to check. A bake without --only writes it.",
                         folder.string(), files::mesh));
         context.notice(report.notices.back());
     }
-    return report;
 }
 
 } // namespace headwater

@@ -3,6 +3,8 @@
 #include <filesystem>
 
 #include "headwater/bake.hpp"
+#include "io/ground_record.hpp"
+#include "io/terrain_file.hpp"
 
 namespace headwater {
 
@@ -35,6 +37,22 @@ inline constexpr const char* preview = "preview.png";
 
 /// Reads a saved solution for this uncarved ground. Throws `InputError` if it was solved on other ground.
 [[nodiscard]] Solution solution_for(const std::filesystem::path& file, const Heightmap& ground, const Context& context);
+
+/// A baked folder whose heights are not read yet.
+struct OpenFolder {
+    std::unique_ptr<Terrain> heights;
+    Solution solution;
+};
+[[nodiscard]] OpenFolder open_folder(const std::filesystem::path& folder, const Context& context);
+
+/// Throws `InputError` unless it is of this grid.
+[[nodiscard]] GroundRecord ground_record_in(const std::filesystem::path& folder, const Grid& grid);
+
+/// An editor's file lies on the bake's grid, whatever it says about itself.
+[[nodiscard]] std::unique_ptr<Terrain> open_edited(TerrainFile file, const Grid& grid, const GroundRecord& record,
+                                                   const Context& context);
+
+void tell_of_missing_water(Report& report, const std::filesystem::path& folder, const Context& context);
 
 /// Measures a world that `open_world` read from this folder.
 [[nodiscard]] Report report_on(const World& world, const std::filesystem::path& folder,

@@ -253,6 +253,22 @@ void require_carvable(const std::filesystem::path& file, const Solution& solutio
     refuse_faults(file, validate(solution, ground));
 }
 
+Solution solve_recipe(const Recipe& recipe, const Inputs& inputs, const Heightmap& ground, const Context& context) {
+    try {
+        return solve(ground, inputs.sketches, inputs.settings, context);
+    } catch (const InputError& error) {
+        refuse_solve(recipe, inputs, error);
+    }
+}
+
+FolderSettings folder_settings(const Recipe& recipe, const Inputs& inputs) {
+    const auto* file = std::get_if<TerrainFile>(&recipe.terrain);
+    const Terrain* terrain = inputs.ground->terrain;
+    return {.water = recipe.water,
+            .own_crs = terrain != nullptr ? terrain->own_crs() : "",
+            .height_range = file != nullptr ? file->height_range : std::nullopt};
+}
+
 Solution saved_solution(const std::filesystem::path& file, const Heightmap& ground, const Context& context) {
     Solution solution = solution_for(file, ground, context);
     require_carvable(file, solution, ground);

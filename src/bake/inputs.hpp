@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "bake/world_files.hpp"
 #include "headwater/disk.hpp"
 #include "headwater/recipe.hpp"
 #include "headwater/solution.hpp"
@@ -82,6 +83,12 @@ struct Inputs {
 
 /// Refuses the solution in a file unless it can be carved. `ground` may be any window, or none of the map.
 void require_carvable(const std::filesystem::path& file, const Solution& solution, const Heightmap& ground);
+
+/// Its errors name the recipe.
+[[nodiscard]] Solution solve_recipe(const Recipe& recipe, const Inputs& inputs, const Heightmap& ground,
+                                    const Context& context);
+
+[[nodiscard]] FolderSettings folder_settings(const Recipe& recipe, const Inputs& inputs);
 
 /// Reads a saved, perhaps hand-edited solution, and refuses it unless it can be carved into this ground.
 [[nodiscard]] Solution saved_solution(const std::filesystem::path& file, const Heightmap& ground,

@@ -46,17 +46,24 @@ void write_water_records(const OutputFolder& out, const Water& water, const Wate
     parallel_for(jobs.size(), context, "Writing the maps", [&](std::size_t i) { jobs[i](); });
 }
 
-std::optional<WrittenWater> read_water(const std::filesystem::path& folder) {
+bool holds_water(const std::filesystem::path& folder) {
     const std::vector<std::string> names{files::mesh, files::spray, files::water};
     const auto is_there = [&folder](const std::string& name) { return std::filesystem::exists(folder / name); };
     const auto present = std::ranges::find_if(names, is_there);
     if (present == names.end()) {
-        return std::nullopt;
+        return false;
     }
     if (const auto missing = std::ranges::find_if_not(names, is_there); missing != names.end()) {
         throw InputError(fmt::format("{0}: it has {1} but no {2}. Bake it again, or move {1} away to check only the "
                                      "ground",
                                      folder.string(), *present, *missing));
+    }
+    return true;
+}
+
+std::optional<WrittenWater> read_water(const std::filesystem::path& folder) {
+    if (!holds_water(folder)) {
+        return std::nullopt;
     }
     GlbContents glb = read_water_glb(folder / files::mesh);
     const RecordCounts records = count_water_records(folder / files::water);

@@ -28,6 +28,9 @@ struct WrittenWater {
     WaterFigures figures;
 };
 
+/// Throws `InputError` if the folder has only some of those files.
+[[nodiscard]] bool holds_water(const std::filesystem::path& folder);
+
 /// Unset if the folder was baked without them. Throws `InputError` if one is missing or damaged.
 [[nodiscard]] std::optional<WrittenWater> read_water(const std::filesystem::path& folder);
 

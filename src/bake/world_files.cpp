@@ -18,8 +18,20 @@
 namespace headwater {
 namespace {
 
-/// A saved solution that lies in the output folder is an input, so it keeps its own bytes where it can.
-/// If it was edited there, it then holds an older id, which is returned.
+/// It takes the world, so that its memory is free before the files are read back.
+void write_carved(const OutputFolder& out, World world, const FolderSettings& settings, std::uint64_t edited_from,
+                  const Context& context) {
+    const Grid& grid = world.ground.grid();
+    const std::uint64_t id = world.solution.world;
+    write_heights(out.staging() / files::height, world.ground, context, id);
+    write_sparse_heights(out.staging() / files::before, world.before, grid, id);
+    exchange(world.ground, world.before);
+    out.write(files::ground, ground_json({grid.columns, grid.rows, settings.height_range,
+                                          fingerprints_of(world.ground, world.solution), id, edited_from}));
+}
+
+} // namespace
+
 std::uint64_t write_solution(const OutputFolder& out, const Solution& solution, const BakeOptions& options) {
     if (std::error_code missing;
         options.rivers && std::filesystem::equivalent(*options.rivers, options.out / files::rivers, missing)) {
@@ -35,20 +47,6 @@ std::uint64_t write_solution(const OutputFolder& out, const Solution& solution, 
     write_solution_json(out.staging() / files::rivers, solution);
     return 0;
 }
-
-/// It takes the world, so that its memory is free before the files are read back.
-void write_carved(const OutputFolder& out, World world, const FolderSettings& settings, std::uint64_t edited_from,
-                  const Context& context) {
-    const Grid& grid = world.ground.grid();
-    const std::uint64_t id = world.solution.world;
-    write_heights(out.staging() / files::height, world.ground, context, id);
-    write_sparse_heights(out.staging() / files::before, world.before, grid, id);
-    exchange(world.ground, world.before);
-    out.write(files::ground, ground_json({grid.columns, grid.rows, settings.height_range,
-                                          fingerprints_of(world.ground, world.solution), id, edited_from}));
-}
-
-} // namespace
 
 void write_footprints(const OutputFolder& out, const World& world, const FolderSettings& settings, Goal goal) {
     const Grid& grid = world.ground.grid();

@@ -12,6 +12,10 @@ struct FolderSettings {
     std::optional<std::array<double, 2>> height_range; ///< The terrain file's.
 };
 
+/// A saved solution that lies in the output folder is an input, so it keeps its own bytes where it can.
+/// If it was edited there, it then holds an older id, which is returned.
+std::uint64_t write_solution(const OutputFolder& out, const Solution& solution, const BakeOptions& options);
+
 /// Stages what those who build beside the water need.
 void write_footprints(const OutputFolder& out, const World& world, const FolderSettings& settings, Goal goal);
 

@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <mutex>
 
+#include "core/threads.hpp"
+
 namespace headwater {
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
@@ -25,9 +27,11 @@ void parallel_for(std::size_t count, const Context& context, std::string_view st
     });
 }
 
-void with_threads(int threads, const std::function<void()>& job) {
+void with_threads(int threads, const std::function<void()>& job) { tbb::task_arena(threads_for(threads)).execute(job); }
+
+int threads_for(int threads) {
     const int cores = tbb::info::default_concurrency();
-    tbb::task_arena(threads > 0 ? std::min(threads, cores) : cores).execute(job);
+    return threads > 0 ? std::min(threads, cores) : cores;
 }
 
 } // namespace headwater

@@ -4,7 +4,7 @@
 
 namespace headwater {
 
-/// A bake holds the whole map in memory, at four bytes a sample.
+/// A map of 32,769 samples a side fits.
 inline constexpr double most_samples = 1.1e9;
 inline constexpr int most_samples_a_side = 1'000'000;
 

@@ -10,6 +10,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/bands.hpp"
 #include "headwater/identity.hpp"
 #include "io/gdal_access.hpp"
 #include "io/input_file.hpp"
@@ -75,9 +76,10 @@ void write_geotiff(const std::filesystem::path& file, const Grid& grid, Window w
     }
 }
 
+/// `row_at` is asked for each row in turn, by its number in the grid, and gives its first sample.
 template <typename Sample>
-void write_strips(const std::filesystem::path& file, std::span<const Sample> samples, const Grid& grid, Window window,
-                  std::string_view stage, const Context& context, std::uint64_t world = 0) {
+void write_rows(const std::filesystem::path& file, const std::function<const Sample*(int)>& row_at, const Grid& grid,
+                Window window, std::string_view stage, const Context& context, std::uint64_t world) {
     const int strip_rows = std::clamp(samples_a_strip / std::max(1, window.columns), 1, std::max(1, window.rows));
     CPLStringList options;
     options.SetNameValue("BLOCKYSIZE", std::to_string(strip_rows).c_str());
@@ -86,12 +88,45 @@ void write_strips(const std::filesystem::path& file, std::span<const Sample> sam
         std::vector<Sample> block(Window{0, 0, window.columns, strip_rows}.size());
         for (int row = 0; row < window.rows; row += strip_rows) {
             context.progress(stage, static_cast<double>(row) / window.rows);
-            const auto rest = samples.subspan(window.slot(window.column, window.row + row));
-            std::copy_n(rest.begin(), std::min(rest.size(), block.size()), block.begin());
+            auto to = block.begin();
+            for (int line = row; line < std::min(row + strip_rows, window.rows); ++line) {
+                to = std::copy_n(row_at(window.row + line), window.columns, to);
+            }
             put(1, 0, row / strip_rows, block.data());
         }
         context.progress(stage, 1);
     });
+}
+
+template <typename Sample>
+void write_strips(const std::filesystem::path& file, std::span<const Sample> samples, const Grid& grid, Window window,
+                  std::string_view stage, const Context& context, std::uint64_t world = 0) {
+    const auto row_at = [&](int row) { return &samples[window.slot(window.column, row)]; };
+    write_rows<Sample>(file, row_at, grid, window, stage, context, world);
+}
+
+CPLStringList sparse_options() {
+    CPLStringList options;
+    options.SetNameValue("BLOCKXSIZE", std::to_string(SparseHeights::tile_size).c_str());
+    options.SetNameValue("BLOCKYSIZE", std::to_string(SparseHeights::tile_size).c_str());
+    for (const char* option : {"TILED=YES", "SPARSE_OK=YES", "COMPRESS=DEFLATE", "ZLEVEL=1", "PREDICTOR=3",
+                               "BIGTIFF=IF_SAFER", "INTERLEAVE=BAND"}) {
+        options.AddString(option);
+    }
+    return options;
+}
+
+/// `place` is where the values' extent lies in the file.
+void put_tiles(const PutBlock& put, int band, const SparseGrid<float>& values, Window place, const Context& context) {
+    constexpr int size = SparseHeights::tile_size;
+    for (const Window tile : values.tiles()) {
+        context.check_cancel();
+        const Window whole{tile.column, tile.row, size, size};
+        std::vector<float> block(whole.size());
+        for_each_sample(whole, [&](int c, int r) { block[whole.slot(c, r)] = values.at(c, r); });
+        put(band, (tile.column - values.extent().column + place.column) / size,
+            (tile.row - values.extent().row + place.row) / size, block.data());
+    }
 }
 
 } // namespace
@@ -106,6 +141,31 @@ void write_heights(const std::filesystem::path& file, const Heightmap& map, cons
     write_strips(file, map.samples(), map.grid(), map.window(), "Writing the heights", context, world);
 }
 
+void stream_heights(const std::filesystem::path& file, const Ground& ground, const Context& context,
+                    std::uint64_t world) {
+    const Grid& grid = ground.grid();
+    const std::vector<Window> bands = bands_of(grid);
+    auto next = bands.begin();
+    Heightmap band(grid, {});
+    const auto row_at = [&](int row) {
+        if (row == band.window().end_row()) {
+            band = ground.read(*next++, {.on_notice = context.on_notice, .cancel = context.cancel});
+        }
+        return &band(0, row);
+    };
+    write_rows<float>(file, row_at, grid, grid.whole(), "Writing the heights", context, world);
+}
+
+void stream_sparse_heights(const std::filesystem::path& file, const Grid& grid, std::span<const Window> parts,
+                           const std::function<SparseHeights(std::size_t)>& read, const Context& context,
+                           std::uint64_t world) {
+    write_geotiff(file, grid, grid.whole(), floats, {""}, sparse_options(), world, [&](const PutBlock& put) {
+        for (std::size_t i = 0; i < parts.size(); ++i) {
+            put_tiles(put, 1, read(i), parts[i], context);
+        }
+    });
+}
+
 void write_bytes(const std::filesystem::path& file, std::span<const std::uint8_t> samples, const Grid& grid,
                  const Context& context) {
     write_strips(file, samples, grid, grid.whole(), "Writing a map", context);
@@ -118,35 +178,24 @@ void write_sparse_heights(const std::filesystem::path& file, const SparseHeights
 
 void write_sparse_bands(const std::filesystem::path& file, std::span<const SparseBand> bands, const Grid& grid,
                         const Context& context, std::uint64_t world) {
-    constexpr int size = SparseHeights::tile_size;
-    CPLStringList options;
-    options.SetNameValue("BLOCKXSIZE", std::to_string(size).c_str());
-    options.SetNameValue("BLOCKYSIZE", std::to_string(size).c_str());
-    for (const char* option : {"TILED=YES", "SPARSE_OK=YES", "COMPRESS=DEFLATE", "ZLEVEL=1", "PREDICTOR=3",
-                               "BIGTIFF=IF_SAFER", "INTERLEAVE=BAND"}) {
-        options.AddString(option);
-    }
     const SparseGrid<float>& first = *bands.front().values;
     const Window extent = first.extent().empty() ? grid.whole() : first.extent();
     const bool blank_is_zero = first.at(extent.column - 1, extent.row) == 0;
     std::vector<const char*> names(bands.size());
     std::ranges::transform(bands, names.begin(), &SparseBand::name);
     const SampleType type = blank_is_zero ? SampleType{GDT_Float32, {}} : floats;
-    write_geotiff(file, grid, extent, type, names, options, world, [&](const PutBlock& put) {
+    write_geotiff(file, grid, extent, type, names, sparse_options(), world, [&](const PutBlock& put) {
         for (int number = 0; const SparseBand& band : bands) {
-            ++number;
-            for (const Window tile : band.values->tiles()) {
-                context.check_cancel();
-                const Window whole{tile.column, tile.row, size, size};
-                std::vector<float> block(whole.size());
-                for_each_sample(whole, [&](int c, int r) { block[whole.slot(c, r)] = band.values->at(c, r); });
-                put(number, (tile.column - extent.column) / size, (tile.row - extent.row) / size, block.data());
-            }
+            put_tiles(put, ++number, *band.values, {}, context);
         }
     });
 }
 
 SparseHeights read_sparse_heights(const std::filesystem::path& file, const Grid& grid) {
+    return read_sparse_heights(file, grid, std::array{grid.whole()});
+}
+
+SparseHeights read_sparse_heights(const std::filesystem::path& file, const Grid& grid, std::span<const Window> parts) {
     const GdalScope gdal;
     const Dataset dataset = open_raster(file);
     const Window stored{0, 0, GDALGetRasterXSize(dataset.get()), GDALGetRasterYSize(dataset.get())};
@@ -161,7 +210,12 @@ SparseHeights read_sparse_heights(const std::filesystem::path& file, const Grid&
     std::vector<float> samples(block.size());
     SparseHeights heights(grid.whole());
     const Window blocks{0, 0, (stored.columns - 1) / block.columns + 1, (stored.rows - 1) / block.rows + 1};
-    for_each_sample(blocks, [&](int across, int down) {
+    std::vector<bool> seen(blocks.size());
+    const auto read_block = [&](int across, int down) {
+        if (seen[blocks.slot(across, down)]) {
+            return;
+        }
+        seen[blocks.slot(across, down)] = true;
         const std::string item = fmt::format("BLOCK_OFFSET_{}_{}", across, down);
         const bool present = GDALGetMetadataItem(band, item.c_str(), "TIFF") != nullptr;
         if ((present && GDALReadBlock(band, across, down, samples.data()) != CE_None) || gdal.failed()) {
@@ -174,7 +228,16 @@ SparseHeights read_sparse_heights(const std::filesystem::path& file, const Grid&
                 heights(column, row) = height;
             }
         });
-    });
+    };
+    for (const Window asked : parts) {
+        if (const Window part = asked.clipped(stored); !part.empty()) {
+            const int across = part.column / block.columns;
+            const int down = part.row / block.rows;
+            for_each_sample({across, down, (part.end_column() - 1) / block.columns + 1 - across,
+                             (part.end_row() - 1) / block.rows + 1 - down},
+                            read_block);
+        }
+    }
     return heights;
 }
 

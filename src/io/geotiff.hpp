@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <span>
 #include <string_view>
 
@@ -16,6 +17,15 @@ void write_heights(const std::filesystem::path& file, const Heightmap& map, cons
 /// The same, but only the tiles that hold a height take space.
 void write_sparse_heights(const std::filesystem::path& file, const SparseHeights& heights, const Grid& grid,
                           std::uint64_t world = 0);
+
+/// As `write_heights`, for a whole map, of which it holds a band at a time.
+void stream_heights(const std::filesystem::path& file, const Ground& ground, const Context& context,
+                    std::uint64_t world = 0);
+
+/// As `write_sparse_heights`. `read` gives the heights of each of the `parts`, whose corners are those of tiles.
+void stream_sparse_heights(const std::filesystem::path& file, const Grid& grid, std::span<const Window> parts,
+                           const std::function<SparseHeights(std::size_t)>& read, const Context& context,
+                           std::uint64_t world);
 
 struct SparseBand {
     const char* name = "";
@@ -38,5 +48,8 @@ void write_bytes(const std::filesystem::path& file, std::span<const std::uint8_t
 
 /// Reads what `write_sparse_heights` wrote, in time proportional to the tiles that it holds.
 [[nodiscard]] SparseHeights read_sparse_heights(const std::filesystem::path& file, const Grid& grid);
+/// Only the file's blocks that touch one of the `parts`.
+[[nodiscard]] SparseHeights read_sparse_heights(const std::filesystem::path& file, const Grid& grid,
+                                                std::span<const Window> parts);
 
 } // namespace headwater

@@ -19,9 +19,10 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view work_name = ".headwater-staging";
+constexpr std::string_view unfinished_name = ".headwater-unfinished";
 constexpr std::string_view manifest_name = ".headwater-files";
 
-/// The hash of each file that a job wrote, by name.
+/// The hash of each file that a job wrote, by name. For a folder that it adopted, the hash of that one's manifest.
 using Manifest = std::map<std::string, std::string>;
 
 struct Move {
@@ -86,6 +87,13 @@ fs::path spare_name(const fs::path& file) {
     }
 }
 
+bool lies_within(const fs::path& file, const fs::path& folder) {
+    std::error_code unreachable;
+    const fs::path outer = fs::weakly_canonical(folder);
+    const fs::path inner = fs::weakly_canonical(file, unreachable);
+    return std::ranges::mismatch(outer, inner).in1 == outer.end();
+}
+
 /// Works out a commit, and touches nothing until `carry_out`.
 class Changeover {
   public:
@@ -113,27 +121,57 @@ class Changeover {
             return;
         }
         if (is_taken(target)) {
-            const bool expendable = !fs::is_symlink(target) && (old_hash == hash || is_ours(name, old_hash));
-            outgoing_.push_back({target, expendable ? bin_ / name : spare_name(target)});
-            if (!expendable) {
-                notices_.push_back(fmt::format("{} was edited, or did not come from Headwater, so it is kept as {}.",
-                                               name, outgoing_.back().to.filename().string()));
-            }
+            send_out(name, !fs::is_symlink(target) && (old_hash == hash || is_ours(name, old_hash)));
         }
         incoming_.push_back({staged, target});
         manifest_[name] = hash;
     }
 
+    void adopt(const std::string& name, const fs::path& committed) {
+        const fs::path target = folder_ / name;
+        manifest_[name] = file_hash(committed / manifest_name);
+        if (committed == target) {
+            return;
+        }
+        if (holds_input(target)) {
+            throw InputError(fmt::format("{}: this folder holds an input, and an output would replace it. Choose "
+                                         "another output folder, or copy the input elsewhere.",
+                                         target.string()));
+        }
+        if (is_taken(target)) {
+            send_out(name, is_unedited_folder(name));
+        }
+        incoming_.push_back({committed, target});
+    }
+
+    /// For a subfolder, in which an earlier job may have adopted folders that this one did not.
+    void drop_stale_in(const std::string& parent) {
+        const auto first = earlier_.lower_bound(parent + "/");
+        if (first == earlier_.end() || !first->first.starts_with(parent + "/")) {
+            return;
+        }
+        emptied_.push_back(folder_ / parent);
+        for (const std::string& child : names_in(folder_ / parent)) {
+            const std::string name = fmt::format("{}/{}", parent, child);
+            if (!manifest_.contains(name) && is_unedited_folder(name) && !holds_input(folder_ / name)) {
+                send_out(name, true);
+            }
+        }
+    }
+
     /// For a file in the folder that this job did not write.
     void drop_if_stale(const std::string& name) {
         const fs::path file = folder_ / name;
+        if (fs::is_directory(fs::symlink_status(file))) {
+            drop_stale_in(name);
+        }
         if (!earlier_.contains(name)) {
             return;
         }
         if (is_input(file)) {
             leave(name);
         } else if (!fs::is_symlink(file) && is_ours(name, file_hash(file))) {
-            outgoing_.push_back({file, bin_ / name});
+            send_out(name, true);
         }
     }
 
@@ -146,8 +184,17 @@ class Changeover {
         std::vector<Move> moves = outgoing_;
         moves.push_back({staging / manifest_name, folder_ / manifest_name});
         moves.insert(moves.end(), incoming_.begin(), incoming_.end());
+        if (is_taken(folder_ / unfinished_name)) {
+            moves.push_back({folder_ / unfinished_name, bin_ / unfinished_name});
+        }
         context.check_cancel();
+        for (const Move& move : incoming_) {
+            fs::create_directory(move.to.parent_path());
+        }
         move_all_or_none(moves);
+        for (std::error_code not_empty; const fs::path& parent : emptied_) {
+            fs::remove(parent, not_empty);
+        }
         for (const std::string& text : notices_) {
             context.notice(text);
         }
@@ -166,6 +213,22 @@ class Changeover {
             }
             throw;
         }
+    }
+    void send_out(const std::string& name, bool expendable) {
+        const fs::path target = folder_ / name;
+        outgoing_.push_back({target, expendable ? bin_ / std::to_string(outgoing_.size()) : spare_name(target)});
+        if (!expendable) {
+            notices_.push_back(fmt::format("{} was edited, or did not come from Headwater, so it is kept as {}.", name,
+                                           outgoing_.back().to.filename().string()));
+        }
+    }
+    [[nodiscard]] bool is_unedited_folder(const std::string& name) const {
+        const fs::path folder = folder_ / name;
+        return fs::is_directory(fs::symlink_status(folder)) && is_ours(name, file_hash(folder / manifest_name)) &&
+               OutputFolder::intact_files(folder).size() + 1 == names_in(folder).size();
+    }
+    [[nodiscard]] bool holds_input(const fs::path& folder) const {
+        return std::ranges::any_of(inputs_, [&](const fs::path& input) { return lies_within(input, folder); });
     }
     [[nodiscard]] bool is_input(const fs::path& file) const {
         std::error_code missing;
@@ -189,6 +252,7 @@ class Changeover {
     Manifest manifest_;
     std::vector<Move> outgoing_;
     std::vector<Move> incoming_;
+    std::vector<fs::path> emptied_; ///< Subfolders that may have nothing left.
     std::vector<std::string> notices_;
 };
 
@@ -198,11 +262,8 @@ class Changeover {
 }
 
 void refuse_inputs_within(const fs::path& work, std::span<const fs::path> inputs) {
-    const fs::path doomed = fs::weakly_canonical(work);
     for (const fs::path& input : inputs) {
-        std::error_code unreachable;
-        const fs::path place = fs::weakly_canonical(input, unreachable);
-        if (std::ranges::mismatch(doomed, place).in1 == doomed.end()) {
+        if (lies_within(input, work)) {
             throw InputError(fmt::format("{}: this input lies in a working folder that each job clears. Move it out.",
                                          input.string()));
         }
@@ -215,6 +276,7 @@ OutputFolder::OutputFolder(fs::path folder, std::vector<fs::path> inputs)
     : folder_(std::move(folder)), work_(folder_ / work_name), staging_(work_ / "new"), inputs_(std::move(inputs)) {
     try {
         refuse_inputs_within(work_, inputs_);
+        refuse_inputs_within(unfinished_in(folder_), inputs_);
         fs::path ancestor;
         for (const fs::path& part : fs::absolute(folder_)) {
             ancestor /= part;
@@ -240,8 +302,24 @@ bool OutputFolder::is_free_or_ours(const fs::path& folder) {
     }
     std::set<std::string> names = names_in(folder);
     names.erase(std::string(work_name));
+    names.erase(std::string(unfinished_name));
     return names.empty() || names.contains(std::string(manifest_name));
 }
+
+std::set<std::string> OutputFolder::intact_files(const fs::path& folder) {
+    const Manifest manifest = read_manifest(folder / manifest_name);
+    std::set<std::string> names;
+    std::error_code gone; // Another process may move the folder meanwhile.
+    for (fs::directory_iterator entry(folder, gone); entry != fs::directory_iterator(); entry.increment(gone)) {
+        const auto listed = manifest.find(entry->path().filename().string());
+        if (listed != manifest.end() && listed->second == file_hash(entry->path())) {
+            names.insert(listed->first);
+        }
+    }
+    return names;
+}
+
+fs::path OutputFolder::unfinished_in(const fs::path& folder) { return folder / unfinished_name; }
 
 OutputFolder::~OutputFolder() { clean_up(); }
 
@@ -263,6 +341,9 @@ void OutputFolder::commit(const Context& context) {
         const std::set<std::string> staged = names_in(staging_);
         for (const std::string& name : staged) {
             changeover.bring_in(staging_ / name);
+        }
+        for (const auto& [name, committed] : adopted_) {
+            changeover.adopt(name, committed);
         }
         for (const std::string& name : names_in(folder_)) {
             if (!staged.contains(name)) {

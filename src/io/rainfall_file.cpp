@@ -103,10 +103,13 @@ void require_cover(const Ground& ground, const Grid& grid, const Overlay& overla
         if (raster.contains(overlay.at(share_at(grid, {column + 0.5, row + 0.5})))) {
             return;
         }
-        if (!heights) {
-            heights = ground.read(ground.grid().whole(), {});
-        }
         const Vec2 point = grid.origin() + grid.local(column, row);
+        const Grid& map = ground.grid();
+        const Window near = map.samples_in(Box::around(point - map.origin(), 2 * map.cell()));
+        if (!heights || near.clipped(heights->window()) != near) {
+            constexpr int rows_ahead = 1024;
+            heights = ground.read(Window{0, near.row, map.columns, near.rows + rows_ahead}.clipped(map.whole()), {});
+        }
         if (!std::isnan(heights->at(point))) {
             refuse(file, fmt::format("the rainfall does not cover the terrain: it has no cell at the map's ({:.0f}, "
                                      "{:.0f}). Use a larger raster, or check its coordinate system. A plain image is "

@@ -1,4 +1,5 @@
 #include "io/recipe_file.hpp"
+#include "core/tile_layout.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -103,6 +104,16 @@ void read_pins(const Field& list, RiverRecipe& river);
 void read_broads(const Field& list, RiverRecipe& river);
 
 // A new key is one line here and one row in docs/recipe.md. `f` is the key's field, and `to` what it sets.
+void read_tiles(const Field& table, RecipeDraft& draft);
+
+void read_tile_size(const Field& field, Recipe& recipe) {
+    const auto size = static_cast<int>(field.whole_number(TileLayout::size_step, TileLayout::greatest_size));
+    if (size % TileLayout::size_step != 0) {
+        field.expected(fmt::format("a multiple of {}", TileLayout::size_step));
+    }
+    recipe.tile_size = size;
+}
+
 // clang-format off
 const Keys<TerrainFile> terrain_file_keys{
     {"file", [](const Field& f, auto& to) { to.file = existing_file(f); }},
@@ -142,6 +153,10 @@ const Keys<Recipe> water_keys{
     {"spray_per_km", [](const Field& f, auto& to) { to.water.spray_per_km = f.number({0, 100'000}); }},
     {"chunk_size", [](const Field& f, auto& to) { to.water.chunk_size = f.number({16, 1e6, "metres"}); }},
     {"lods", [](const Field& f, auto& to) { to.water.lods = static_cast<int>(f.whole_number(0, 4)); }},
+};
+
+const Keys<Recipe> tile_keys{
+    {"size", read_tile_size},
 };
 
 const Keys<Pin> pin_keys{
@@ -184,6 +199,7 @@ const Keys<RecipeDraft> top_keys{
     {"solve", [](const Field& f, auto& to) { to.recipe.solve = read_table(f, solve_keys, to.recipe.solve); }},
     {"carve", [](const Field& f, auto& to) { to.recipe.solve.carve = read_table(f, carve_keys); }},
     {"water", [](const Field& f, auto& to) { to.recipe = read_table(f, water_keys, to.recipe); }},
+    {"tiles", read_tiles},
     {"network", read_network},
     {"lakes", [](const Field& f, auto& to) { to.recipe.solve.lakes = read_table(f, lake_rule_keys); }},
     {"river", read_rivers},
@@ -233,6 +249,11 @@ void read_terrain(const Field& table, RecipeDraft& draft) {
             draft.recipe.solve.sea_level = draft.recipe.solve.sea_level.value_or(0);
         }
     }
+}
+
+void read_tiles(const Field& table, RecipeDraft& draft) {
+    draft.recipe.tile_size = TileLayout::usual_size;
+    draft.recipe = read_table(table, tile_keys, draft.recipe);
 }
 
 void read_pins(const Field& list, RiverRecipe& river) {
@@ -287,6 +308,7 @@ std::vector<KnownKey> recipe_keys() {
     add("[solve]", solve_keys);
     add("[carve]", carve_keys);
     add("[water]", water_keys);
+    add("[tiles]", tile_keys);
     add("[network]", network_keys);
     add("[lakes]", lake_rule_keys);
     add("[[spring]]", spring_keys);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/bands.hpp"
 #include "io/terrain/height_reader.hpp"
 #include "io/terrain/placement.hpp"
 #include "io/terrain/warp.hpp"
@@ -52,9 +53,7 @@ class FileTerrain final : public Terrain {
   private:
     [[nodiscard]] Heightmap read_inside(Window window, const Context& context) const {
         if (placement_.interpolated) {
-            Heightmap source(Grid::plain(reader_.header().columns, reader_.header().rows, 1));
-            reader_.read(source.window(), source.samples(), context);
-            return warp(std::move(source), placement_, window, context);
+            return warp(reader_, placement_, window, context);
         }
         Heightmap map(grid(), window);
         Window stored = window;
@@ -75,9 +74,16 @@ class FileTerrain final : public Terrain {
 bool holds_shares(const TerrainFile& settings) {
     const HeightReader reader({.file = settings.file, .samples = settings.samples, .byte_order = settings.byte_order},
                               {});
-    Heightmap values(Grid::plain(reader.header().columns, reader.header().rows, 1));
-    reader.read(values.window(), values.samples(), {});
-    return spans_unit_range(values.samples());
+    const Grid stored = Grid::plain(reader.header().columns, reader.header().rows, 1);
+    UnitRange range;
+    for (const Window band : bands_of(stored)) {
+        if (!range.is_left()) {
+            Heightmap values(stored, band);
+            reader.read(band, values.samples(), {});
+            range.add(values.samples());
+        }
+    }
+    return range.is_spanned();
 }
 
 } // namespace

@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "core/centreline.hpp"
+#include "core/tile_layout.hpp"
 #include "solve/edges.hpp"
 
 namespace headwater {
@@ -286,6 +287,10 @@ void add_declared_lakes(Land& land) {
         land.waters.body(id).declared = true;
         if (land.waters.body(id).leaks) {
             const Heightmap& bed = land.waters.bed();
+            if (is_large(bed.window())) { // Draining all of it, to find the spill, would take too much memory.
+                throw refusal(fmt::format(
+                    "water at {:.2f} m runs out of the basin, or meets other water. Lower the level", lake.level));
+            }
             throw refusal(fmt::format("water at {:.2f} m runs out of the basin, which spills at {:.2f} m or meets "
                                       "other water first. Lower the level",
                                       lake.level, spill_levels(drain(bed), bed).at(sample.column, sample.row)));

@@ -27,7 +27,11 @@ void Waters::wet(Id id, int column, int row) {
     const int north = std::min(old.row, row);
     body.window = {west, north, std::max(old.end_column(), column + 1) - west,
                    std::max(old.end_row(), row + 1) - north};
-    ids_(column, row) = id;
+    if (id == sea_id_) {
+        sea_(column / a_word, row) |= bit_of(column);
+    } else {
+        ids_(column, row) = id;
+    }
     if (surface_) {
         (*surface_)(column, row) = static_cast<float>(body.level);
     }
@@ -53,8 +57,8 @@ Waters::Id Waters::add_lake(int column, int row, double level) {
 }
 
 void Waters::add_sea(double level) {
-    const Id id = add({.level = level, .sea = true});
-    for_each_sea_sample(*bed_, level, [&](int column, int row) { wet(id, column, row); });
+    sea_id_ = add({.level = level, .sea = true});
+    for_each_sea_sample(*bed_, level, [&](int column, int row) { wet(sea_id_, column, row); });
 }
 
 void Waters::remove(Id id) {
@@ -98,7 +102,7 @@ std::optional<Vec2> Waters::nearest(Vec2 point, double within) const {
     if (at(point) != dry) {
         const Vec2 index = grid.index(point);
         best = grid.local(std::round(index.x), std::round(index.y));
-    } else if (ids_.touches(near)) {
+    } else if (touches(near)) {
         for_each_sample(near, [&](int column, int row) {
             if (at(column, row) != dry && distance(point, grid.local(column, row)) <= within) {
                 best = grid.local(column, row);

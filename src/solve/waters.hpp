@@ -32,7 +32,8 @@ class Waters {
     using Id = std::uint16_t;
     static constexpr Id dry = 0;
 
-    explicit Waters(const Heightmap& bed) : bed_(&bed), ids_(bed.grid().whole(), dry), bodies_(1) {}
+    explicit Waters(const Heightmap& bed)
+        : bed_(&bed), ids_(bed.grid().whole(), dry), sea_(packed(bed.grid().whole()), 0), bodies_(1) {}
 
     /// The uncarved ground.
     [[nodiscard]] const Heightmap& bed() const { return *bed_; }
@@ -42,6 +43,7 @@ class Waters {
     /// Floods all that lies under `level` and connects to a sample. Throws `InputError` past 65,535 bodies.
     Id add_lake(int column, int row, double level);
     void add_sea(double level);
+    /// Of a lake.
     void remove(Id id);
 
     [[nodiscard]] const Body& body(Id id) const { return bodies_[id]; }
@@ -53,21 +55,38 @@ class Waters {
         return static_cast<double>(bodies_[id].samples) * bed_->grid().cell_x * bed_->grid().cell_y;
     }
 
-    [[nodiscard]] Id at(int column, int row) const { return ids_.at(column, row); }
+    [[nodiscard]] Id at(int column, int row) const {
+        if (sea_id_ != dry && column >= 0 && (sea_.at(column / a_word, row) & bit_of(column)) != 0) {
+            return sea_id_;
+        }
+        return ids_.at(column, row);
+    }
     /// False only if the window is surely dry; quicker than asking each sample.
-    [[nodiscard]] bool touches(Window window) const { return ids_.touches(window); }
+    [[nodiscard]] bool touches(Window window) const {
+        return ids_.touches(window) || (sea_id_ != dry && sea_.touches(packed(window)));
+    }
     /// At the sample nearest to a local point.
     [[nodiscard]] Id at(Vec2 point) const;
     /// The nearest wet sample `within` this many metres of a local point.
     [[nodiscard]] std::optional<Vec2> nearest(Vec2 point, double within) const;
 
   private:
+    static constexpr int a_word = 8;
+    static constexpr std::uint8_t bit_of(int column) { return static_cast<std::uint8_t>(1 << (column % a_word)); }
+    /// The words of `sea_` that hold a window.
+    static constexpr Window packed(Window window) {
+        const int first = std::max(0, window.column) / a_word;
+        return {first, window.row, (window.end_column() + a_word - 1) / a_word - first, window.rows};
+    }
+
     Id add(Body body);
     void wet(Id id, int column, int row);
 
     const Heightmap* bed_;
     std::optional<Heightmap> surface_; ///< Made when the first body is.
-    SparseGrid<Id> ids_;
+    SparseGrid<Id> ids_;               ///< Of the lakes.
+    SparseGrid<std::uint8_t> sea_;     ///< A bit for each sample, since it may cover most of a large map.
+    Id sea_id_ = dry;
     std::vector<Body> bodies_;
 };
 

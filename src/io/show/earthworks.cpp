@@ -28,6 +28,11 @@ std::vector<Earthworks> earthworks_of(const World& world, std::span<const Centre
         const Series none(river.river().stations.size());
         all.push_back({.cut = none, .fill = none});
     }
+    add_earthworks(all, world, rivers);
+    return all;
+}
+
+void add_earthworks(std::span<Earthworks> all, const World& world, std::span<const Centreline> rivers) {
     const Grid& grid = world.ground.grid();
     for (const Window tile : world.before.tiles()) {
         const std::vector<std::size_t> near = rivers_near(rivers, grid, tile);
@@ -49,7 +54,6 @@ std::vector<Earthworks> earthworks_of(const World& world, std::span<const Centre
             volumes[best.place.segment + (best.place.t < 0.5 ? 0 : 1)] += std::abs(raised) * grid.cell_x * grid.cell_y;
         });
     }
-    return all;
 }
 
 } // namespace headwater::show

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -41,6 +42,8 @@ struct Earthworks {
 
 /// One for each river. Every changed sample counts once, at the station nearest to it.
 [[nodiscard]] std::vector<Earthworks> earthworks_of(const World& world, std::span<const Centreline> rivers);
+/// Adds those of another part of the same world.
+void add_earthworks(std::span<Earthworks> all, const World& world, std::span<const Centreline> rivers);
 
 /// Where a cross-section is drawn.
 struct Section {
@@ -56,6 +59,21 @@ struct Study {
     std::vector<Section> sections;
 };
 
+/// The numbers of the rivers to show in full: those with faults first, and then the longest.
+[[nodiscard]] std::vector<std::size_t> studied_rivers(const Report& report, std::span<const Centreline> rivers);
+
+/// What the page is drawn from. A world that is too large to hold gives less than all of itself.
+struct PageSources {
+    const World* world = nullptr; ///< It needs its old heights only along the studied rivers.
+    std::span<const Centreline> rivers;
+    std::span<const Earthworks> earthworks;
+    const World* mapped = nullptr; ///< What the maps show, which may be coarser.
+    /// If set, it gives the `water_levels` of `world` across a station. Otherwise those of `mapped` serve.
+    std::function<SparseHeights(const Station&)> levels_across;
+    std::span<const FoundPlace> places;
+};
+[[nodiscard]] std::string page_body(const PageSources& sources, const Report& report, const Context& context);
+
 [[nodiscard]] std::string rivers_part(std::span<const Centreline> rivers, std::span<const Earthworks> earthworks,
                                       std::span<const Study> studies);
 /// A summary, and the tables of lakes, junctions and mouths.
@@ -67,7 +85,8 @@ struct Study {
 /// From source to mouth.
 [[nodiscard]] std::vector<Section> choose_sections(const World& world, const Centreline& line,
                                                    const Earthworks& earthworks);
-[[nodiscard]] std::string sections_part(const World& world, const SparseHeights& levels, const Study& study);
+[[nodiscard]] std::string sections_part(const PageSources& sources, const SparseHeights& mapped_levels,
+                                        const Study& study);
 
 [[nodiscard]] std::string profile_part(const World& world, const Study& study, std::span<const Listed> listed);
 /// The water's surface from source to mouth, small enough for a table's cell.

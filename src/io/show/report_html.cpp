@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 
 #include "headwater/identity.hpp"
@@ -60,26 +61,11 @@ std::string header(const World& world, const Report& report, std::span<const Cen
         report.figures.water ? R"(<a href="#water">Water</a> )" : "");
 }
 
-/// Rivers with faults come first, and then the longest.
-std::vector<Study> choose_studies(const World& world, const Report& report, std::span<const Centreline> rivers,
-                                  std::span<const Earthworks> earthworks) {
-    std::set<std::string_view> faulty;
-    for (const Check& check : report.checks) {
-        for (const Fault& fault : check.faults) {
-            faulty.insert(fault.river);
-        }
-    }
+std::vector<Study> choose_studies(const PageSources& sources, const Report& report) {
     std::vector<Study> studies;
-    studies.reserve(rivers.size());
-    for (std::size_t i = 0; i < rivers.size(); ++i) {
-        studies.push_back({.line = &rivers[i], .earthworks = &earthworks[i]});
-    }
-    std::ranges::stable_sort(studies, std::greater{}, [&](const Study& study) {
-        return std::pair(faulty.contains(study.line->river().name), study.line->line().length());
-    });
-    studies.resize(std::min(studies.size(), most_studies));
-    for (Study& study : studies) {
-        study.sections = choose_sections(world, *study.line, *study.earthworks);
+    for (const std::size_t i : studied_rivers(report, sources.rivers)) {
+        studies.push_back({&sources.rivers[i], &sources.earthworks[i],
+                           choose_sections(*sources.world, sources.rivers[i], sources.earthworks[i])});
     }
     return studies;
 }
@@ -103,39 +89,54 @@ std::string river_tiles(const Figures& figures, const std::string& name) {
     return tiles(content + tile(number(static_cast<double>(river->spline_points)), "spline points"));
 }
 
-std::string body_of(const World& world, const Report& report, std::span<const FoundPlace> places,
-                    const Context& context) {
-    const std::vector<Centreline> rivers = centrelines_of(world.solution);
-    const std::vector<Earthworks> earthworks = earthworks_of(world, rivers);
-    const std::vector<Study> studies = choose_studies(world, report, rivers, earthworks);
-    const std::vector<Listed> listed = listed_faults(report);
-    const SparseHeights levels = water_levels(world.ground, world.solution);
+} // namespace
 
-    std::string body = header(world, report, rivers) + notices_section(report.notices);
-    body += section("map", "Map", map_part(world, levels, studies, report, listed, places, context));
+std::vector<std::size_t> studied_rivers(const Report& report, std::span<const Centreline> rivers) {
+    std::set<std::string_view> faulty;
+    for (const Check& check : report.checks) {
+        for (const Fault& fault : check.faults) {
+            faulty.insert(fault.river);
+        }
+    }
+    std::vector<std::size_t> numbers(rivers.size());
+    std::iota(numbers.begin(), numbers.end(), std::size_t{0});
+    std::ranges::stable_sort(numbers, std::greater{}, [&](std::size_t i) {
+        return std::pair(faulty.contains(rivers[i].river().name), rivers[i].line().length());
+    });
+    numbers.resize(std::min(numbers.size(), most_studies));
+    return numbers;
+}
+
+std::string page_body(const PageSources& sources, const Report& report, const Context& context) {
+    const World& world = *sources.world;
+    const World& mapped = *sources.mapped;
+    const std::vector<Study> studies = choose_studies(sources, report);
+    const std::vector<Listed> listed = listed_faults(report);
+    const SparseHeights levels = water_levels(mapped.ground, mapped.solution);
+
+    std::string body = header(world, report, sources.rivers) + notices_section(report.notices);
+    body += section("map", "Map", map_part(mapped, levels, studies, report, listed, sources.places, context));
     body += section("network", "Network", network_part(world.solution, report.figures));
-    body += section("rivers", "Rivers", rivers_part(rivers, earthworks, studies));
+    body += section("rivers", "Rivers", rivers_part(sources.rivers, sources.earthworks, studies));
     std::size_t place = 0;
     for (const Study& study : studies) {
         const std::string& name = study.line->river().name;
         body +=
             section(fmt::format("river-{}", ++place), escaped(name),
                     fmt::format("{}<h3>Long profile</h3>{}<h3>Cross-sections</h3>{}", river_tiles(report.figures, name),
-                                profile_part(world, study, listed), sections_part(world, levels, study)));
+                                profile_part(world, study, listed), sections_part(sources, levels, study)));
     }
     if (!world.solution.crossings.empty()) {
         body += section("crossings", "Crossings", crossings_part(world.solution));
     }
-    body += disk_places_section(places) + floods_section(report.figures);
+    body += disk_places_section(sources.places) + floods_section(report.figures);
     if (const auto& water = report.figures.water) {
         body += section("water", "Water", water_tiles(*water));
     }
     body += section("earthworks", "Cut and fill",
-                    tiles(earthworks_tiles(report.figures)) + earthworks_map_part(world, context));
+                    tiles(earthworks_tiles(report.figures)) + earthworks_map_part(mapped, context));
     return body + section("checks", "Checks", checks_part(report, listed));
 }
-
-} // namespace
 
 std::string verdict_of(const Report& report) {
     std::size_t faults = 0;
@@ -184,7 +185,11 @@ std::string whole_page(const Report& report, std::string_view body) {
 
 std::string report_with_places(const World& world, const Report& report, std::span<const FoundPlace> places,
                                const Context& context) {
-    return whole_page(report, body_of(world, report, places, context));
+    const std::vector<Centreline> rivers = centrelines_of(world.solution);
+    const std::vector<Earthworks> earthworks = earthworks_of(world, rivers);
+    const PageSources sources{
+        .world = &world, .rivers = rivers, .earthworks = earthworks, .mapped = &world, .places = places};
+    return whole_page(report, page_body(sources, report, context));
 }
 
 } // namespace show

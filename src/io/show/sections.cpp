@@ -137,10 +137,14 @@ std::vector<Section> choose_sections(const World& world, const Centreline& line,
     return sections;
 }
 
-std::string sections_part(const World& world, const SparseHeights& levels, const Study& study) {
+std::string sections_part(const PageSources& sources, const SparseHeights& mapped_levels, const Study& study) {
     std::string figures;
     for (const Section& section : study.sections) {
-        figures += section_figure(world, levels, *study.line, section);
+        const auto draw = [&](const SparseHeights& levels) {
+            return section_figure(*sources.world, levels, *study.line, section);
+        };
+        const Station& station = study.line->river().stations[section.station];
+        figures += sources.levels_across ? draw(sources.levels_across(station)) : draw(mapped_levels);
     }
     return figure(fmt::format(R"(<div class="sections">{}</div>)", figures),
                   key("old", "old ground") + key("bed", "new ground") + key("water", "water") + key("cut", "cut") +

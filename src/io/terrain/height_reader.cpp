@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/bands.hpp"
+#include "headwater/heightmap.hpp"
 #include "io/input_file.hpp"
 
 namespace headwater {
@@ -29,18 +31,49 @@ void HeightReader::read(Window window, std::span<float> heights, const Context& 
     const std::scoped_lock lock(reading_);
     const int block = std::max(1, header().block_rows);
     const int strip_rows = std::max(1, samples_a_strip / header().columns / block) * block;
-    Holes holes;
+    const bool whole_rows = window.columns == header().columns;
+    if (whole_rows && (window.rows == header().rows || tally_.rows.empty())) {
+        tally_ = {.rows = std::vector<bool>(static_cast<std::size_t>(header().rows))};
+    }
+    const int seen_before = tally_.rows_seen;
     for (int row = window.row / strip_rows * strip_rows; row < window.end_row(); row += strip_rows) {
         const Window strip = Window{window.column, row, window.columns, strip_rows}.clipped(window);
         context.progress("Reading the terrain", static_cast<double>(strip.row - window.row) / window.rows);
         const auto values = heights.subspan(window.slot(strip.column, strip.row), strip.size());
         raster_->read(strip, values);
-        to_metres(values, holes);
+        for (int line = strip.row; line < strip.end_row(); ++line) {
+            convert_row(line, values.subspan(strip.slot(strip.column, line), static_cast<std::size_t>(strip.columns)));
+        }
     }
     context.progress("Reading the terrain", 1);
-    if (window == Window{0, 0, header().columns, header().rows}) {
-        report(holes, heights, context);
+    if (seen_before < header().rows && tally_.rows_seen == header().rows) {
+        report(context);
     }
+}
+
+void HeightReader::convert_row(int row, std::span<float> values) const {
+    if (std::ssize(values) < header().columns || tally_.rows[static_cast<std::size_t>(row)]) {
+        Holes uncounted;
+        to_metres(values, uncounted);
+        return;
+    }
+    to_metres(values, tally_.holes);
+    tally_.range.add(values);
+    tally_.rows[static_cast<std::size_t>(row)] = true;
+    ++tally_.rows_seen;
+}
+
+bool HeightReader::has_holes(const Context& context) const {
+    const Grid stored = Grid::plain(header().columns, header().rows, 1);
+    std::unique_lock lock(reading_);
+    for (const Window band : bands_of(stored)) {
+        if (tally_.rows_seen < stored.rows) {
+            lock.unlock();
+            read(band, Heightmap(stored, band).samples(), context);
+            lock.lock();
+        }
+    }
+    return tally_.holes.all > 0;
 }
 
 bool HeightReader::is_height(double stored) const {
@@ -81,10 +114,11 @@ void HeightReader::to_metres(std::span<float> values, Holes& holes) const {
     }
 }
 
-void HeightReader::report(const Holes& holes, std::span<const float> heights, const Context& context) const {
+void HeightReader::report(const Context& context) const {
+    const Holes& holes = tally_.holes;
     const std::string name = settings_.file.string();
     const bool transparent = header().transparency && holes.masked > 0;
-    if (holes.all == heights.size()) {
+    if (holes.all == Window{0, 0, header().columns, header().rows}.size()) {
         refuse(settings_.file,
                transparent ? "has no valid cell: every pixel is transparent. Set `nodata = -1` to ignore transparency."
                            : "has no valid cell: every sample is NoData. Check the export, and `nodata` if it is set.");
@@ -100,17 +134,24 @@ void HeightReader::report(const Holes& holes, std::span<const float> heights, co
                                    name, holes.undeclared));
     }
     if (!header().transform && !header().range.whole_numbers && !settings_.height_range && !settings_.height_unit &&
-        spans_unit_range(heights)) {
+        tally_.range.is_spanned()) {
         context.notice(fmt::format("{} holds values from 0 to 1, which are read as metres. Set `height_range` to "
                                    "scale them.",
                                    name));
     }
 }
 
-bool spans_unit_range(std::span<const float> values) {
+void UnitRange::add(std::span<const float> values) {
     constexpr float overshoot = 0.05F; // Filters in terrain tools leave some.
-    return std::ranges::none_of(values, [](float value) { return value < -overshoot || value > 1 + overshoot; }) &&
-           std::ranges::any_of(values, [](float value) { return value > 0; });
+    inside_ = inside_ &&
+              std::ranges::none_of(values, [](float value) { return value < -overshoot || value > 1 + overshoot; });
+    positive_ = positive_ || (inside_ && std::ranges::any_of(values, [](float value) { return value > 0; }));
+}
+
+bool spans_unit_range(std::span<const float> values) {
+    UnitRange range;
+    range.add(values);
+    return range.is_spanned();
 }
 
 } // namespace headwater

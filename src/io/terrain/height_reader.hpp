@@ -6,6 +6,18 @@
 
 namespace headwater {
 
+/// Whether a map of floats looks normalised: not all zero, and all of it from 0 to 1.
+class UnitRange {
+  public:
+    void add(std::span<const float> values);
+    [[nodiscard]] bool is_spanned() const { return inside_ && positive_; }
+    [[nodiscard]] bool is_left() const { return !inside_; }
+
+  private:
+    bool inside_ = true;
+    bool positive_ = false;
+};
+
 /// A file's samples as metres, with `no_data` for every kind of hole.
 class HeightReader {
   public:
@@ -14,8 +26,11 @@ class HeightReader {
     [[nodiscard]] const RasterHeader& header() const { return raster_->header(); }
     [[nodiscard]] const HeightScale& scale() const { return scale_; }
 
-    /// A window in the file's row order. Reading all of a file with no height in it throws `InputError`.
+    /// A window in the file's row order. Reading all of a file with no height in it, at once or in bands of whole
+    /// rows, throws `InputError`.
     void read(Window window, std::span<float> heights, const Context& context) const;
+    /// Reads the file a band at a time, unless all of it has been read already.
+    [[nodiscard]] bool has_holes(const Context& context) const;
     /// Whether `read` takes a stored value for a height, and not for a marker of NoData.
     [[nodiscard]] bool is_height(double stored) const;
 
@@ -25,16 +40,24 @@ class HeightReader {
         std::size_t masked = 0;
         std::size_t undeclared = 0;
     };
+    /// What the whole rows that have been read so far hold.
+    struct Tally {
+        Holes holes;
+        UnitRange range;
+        std::vector<bool> rows;
+        int rows_seen = 0;
+    };
     void to_metres(std::span<float> values, Holes& holes) const;
-    void report(const Holes& holes, std::span<const float> heights, const Context& context) const;
+    void convert_row(int row, std::span<float> values) const;
+    void report(const Context& context) const;
 
     TerrainFile settings_;
     std::unique_ptr<StoredRaster> raster_;
     HeightScale scale_;
     mutable std::mutex reading_;
+    mutable Tally tally_;
 };
 
-/// Whether a map of floats looks normalised: not all zero, and all of it from 0 to 1.
 [[nodiscard]] bool spans_unit_range(std::span<const float> values);
 
 } // namespace headwater

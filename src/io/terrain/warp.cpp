@@ -10,6 +10,7 @@
 #include <stdexcept>
 
 #include "core/parallel.hpp"
+#include "io/crs.hpp"
 #include "io/gdal_access.hpp"
 
 namespace headwater {
@@ -78,10 +79,43 @@ Heightmap warp_tile(Heightmap& source, bool has_holes, const Placement& placemen
     return result;
 }
 
+/// The file's rows that the tiles round a window draw on.
+Window rows_under(Window window, const Placement& placement, Window stored) {
+    constexpr int steps = 64;
+    const Grid& grid = placement.grid;
+    const Window reach = window.grown(tile_size).clipped(grid.whole());
+    std::vector<Vec2> points;
+    for_each_sample({0, 0, steps + 1, steps + 1}, [&](int i, int j) {
+        points.push_back({grid.west + mix(reach.column, reach.end_column(), 1.0 * i / steps) * grid.cell_x,
+                          grid.north - mix(reach.row, reach.end_row(), 1.0 * j / steps) * grid.cell_y});
+    });
+    const auto own = placement.reprojected ? transformed(points, grid.crs, placement.source_crs) : points;
+    GeoTransform forward = placement.source;
+    GeoTransform inverse{};
+    if (!own || GDALInvGeoTransform(forward.data(), inverse.data()) == 0) {
+        return stored;
+    }
+    Box cells;
+    for (const Vec2 point : *own) {
+        cells.include(position_of(inverse, point));
+    }
+    const double kernel = 16 * std::max(1.0, grid.cell() / std::min(placement.source_cell.x, placement.source_cell.y));
+    const auto first = static_cast<int>(std::clamp<double>(cells.low.y - kernel, 0, stored.rows));
+    const auto end = static_cast<int>(std::clamp<double>(cells.high.y + kernel, 0, stored.rows));
+    // GDAL takes all of a source of which it needs most.
+    return end - first > 0.8 * stored.rows ? stored : Window{0, first, stored.columns, end - first};
+}
+
 } // namespace
 
-Heightmap warp(Heightmap source, const Placement& placement, Window window, const Context& context) {
-    const bool has_holes = std::ranges::any_of(source.samples(), [](float height) { return std::isnan(height); });
+Heightmap warp(const HeightReader& reader, const Placement& placement, Window window, const Context& context) {
+    // GDAL's rounding depends on the source's extent too, so that is always the file's. Rows left unread take no
+    // memory.
+    Heightmap source(Grid::plain(reader.header().columns, reader.header().rows, 1));
+    const Window rows =
+        window == placement.grid.whole() ? source.window() : rows_under(window, placement, source.window());
+    reader.read(rows, source.samples().subspan(source.window().slot(0, rows.row), rows.size()), context);
+    const bool has_holes = reader.has_holes(context);
     std::vector<Window> tiles;
     for (int row = window.row / tile_size * tile_size; row < window.end_row(); row += tile_size) {
         for (int column = window.column / tile_size * tile_size; column < window.end_column(); column += tile_size) {

@@ -88,7 +88,8 @@ RecordCounts count_water_records(const std::filesystem::path& file) {
     if (root.at("format").text() != format_name || root.at("version").whole_number() != format_version) {
         root.refuse("it is not a water record that this version of Headwater reads. Bake again.");
     }
-    return {root.at("waterfalls").items().size(), root.at("culverts").items().size()};
+    return {root.at("waterfalls").items().size(), root.at("culverts").items().size(),
+            root.at("mesh").at("sea").boolean()};
 }
 
 } // namespace headwater

@@ -19,6 +19,7 @@ namespace headwater {
 struct RecordCounts {
     std::size_t waterfalls = 0;
     std::size_t culverts = 0;
+    bool sea = false; ///< The surface includes it.
 };
 
 /// Throws `InputError`.

@@ -1,0 +1,70 @@
+#include <fmt/core.h>
+
+#include "bake/folder.hpp"
+#include "bake/tiles/joined_files.hpp"
+#include "bake/tiles/large_checks.hpp"
+#include "bake/tiles/large_pictures.hpp"
+#include "bake/tiles/plan.hpp"
+#include "core/parallel.hpp"
+#include "headwater/show.hpp"
+#include "io/input_file.hpp"
+
+namespace headwater {
+
+Report TilePlan::finish(OutputFolder& out, const Context& context) const {
+    const Grid& grid = ground_.grid();
+    const double budget = options_.memory * gigabyte;
+    const bool has_water = options_.goal == Goal::everything;
+    BakedTiles baked{.grid = grid, .world = solution_.world};
+    std::vector<std::string> notices = list_.notices;
+    for (const std::optional<Found>& tile : find_all(context)) {
+        const std::size_t number = baked.tiles.size();
+        const std::string name = fmt::format("{}/{}", files::tiles, layout_.name(number));
+        if (!tile) {
+            refuse(options_.out,
+                   fmt::format("tile {} ({}) is missing or damaged. Bake it, then finish.", number, name));
+        }
+        baked.tiles.push_back({layout_.name(number), layout_.windows()[number], tile->folder});
+        out.adopt(name, tile->folder);
+        if (!tile->passed) {
+            context.notice(notices.emplace_back(fmt::format("{} fails a check of its own; see its report.", name)));
+        }
+    }
+
+    const auto write_records = [&] {
+        const std::uint64_t edited_from = write_solution(out, solution_, options_);
+        const World uncarved{ground_.mapped(budget), SparseHeights(), solution_};
+        write_footprints(out, uncarved, settings_, options_.goal);
+        out.write(files::ground, ground_json({grid.columns, grid.rows, settings_.height_range,
+                                              fingerprints_of(uncarved.ground, solution_), baked.world, edited_from}));
+    };
+    const Context quiet{.cancel = context.cancel};
+    std::vector<std::function<void()>> jobs{[&] { join_old_heights(out.staging() / files::before, baked, quiet); },
+                                            [&] { join_heights(out.staging() / files::height, baked, quiet); },
+                                            write_records};
+    if (has_water) {
+        jobs.emplace_back([&] { join_water(out.staging(), baked, quiet); });
+        jobs.emplace_back([&] { join_spray(out.staging() / files::spray, baked, quiet); });
+    }
+    run_paced(jobs.size(), {tiles_at_once(), options_.threads}, context, "Joining the tiles",
+              [&](std::size_t i, const Context& /*quiet*/) { jobs[i](); });
+    if (file_size(work_ / files::places) > 0) {
+        std::filesystem::copy_file(work_ / files::places, out.staging() / files::places);
+    }
+    TileList list = list_;
+    list.input_files.clear();
+    out.write(files::tile_list, tile_list_json(list, layout_));
+
+    // From here on only the written files are read, so the checks and pictures fit what a user gets.
+    LargeWorld written = open_large_world(out.staging(), layout_.size(), budget, context);
+    Report report = report_in_parts(written, out.staging(), {}, budget, options_.threads, context);
+    report.notices = std::move(notices);
+    out.write(files::report, report_json(report));
+    if (has_water) {
+        write_large_pictures(out, std::move(written), report, context);
+    }
+    out.commit(context);
+    return report;
+}
+
+} // namespace headwater

@@ -1,0 +1,74 @@
+#include "bake/tiles/large_world.hpp"
+
+#include <fmt/core.h>
+
+#include "bake/folder.hpp"
+#include "bake/tiles/heights_file.hpp"
+#include "headwater/verify.hpp"
+#include "io/geotiff.hpp"
+#include "io/terrain_file.hpp"
+
+namespace headwater {
+namespace {
+
+/// A river's figures need the old ground along it, so they are taken for a few rivers at a time.
+std::vector<RiverFigures> river_figures_of(LargeWorld& large, const Context& context) {
+    constexpr std::size_t stations_a_batch = 10'000;
+    const Solution& whole = large.world.solution;
+    const Grid& grid = large.world.ground.grid();
+    const auto to_the_banks = [&](const Station& station) { return station.width + 2 * grid.cell(); };
+    std::vector<RiverFigures> figures;
+    while (figures.size() < whole.rivers.size()) {
+        context.progress("Measuring the rivers",
+                         static_cast<double>(figures.size()) / static_cast<double>(whole.rivers.size()));
+        Solution batch{.origin = whole.origin};
+        std::vector<Window> windows;
+        for (std::size_t i = figures.size(); i < whole.rivers.size() && windows.size() < stations_a_batch; ++i) {
+            std::ranges::copy(windows_along(batch.rivers.emplace_back(whole.rivers[i]), grid, to_the_banks),
+                              std::back_inserter(windows));
+        }
+        std::ranges::move(measure(large.with(windows, std::move(batch))).rivers, std::back_inserter(figures));
+    }
+    return figures;
+}
+
+} // namespace
+
+World LargeWorld::with(std::span<const Window> windows, Solution solution) {
+    return {borrowed(world.ground), before_in(windows), std::move(solution)};
+}
+
+LargeWorld open_large_world(const std::filesystem::path& folder, int tile_size, double budget, const Context& context) {
+    OpenFolder opened = open_folder(folder, context);
+    const Grid grid = opened.heights->grid();
+    return {.world = {spilled(*opened.heights, folder, budget, "Reading the heights", context), SparseHeights(),
+                      std::move(opened.solution)},
+            .before_in = [file = folder / files::before,
+                          grid](std::span<const Window> windows) { return read_sparse_heights(file, grid, windows); },
+            .layout = TileLayout(grid, tile_size)};
+}
+
+std::vector<Window> windows_along(const River& river, const Grid& grid,
+                                  const std::function<double(const Station&)>& reach) {
+    std::vector<Window> windows;
+    windows.reserve(river.stations.size());
+    for (const Station& station : river.stations) {
+        windows.push_back(grid.samples_in(Box::around(station.at - grid.origin(), reach(station))));
+    }
+    return windows;
+}
+
+Figures measure_in_parts(LargeWorld& large, const Context& context) {
+    Figures figures = measure(large.world);
+    figures.rivers = river_figures_of(large, context);
+    for (const Window& tile : large.layout.windows()) {
+        context.progress("Measuring the earthworks", static_cast<double>(tile.row) / large.world.ground.grid().rows);
+        const Figures part = measure(large.with({&tile, 1}));
+        figures.cut += part.cut;
+        figures.fill += part.fill;
+        figures.footprint += part.footprint;
+    }
+    return figures;
+}
+
+} // namespace headwater
