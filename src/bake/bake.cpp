@@ -6,6 +6,7 @@
 
 #include "bake/disk_steps.hpp"
 #include "bake/folder.hpp"
+#include "bake/hex_bake.hpp"
 #include "bake/inputs.hpp"
 #include "bake/planet_bake.hpp"
 #include "bake/tiles/large_bake.hpp"
@@ -151,7 +152,9 @@ Report bake(const Recipe& recipe, const BakeOptions& options, const Context& con
     }
     Report report;
     with_threads(options.threads, [&] {
-        if (recipe.planet || options.patch) {
+        if (recipe.hexes || options.hex) {
+            report = bake_hexes(recipe, options, context);
+        } else if (recipe.planet || options.patch) {
             report = bake_planet(recipe, options, context);
         } else if (options.window) {
             report = run_window(recipe, *options.window, options, context);

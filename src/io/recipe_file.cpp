@@ -9,6 +9,7 @@
 #include "headwater/recipe.hpp"
 #include "io/document/field.hpp"
 #include "io/recipe_disks.hpp"
+#include "io/recipe_hexes.hpp"
 #include "io/recipe_parts.hpp"
 #include "io/recipe_places.hpp"
 #include "io/recipe_planet.hpp"
@@ -195,6 +196,7 @@ const Keys<RecipeDraft> top_keys{
     {"disks", [](const Field& f, auto& to) { to.recipe.disks = disk_folders(f); }},
     {"planet", read_planet},
     {"patch", read_patch},
+    {"hexes", read_hexes},
     {"terrain", read_terrain},
     {"solve", [](const Field& f, auto& to) { to.recipe.solve = read_table(f, solve_keys, to.recipe.solve); }},
     {"carve", [](const Field& f, auto& to) { to.recipe.solve.carve = read_table(f, carve_keys); }},
@@ -277,8 +279,15 @@ void read_broads(const Field& list, RiverRecipe& river) {
 }
 
 void read_rivers(const Field& list, RecipeDraft& draft) {
+    if (draft.recipe.hexes) {
+        read_fixed_rivers(list, draft);
+        return;
+    }
     std::vector<RiverRecipe>& rivers = draft.recipe.rivers;
     for (const Field& table : tables_of(list, most_rivers)) {
+        if (const std::optional<Field> hexes = table.find("hexes")) {
+            hexes->refuse("this key is for a hex world. Add a [hexes] table, or give the river a sketch instead.");
+        }
         rivers.push_back(read_river(table, fmt::format("river-{}", rivers.size() + 1), draft.recipe.solve));
         claim_name(table, rivers.back().sketch.name, draft.river_names, "river");
     }
@@ -322,6 +331,8 @@ std::vector<KnownKey> recipe_keys() {
     add("[[place]]", named_place_keys);
     add("[planet]", planet_keys);
     add("[patch]", patch_keys);
+    add("[hexes]", hex_keys);
+    add("[[river]]", fixed_river_keys);
     return known;
 }
 
@@ -332,9 +343,10 @@ Recipe parse_recipe(std::string_view text, const fs::path& file) { return recipe
 Recipe recipe_in(Document document) {
     document.known_keys = recipe_keys();
     const Field root(document);
+    check_hex_recipe(root, document.known_keys);
     check_planet_recipe(root);
     RecipeDraft draft = read_table(root, top_keys, {.recipe = {.file = document.file}});
-    if (!root.find("terrain") && !root.find("river") && !root.find("planet")) {
+    if (!root.find("terrain") && !root.find("river") && !root.find("planet") && !root.find("hexes")) {
         root.refuse(
             "the recipe has no [terrain] and no [[river]]. `headwater init HEIGHTMAP` writes one to start from.");
     }

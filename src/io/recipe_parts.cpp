@@ -39,7 +39,8 @@ std::array<double, 2> low_and_high(const Field& field, const Range& range) {
 
 void require_sea(const Field& field, const SolveSettings& solve) {
     if (!solve.sea_level) {
-        field.refuse("this key does nothing without a sea. Set sea_level under [terrain], or remove the key.");
+        field.refuse(
+            "this key does nothing without a sea. Set sea_level under [terrain] or [hexes], or remove the key.");
     }
 }
 

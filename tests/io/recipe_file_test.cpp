@@ -172,7 +172,7 @@ TEST_F(RecipeFile, RefusesSlipsInTheWaterTables) {
     refuses(river + "[network]\ndeltas = false\ndelta_width = 9", {"network.delta_width", "deltas = false"});
     refuses(river + "[network]\ndelta_width = 9", {"network.delta_width", "sea_level"});
     refuses(river + "[solve]\nmouth_flare = 2", {"solve.mouth_flare", "sea_level"});
-    refuses(river + "[network]\nsea_level = 0", {"It belongs under [terrain]."});
+    refuses(river + "[network]\nsea_level = 0", {"It belongs under [terrain] or under [hexes]."});
     refuses(river + "[[lake]]\nat = [1, 1]", {"world.toml:3: lake", "'level' is missing"});
     refuses(river + "[[spring]]\nat = [1, 1]\nname = 'river-1'", {"world.toml:5: spring.name", "also called"});
     refuses(river + repeated("[[lake]]\nat = [1, 1]\nlevel = 2\nname = 'a'\n", 2),

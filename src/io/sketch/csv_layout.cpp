@@ -12,25 +12,9 @@
 namespace headwater {
 namespace {
 
-/// A comma is tried late, because the others allow decimal commas.
-constexpr std::string_view separators = ";\t|, ";
 constexpr std::size_t most_title_rows = 100;
 constexpr std::string_view name_the_columns =
     "Add a header row that names the columns x and y, easting and northing, lon and lat, or WKT.";
-
-std::optional<std::size_t> column_named(const CsvRow& header, std::initializer_list<std::string_view> names) {
-    for (const std::string_view name : names) {
-        for (std::size_t i = 0; i < header.cells.size(); ++i) {
-            // A unit may follow the name: "X (m)".
-            std::string title = lower_case(header.cells[i].substr(0, header.cells[i].find_first_of("([")));
-            std::erase_if(title, [](char letter) { return letter == ' ' || letter == '_' || letter == '-'; });
-            if (title == name) {
-                return i;
-            }
-        }
-    }
-    return std::nullopt;
-}
 
 std::optional<CsvLayout> layout_under(const CsvRow& header, char separator) {
     CsvLayout layout{.separator = separator,
@@ -56,15 +40,6 @@ bool all_numbers(const CsvRow& row) {
            std::ranges::all_of(row.cells, [](const std::string& cell) { return number_in(cell).has_value(); });
 }
 
-std::vector<CsvRow> top_rows(const CsvTable& table, char separator) {
-    std::vector<CsvRow> rows;
-    table.for_each_row(separator, [&](const CsvRow& row) {
-        rows.push_back(row);
-        return rows.size() < most_title_rows;
-    });
-    return rows;
-}
-
 /// Rows of x, y and perhaps a height, if that is the only way to read them.
 std::optional<CsvLayout> headerless_layout(const std::filesystem::path& file, const std::vector<CsvRow>& rows,
                                            char separator) {
@@ -86,8 +61,31 @@ std::optional<CsvLayout> headerless_layout(const std::filesystem::path& file, co
 
 } // namespace
 
+std::optional<std::size_t> column_named(const CsvRow& header, std::initializer_list<std::string_view> names) {
+    for (const std::string_view name : names) {
+        for (std::size_t i = 0; i < header.cells.size(); ++i) {
+            // A unit may follow the name: "X (m)".
+            std::string title = lower_case(header.cells[i].substr(0, header.cells[i].find_first_of("([")));
+            std::erase_if(title, [](char letter) { return letter == ' ' || letter == '_' || letter == '-'; });
+            if (title == name) {
+                return i;
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+std::vector<CsvRow> top_rows(const CsvTable& table, char separator) {
+    std::vector<CsvRow> rows;
+    table.for_each_row(separator, [&](const CsvRow& row) {
+        rows.push_back(row);
+        return rows.size() < most_title_rows;
+    });
+    return rows;
+}
+
 CsvLayout layout_of(const std::filesystem::path& file, const CsvTable& table) {
-    for (const char separator : separators) {
+    for (const char separator : csv_separators) {
         std::optional<CsvLayout> layout;
         // Of several rows that could be the header, the earlier ones are titles.
         for (const CsvRow& row : top_rows(table, separator)) {
@@ -102,7 +100,7 @@ CsvLayout layout_of(const std::filesystem::path& file, const CsvTable& table) {
             return *layout;
         }
     }
-    for (const char separator : separators) {
+    for (const char separator : csv_separators) {
         if (const auto layout = headerless_layout(file, top_rows(table, separator), separator)) {
             return *layout;
         }

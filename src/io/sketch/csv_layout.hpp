@@ -1,5 +1,8 @@
 #pragma once
 
+#include <initializer_list>
+#include <string_view>
+
 #include "io/places/geometry.hpp"
 #include "io/sketch/csv_table.hpp"
 
@@ -17,6 +20,15 @@ struct CsvLayout {
     std::optional<std::size_t> name;
     std::vector<std::string> header; ///< Empty if it has none.
 };
+
+/// A comma is tried late, because the others allow decimal commas.
+inline constexpr std::string_view csv_separators = ";\t|, ";
+
+/// The rows among which a header may be.
+[[nodiscard]] std::vector<CsvRow> top_rows(const CsvTable& table, char separator);
+/// The column with the first of these titles that the row has. They are in lower case, with no spaces.
+[[nodiscard]] std::optional<std::size_t> column_named(const CsvRow& header,
+                                                      std::initializer_list<std::string_view> names);
 
 [[nodiscard]] CsvLayout layout_of(const std::filesystem::path& file, const CsvTable& table);
 void for_each_record(const CsvTable& table, const CsvLayout& layout, const std::function<void(const CsvRow&)>& visit);
