@@ -12,6 +12,7 @@
 #include "io/geotiff.hpp"
 #include "io/hexes/heights_file.hpp"
 #include "io/hexes/saved_solve.hpp"
+#include "io/hexes/table.hpp"
 #include "io/input_file.hpp"
 #include "io/show/markup.hpp"
 #include "io/solution_file.hpp"
@@ -166,8 +167,34 @@ class HexJob {
 
     [[nodiscard]] Report bake_part(const Part& part) const {
         const Neighbourhood around = neighbourhood_of(rivers_near(part.window), grid_, part.window);
-        return write_part(out_ ? &*out_ : nullptr, hex_ground(*map_)->read(around.ground, context_), around, part,
-                          {.water = recipe_->water}, options_, *notices_, context_);
+        Report report = write_part(out_ ? &*out_ : nullptr, hex_ground(*map_)->read(around.ground, context_), around,
+                                   part, {.water = recipe_->water}, options_, *notices_, context_);
+        if (out_ && options_.hex && options_.goal == Goal::everything) {
+            write_table(*out_, *options_.hex, around.solution);
+        }
+        return report;
+    }
+
+    /// From the staged files, so that the figures are those of the ground that a user gets.
+    void write_table(const OutputFolder& out, Hex hex, const Solution& water) const {
+        context_.progress("Drawing the sheet", 0);
+        const World baked = open_world(out.staging(), context_);
+        const HexLayout& layout = map_->settings.layout;
+        const SubHexGrid grid(layout, hex, recipe_->hexes->subhexes);
+        const HexTable table{hex,
+                             world_,
+                             recipe_->hexes->offset(),
+                             grid,
+                             survey_subhexes(grid, baked, water),
+                             river_graph_of(layout, hex, water)};
+        out.write(hex_files::table, hex_table_json(*map_, table));
+        out.write(hex_files::sheet, hex_sheet_svg(*map_, table, baked, water));
+    }
+
+    void write_overview(const Solution* water) const {
+        if (out_ && options_.goal != Goal::height && count_hexes(map_->heights) <= most_hexes_listed) {
+            out_->write(hex_files::overview, hex_overview_svg(*map_, recipe_->hexes->offset(), water));
+        }
     }
 
     /// It reads no ground, so it is cheap beside the hexes that are made from it.
@@ -177,12 +204,14 @@ class HexJob {
             context_.notice(fmt::format("the map of {} hexes is too large to bake whole, so it has no {}. Bake a hex "
                                         "with --hex Q,R --rivers {}",
                                         hexes, files::rivers, (options_.out / hex_files::record).string()));
+            write_overview(nullptr);
             return {.world = world_};
         }
         const Solution solution = rivers_near(grid_.whole());
         if (out_) {
             out_->write(files::rivers, solution_json(solution));
         }
+        write_overview(&solution);
         return {.figures = {.network = measure_network(solution)}, .world = world_};
     }
 
@@ -193,6 +222,7 @@ class HexJob {
         if (!out_) {
             return {.figures = measure(world), .world = world_};
         }
+        write_overview(&world.solution);
         return write_world(*out_, std::move(world), {.water = recipe_->water}, options_, *notices_, context_);
     }
 
