@@ -7,8 +7,11 @@
 
 #include <fmt/core.h>
 
+#include "bake/folder.hpp"
+#include "io/hexes/saved_solve.hpp"
 #include "planet/cube.hpp"
 #include "studio/globe.hpp"
+#include "studio/hex_site.hpp"
 #include "studio/place_records.hpp"
 #include "studio/refusal.hpp"
 #include "studio/sampling.hpp"
@@ -115,13 +118,66 @@ JsonValue start_patch(Site& site, const JsonValue& request) {
         throw InputError("at must be [latitude, longitude], within ±90 and ±180 degrees.");
     }
     const LatLon middle{at[0].get<double>(), at[1].get<double>()};
-    const auto make = [globe = site.globe(), middle](const Context& context) { return globe->patch(middle, context); };
-    return {{"number", site.patches().start(fmt::format("Patch at {}, {}", middle.latitude, middle.longitude), make)}};
+    const auto make = [globe = site.globe(), middle](const Context& context) {
+        return patch_site(fmt::format("Patch at {}, {}", middle.latitude, middle.longitude),
+                          globe->patch(middle, context), context);
+    };
+    return {{"number", site.patches().start(make)}};
+}
+
+Answer hex_file(const HexAtlas& atlas, Hex hex, const std::string& name) {
+    for (const auto& [known, type] : {std::pair{hex_files::sheet, "image/svg+xml"},
+                                      {hex_files::table, "application/json"},
+                                      {files::preview, "image/png"}}) {
+        if (name == known) {
+            return {atlas.file(hex, known), type};
+        }
+    }
+    throw InputError(fmt::format("name must be {}, {} or {}.", hex_files::sheet, hex_files::table, files::preview));
+}
+
+Answer sample_hexes(const HexAtlas& atlas, const std::string& call, const Query& query) {
+    constexpr int most_hex_courses = 50'000;
+    constexpr int widest_hex_range = 1'000'000;
+    if (call == "hex-map") {
+        return {json_text(atlas.description())};
+    }
+    if (call == "hex-heights") {
+        return {atlas.heights(tile_in(query), stride_in(query)), raster_type};
+    }
+    const Hex hex{number_in(query, "q", -farthest_sample, farthest_sample),
+                  number_in(query, "r", -farthest_sample, farthest_sample)};
+    if (call == "hex-rivers") {
+        const Window range{hex.q, hex.r, number_in(query, "columns", 1, widest_hex_range),
+                           number_in(query, "rows", 1, widest_hex_range)};
+        return {atlas.courses(range, number_in<std::size_t>(query, "most", 1, most_hex_courses)), raster_type};
+    }
+    return call == "hex" ? Answer{json_text(atlas.reading(hex))} : hex_file(atlas, hex, text_in(query, "name"));
+}
+
+JsonValue start_hex(Site& site, const JsonValue& request) {
+    const JsonValue at = request.value("at", JsonValue());
+    const auto is_coordinate = [](const JsonValue& part) {
+        return part.is_number_integer() && std::abs(part.get<double>()) <= farthest_sample;
+    };
+    if (!at.is_array() || at.size() != 2 || !is_coordinate(at[0]) || !is_coordinate(at[1])) {
+        throw InputError("at must be [q, r], in whole numbers.");
+    }
+    const Hex hex{at[0].get<int>(), at[1].get<int>()};
+    const std::shared_ptr<HexAtlas> atlas = site.atlas();
+    if (!atlas->map().heights.has(hex)) {
+        throw InputError(fmt::format("The map has no hex {},{}.", hex.q, hex.r));
+    }
+    return {{"number",
+             site.patches().start([atlas, hex](const Context& context) { return hex_site(atlas, hex, context); })}};
 }
 
 Answer ask_site(Site& site, const std::string& call, const Query& query) {
     if (call == "globe" || call == "globe-tiles" || call == "reading" || call == "spot") {
         return sample_globe(*site.globe(), call, query);
+    }
+    if (call == "hex" || call == "hex-map" || call == "hex-heights" || call == "hex-rivers" || call == "hex-file") {
+        return sample_hexes(*site.atlas(), call, query);
     }
     if (call == "state") {
         return {json_text(site.board().state(count_in(query, "after")))};
@@ -182,6 +238,9 @@ Answer answer_post(Site& site, const std::string& call, const std::string& body)
         throw Refusal(Refusal::Status::malformed, "The body must be a JSON object.");
     }
     try {
+        if (call == "hex") {
+            return {json_text(start_hex(site, request))};
+        }
         return {json_text(call == "patch" ? start_patch(site, request) : site.perform(call, request))};
     } catch (const JsonValue::type_error& error) {
         throw InputError(fmt::format("The body has a value of the wrong type: {}", error.what()));

@@ -96,11 +96,20 @@ Edition Edition::next(const LiveState& state, const LiveChange& change) const {
 }
 
 Edition Edition::of_bake(const World& world, std::string glb, std::string records) {
+    std::vector<BakedMesh> meshes;
+    if (!glb.empty()) {
+        meshes.push_back({"baked", std::move(glb)});
+    }
+    return of_bakes(world, std::move(meshes), std::move(records));
+}
+
+Edition Edition::of_bakes(const World& world, std::vector<BakedMesh> meshes, std::string records) {
     Edition edition;
     edition.take_world(world, {});
     edition.take_records(std::move(records));
-    if (!glb.empty()) {
-        edition.chunks_["baked"] = {.revision = 1, .bytes = std::make_shared<const std::string>(std::move(glb))};
+    for (auto& [name, glb, shift] : meshes) {
+        edition.chunks_[name] = {.revision = 1, .bytes = std::make_shared<const std::string>(std::move(glb))};
+        add_to_list(edition.shifts_, fmt::format(R"("{}": [{}, {}])", name, shift.x, shift.y));
     }
     return edition;
 }
@@ -128,10 +137,11 @@ std::string Edition::changes_since(std::uint64_t since) const {
     return fmt::format(
         R"({{"revision": {}, "grid": {{"columns": {}, "rows": {}, "cell_x": {}, "cell_y": {}, "origin": [{}, {}]}}, )"
         R"("height_range": [{}, {}], "sea_level": {}, "changed": {}, "chunks": {{{}}}, "rivers": {}, "lakes": {}, )"
-        R"("records": {}}})",
+        R"("records": {}, "shifts": {{{}}}}})",
         revision_, grid_.columns, grid_.rows, grid_.cell_x, grid_.cell_y, grid_.origin().x, grid_.origin().y,
         height_range_[0], height_range_[1], sea_level_ ? fmt::to_string(*sea_level_) : "null", changed, chunks,
-        items_json(rivers_, since), items_json(lakes_, since), records_.revision > since ? *records_.bytes : "null");
+        items_json(rivers_, since), items_json(lakes_, since), records_.revision > since ? *records_.bytes : "null",
+        shifts_);
 }
 
 const std::string& Edition::chunk(const std::string& name) const {

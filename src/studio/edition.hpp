@@ -22,6 +22,14 @@ class Edition {
     /// The only revision of a finished bake. `glb` is empty if it has no water.
     [[nodiscard]] static Edition of_bake(const World& world, std::string glb, std::string records);
 
+    struct BakedMesh {
+        std::string name;
+        std::string glb;
+        Vec2 shift; ///< Its own origin, less the world's.
+    };
+    /// The same for a world that is put together from several bakes.
+    [[nodiscard]] static Edition of_bakes(const World& world, std::vector<BakedMesh> meshes, std::string records);
+
     [[nodiscard]] std::uint64_t revision() const { return revision_; }
     /// The JSON of what a page lacks that has an earlier revision, or 0 for none.
     [[nodiscard]] std::string changes_since(std::uint64_t since) const;
@@ -49,6 +57,7 @@ class Edition {
     /// What changed in each of the latest revisions, oldest first. Before those, anything may have.
     std::vector<std::shared_ptr<const std::vector<Window>>> windows_;
     Pieces chunks_;
+    std::string shifts_; ///< Members of a JSON object.
     Piece records_;
     KeptItems<River> rivers_;
     KeptItems<Lake> lakes_;

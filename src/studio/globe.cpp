@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 
 #include "bake/folder.hpp"
@@ -13,6 +12,7 @@
 #include "io/places/found_places.hpp"
 #include "planet/planet_disks.hpp"
 #include "studio/place_records.hpp"
+#include "studio/shell_word.hpp"
 
 namespace headwater::studio {
 namespace {
@@ -25,22 +25,6 @@ double length_of(const PlanetRiver& river, double radius) {
         chords += length(river.stations[i].at - river.stations[i - 1].at);
     }
     return chords * radius;
-}
-
-/// For a POSIX shell.
-std::string shell_word(const std::string& text) {
-    const auto plain = [](unsigned char letter) {
-        return std::isalnum(letter) != 0 ||
-               std::string_view("/._-+").find(static_cast<char>(letter)) != std::string_view::npos;
-    };
-    if (std::ranges::all_of(text, plain)) {
-        return text;
-    }
-    std::string word = "'";
-    for (const char letter : text) {
-        word += letter == '\'' ? std::string(R"('\'')") : std::string(1, letter);
-    }
-    return word + "'";
 }
 
 /// To about a metre, so that the command is short and still names this very patch.

@@ -14,7 +14,6 @@ namespace {
 
 constexpr std::size_t most_patches_held = 3;
 
-/// A checked world that never changes.
 class PatchSite final : public Site {
   public:
     PatchSite(const std::string& name, LiveState state, const Context& context)
@@ -33,11 +32,15 @@ class PatchSite final : public Site {
 
 } // namespace
 
-std::uint64_t Patches::start(std::string name, Make make) {
+std::shared_ptr<Site> patch_site(const std::string& name, LiveState state, const Context& context) {
+    return std::make_shared<PatchSite>(name, std::move(state), context);
+}
+
+std::uint64_t Patches::start(Make make) {
     const std::scoped_lock lock(starting_mutex_);
     stop();
     cancel_ = false;
-    thread_ = std::thread(&Patches::run, this, ++started_, std::move(name), std::move(make));
+    thread_ = std::thread(&Patches::run, this, ++started_, std::move(make));
     return started_;
 }
 
@@ -45,9 +48,9 @@ std::shared_ptr<Site> Patches::site(std::uint64_t number) const {
     const std::scoped_lock lock(held_mutex_);
     const auto found = held_.find(number);
     if (found == held_.end()) {
-        throw Refusal(
-            Refusal::Status::missing,
-            fmt::format("Only the latest {} patches are kept. Make this one again on the globe.", most_patches_held));
+        throw Refusal(Refusal::Status::missing,
+                      fmt::format("Only the latest {} are kept. Open this one again from the globe or the map.",
+                                  most_patches_held));
     }
     return found->second;
 }
@@ -68,7 +71,7 @@ void Patches::stop() {
     }
 }
 
-void Patches::run(std::uint64_t number, const std::string& name, const Make& make) {
+void Patches::run(std::uint64_t number, const Make& make) {
     const auto tell = [&](const char* status, JsonValue progress, const std::string& message = {}) {
         progress.update({{"number", number}, {"status", status}, {"message", message}});
         board_->post({{"patch", std::move(progress)}});
@@ -79,7 +82,7 @@ void Patches::run(std::uint64_t number, const std::string& name, const Make& mak
     try {
         context.progress("Starting", 0);
         std::shared_ptr<Site> site;
-        with_threads(0, [&] { site = std::make_shared<PatchSite>(name, make(context), context); });
+        with_threads(0, [&] { site = make(context); });
         const std::scoped_lock lock(held_mutex_);
         held_[number] = std::move(site);
         if (held_.size() > most_patches_held) {
@@ -87,7 +90,7 @@ void Patches::run(std::uint64_t number, const std::string& name, const Make& mak
         }
         tell("done", progress_json({}, 1));
     } catch (const Cancelled&) {
-        tell("failed", progress_json({}, 1), "Another patch was asked for meanwhile.");
+        tell("failed", progress_json({}, 1), "Another was asked for meanwhile.");
     } catch (const std::exception&) {
         tell("failed", progress_json({}, 1), current_problem());
     }

@@ -16,11 +16,14 @@ namespace headwater::studio {
 
 class Site;
 
-/// The latest patches that pages have asked of a planet, each a site of its own, held in memory. One is made at a
-/// time, and tells its progress as the board's `patch`. Any thread may use it.
+/// A checked world that never changes.
+[[nodiscard]] std::shared_ptr<Site> patch_site(const std::string& name, LiveState state, const Context& context);
+
+/// The latest patches that pages have asked of a planet or a hex map, each a site of its own, held in memory. One is
+/// made at a time, and tells its progress as the board's `patch`. Any thread may use it.
 class Patches {
   public:
-    using Make = std::function<LiveState(const Context&)>;
+    using Make = std::function<std::shared_ptr<Site>(const Context&)>;
 
     explicit Patches(Board& board) : board_(&board) {}
     Patches(const Patches&) = delete;
@@ -30,7 +33,7 @@ class Patches {
     ~Patches() { close(); }
 
     /// Drops any that is under way, and returns the new one's number.
-    std::uint64_t start(std::string name, Make make);
+    std::uint64_t start(Make make);
     /// Throws `Refusal` unless it is finished and still held.
     [[nodiscard]] std::shared_ptr<Site> site(std::uint64_t number) const;
     /// From now on no page waits on any of them.
@@ -38,7 +41,7 @@ class Patches {
 
   private:
     void stop();
-    void run(std::uint64_t number, const std::string& name, const Make& make);
+    void run(std::uint64_t number, const Make& make);
 
     Board* board_;
     std::mutex starting_mutex_;

@@ -39,6 +39,14 @@ std::shared_ptr<const Globe> Site::globe() const {
     return globe_;
 }
 
+std::shared_ptr<HexAtlas> Site::atlas() const {
+    const std::scoped_lock lock(shown_mutex_);
+    if (!atlas_) {
+        throw Refusal(Refusal::Status::missing, "There is no hex map yet.");
+    }
+    return atlas_;
+}
+
 std::shared_ptr<const Edition> Site::edition() const {
     const std::scoped_lock lock(shown_mutex_);
     if (!edition_) {
@@ -133,6 +141,11 @@ void Site::show(Edition edition) {
 void Site::show(std::shared_ptr<const Globe> globe) {
     const std::scoped_lock lock(shown_mutex_);
     globe_.swap(globe);
+}
+
+void Site::show(std::shared_ptr<HexAtlas> atlas) {
+    const std::scoped_lock lock(shown_mutex_);
+    atlas_.swap(atlas);
 }
 
 void Site::show(const Report& report, std::uint64_t revision) {

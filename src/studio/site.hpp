@@ -15,6 +15,7 @@
 namespace headwater::studio {
 
 class Globe;
+class HexAtlas;
 
 /// Every flood of one revision of the world.
 struct ShownFlood {
@@ -49,6 +50,7 @@ class Site {
     /// From now on no page waits.
     void close();
     [[nodiscard]] std::shared_ptr<const Globe> globe() const;
+    [[nodiscard]] std::shared_ptr<HexAtlas> atlas() const;
     [[nodiscard]] std::shared_ptr<const Edition> edition() const;
     [[nodiscard]] std::string checks() const;
     [[nodiscard]] std::string catchment() const;
@@ -62,6 +64,7 @@ class Site {
   protected:
     void show(Edition edition);
     void show(std::shared_ptr<const Globe> globe);
+    void show(std::shared_ptr<HexAtlas> atlas);
     void show(const Report& report, std::uint64_t revision);
     /// A flood would hold up the next world, so one that is under way is dropped, and no other starts meanwhile.
     void set_changing(bool changing) { changing_ = changing; }
@@ -75,6 +78,7 @@ class Site {
     mutable std::mutex shown_mutex_;
     std::shared_ptr<const Edition> edition_;
     std::shared_ptr<const Globe> globe_;
+    std::shared_ptr<HexAtlas> atlas_;
     std::string checks_;
     std::shared_ptr<const ShownFlood> flood_;
 

@@ -6,6 +6,7 @@
 
 #include "core/parallel.hpp"
 #include "studio/globe.hpp"
+#include "studio/hex_atlas.hpp"
 #include "studio/live_checks.hpp"
 #include "studio/place_records.hpp"
 #include "studio/refusal.hpp"
@@ -221,7 +222,8 @@ void Studio::follow_recipe() {
             set_changing(true);
             news.update({{"working", progress_json("Starting", 0)},
                          {"error", nullptr},
-                         {"planet", parsed->recipe().planet.has_value()}});
+                         {"planet", parsed->recipe().planet.has_value()},
+                         {"hexes", parsed->recipe().hexes != nullptr}});
             wake_.notify_all();
         } else {
             news["error"] = recipe_.problem();
@@ -268,7 +270,11 @@ JsonValue Studio::update(const Job& job) {
     JsonValue news = JsonValue::object();
     const auto bring_about = [&](const Recipe& recipe) {
         try {
-            news.update(recipe.planet ? publish_planet(recipe, context) : publish(live_.update(recipe, context)));
+            if (recipe.hexes) {
+                news.update(publish_hexes(recipe, context));
+            } else {
+                news.update(recipe.planet ? publish_planet(recipe, context) : publish(live_.update(recipe, context)));
+            }
             return true;
         } catch (const Cancelled&) {
             return false;
@@ -279,7 +285,7 @@ JsonValue Studio::update(const Job& job) {
     };
     if (bring_about(job.recipe)) {
         news["world_recipe"] = job.revision;
-    } else if (!job.recipe.planet && latest_.revision() == 0 && news.contains("error")) {
+    } else if (!job.recipe.planet && !job.recipe.hexes && latest_.revision() == 0 && news.contains("error")) {
         bring_about(bare_ground_of(job.recipe)); // There must be something to mend the sketch on.
     }
     return news;
@@ -303,6 +309,14 @@ JsonValue Studio::publish_planet(const Recipe& recipe, const Context& context) {
     noting.on_notice = [&](const std::string& text) { notices.push_back(text); };
     show(Globe::of_recipe(recipe, globes_ + 1, noting));
     return {{"globe", ++globes_}, {"notices", notices}};
+}
+
+JsonValue Studio::publish_hexes(const Recipe& recipe, const Context& context) {
+    std::vector<std::string> notices;
+    Context noting = context;
+    noting.on_notice = [&](const std::string& text) { notices.push_back(text); };
+    show(std::make_shared<HexAtlas>(recipe, atlases_ + 1, noting));
+    return {{"hex_map", ++atlases_}, {"notices", notices}};
 }
 
 void Studio::keep_checking() {
@@ -350,6 +364,9 @@ std::vector<std::filesystem::path> Studio::watched_files() const {
     const Recipe& recipe = parsed->recipe();
     if (recipe.planet && recipe.planet->file) {
         files.push_back(*recipe.planet->file);
+    }
+    if (const HexFile* heights = recipe.hexes ? recipe.hexes->file() : nullptr) {
+        files.push_back(heights->file);
     }
     // A disk that cannot be satisfied is in no state's files, and it is the one that the user will mend.
     for (const std::filesystem::path& disk : recipe.disks) {

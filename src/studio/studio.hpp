@@ -51,10 +51,11 @@ class Studio final : public Site {
     JsonValue edit_heightmap(const std::string& command, const JsonValue& body, std::unique_lock<std::mutex>& lock);
 
     void keep_updating();
-    /// These three return the keys to post on the board.
+    /// These return the keys to post on the board.
     JsonValue update(const Job& job);
     JsonValue publish(const LiveChange& change);
     JsonValue publish_planet(const Recipe& recipe, const Context& context);
+    JsonValue publish_hexes(const Recipe& recipe, const Context& context);
     void keep_checking();
     void keep_watching();
 
@@ -72,8 +73,9 @@ class Studio final : public Site {
     std::atomic<bool> cancel_checks_ = false;
 
     LiveBake live_;
-    Edition latest_; ///< Only the updating thread uses these three.
+    Edition latest_; ///< Only the updating thread uses these four.
     std::uint64_t globes_ = 0;
+    std::uint64_t atlases_ = 0;
     bool unpublished_ = false; ///< The live state has changes that `latest_` lacks.
     BackgroundBake bake_;
     std::vector<std::thread> threads_;

@@ -33,14 +33,16 @@ export class Water {
 
   constructor(private readonly materials: WaterMaterials) {}
 
-  /** Reads a file in the layout of water.glb, without showing it yet. */
-  async read(bytes: ArrayBuffer): Promise<Piece> {
+  /** Reads a file in the layout of water.glb, without showing it yet. It may be moved some metres. */
+  async read(bytes: ArrayBuffer, [east, north]: readonly number[] = [0, 0]): Promise<Piece> {
     const loader = new GLTFLoader();
     if (this.pictures) loader.register(() => ({ name: "no-pictures", loadTexture: async () => new Texture() }));
     const { scenes } = await loader.parseAsync(bytes, "");
     return scenes
       .flatMap((scene) => scene.children)
       .flatMap((node) => {
+        node.position.x += east;
+        node.position.z -= north;
         const lod = Number(/^lod(\d+)_/.exec(node.name)?.[1] ?? 0);
         return node.getObjectsByProperty("isMesh", true).flatMap((mesh) => this.partOf(mesh as Mesh, lod) ?? []);
       });

@@ -87,6 +87,6 @@ export function canEdit(): boolean {
 export function isSettled(): boolean {
   const status = store.status.value;
   if (!status || status.working || store.sending.value) return false;
-  const shown = status.planet || status.world === (store.world.value?.revision ?? 0);
+  const shown = status.planet || status.hexes || status.world === (store.world.value?.revision ?? 0);
   return shown && status.recipe === (store.recipe.value?.revision ?? 0);
 }

@@ -5,6 +5,8 @@ import { followPointer } from "./edit/pointer";
 import { followSelection } from "./edit/selection";
 import { followKeys, shortcutsOf } from "./edit/shortcuts";
 import { showGlobe } from "./globe/page";
+import { showHexMap } from "./hexes/page";
+import { madeHexSection } from "./hexes/panels";
 import { get } from "./link/api";
 import { followBeds } from "./link/beds";
 import { editor } from "./link/editor";
@@ -40,16 +42,16 @@ function statusWhen(holds: (status: Status) => boolean): Promise<Status> {
 }
 
 async function start(): Promise<void> {
-  const { mode, planet } = await statusWhen(() => true);
+  const { mode, planet, hexes, hex } = await statusWhen(() => true);
   const editable = mode === "studio";
   top.append(...header(editable));
   editor.follow();
   // The other kind of world needs another page. The server holds every edit, so nothing is lost.
-  statusWhen((status) => status.planet !== planet).then(() => location.reload());
-  if (planet) {
+  statusWhen((status) => status.planet !== planet || status.hexes !== hexes).then(() => location.reload());
+  if (planet || hexes) {
     waiting.remove();
     store.charts.value = false;
-    return showGlobe({ scene, marks, main, side, bottom });
+    return (hexes ? showHexMap : showGlobe)({ scene, marks, main, side, bottom });
   }
   followSelection();
   followFlood();
@@ -60,6 +62,7 @@ async function start(): Promise<void> {
   const viewport = await Viewport.open(scene, first);
   const shortcuts = shortcutsOf(viewport).filter(({ edits }) => editable || !edits);
   main.append(...controls(viewport, shortcuts, editable));
+  if (hex) side.append(madeHexSection(hex));
   side.append(...sidebar(viewport, editable));
   charts.append(profileChart(viewport), sectionChart());
   bottom.append(...hintLine(editable));

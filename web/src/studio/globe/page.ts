@@ -4,7 +4,7 @@ import { controls, footer, loading, sidebar } from "./panels";
 import { followGestures } from "./pointer";
 import { GlobeView } from "./view";
 
-interface Frame {
+export interface Frame {
   scene: HTMLCanvasElement;
   marks: HTMLCanvasElement;
   main: HTMLElement;

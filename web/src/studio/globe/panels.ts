@@ -1,9 +1,10 @@
 import { amount, counted, metres, roundStep } from "../format";
 import { fetchFailed, get, post } from "../link/api";
+import { copyPrompt } from "../panels/command";
 import { diskPlaceEntry, featureEntry } from "../panels/disks";
 import { button, choice, el, fill, icon, iconButton, refiller } from "../panels/dom";
 import { oneAtATime, Signal, watch } from "../signal";
-import { complain, store, tell } from "../store";
+import { complain, store } from "../store";
 import { type Choice, type Globe, planet, type Reading } from "./records";
 import { directionOf, type LatLon, latLonWords, type Spot } from "./sphere";
 import type { GlobeView } from "./view";
@@ -128,13 +129,7 @@ function spotSection(view: GlobeView): HTMLElement {
     fly(planet.spot.value);
   };
   const [words, command] = [el("p", "note"), el("code")];
-  const copy = () =>
-    navigator.clipboard.writeText(command.textContent ?? "").then(
-      () => tell("The command is copied."),
-      () => complain("The browser would not copy it. Select the command, and copy that."),
-    );
-  const keep = el("p", "note", "To write its files:", button("copy", copy, { className: "link" }));
-  const details = el("div", "outcome", patchMaker(), keep, command);
+  const details = el("div", "outcome", patchMaker(), copyPrompt(command), command);
   watch([planet.choice], () => {
     const chosen = planet.choice.value;
     details.hidden = !chosen;

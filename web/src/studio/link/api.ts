@@ -1,7 +1,7 @@
 import { complain } from "../store";
 
 const token = new URLSearchParams(location.hash.slice(1)).get("token") ?? "";
-/** The number of the planet's patch that this page shows, if it is of one. */
+/** The number of the planet's patch, or of the made hex, that this page shows, if it is of one. */
 export const patch = new URLSearchParams(location.search).get("patch") ?? undefined;
 
 /** A call that failed. The status is 0 if the server did not answer. */

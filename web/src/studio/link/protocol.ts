@@ -13,6 +13,11 @@ export interface Status {
   /** The recipe or the folder is a planet's, so there is a `globe` in place of a `world`. */
   planet: boolean;
   globe: number;
+  /** Likewise, there is a `hex_map`. */
+  hexes: boolean;
+  hex_map: number;
+  /** On the page of a made hex: which it is, and how many others are shown with it. */
+  hex: { at: [q: number, r: number]; beside: number } | null;
   patch: (Progress & { number: number; status: "running" | "done" | "failed"; message: string }) | null;
   world: number;
   recipe: number;
@@ -36,6 +41,8 @@ export interface Changes {
   height_range: [number, number];
   changed: Window[] | null;
   chunks: Record<string, number>;
+  /** Metres east and north that a chunk is moved by, if it has an origin of its own. */
+  shifts: Partial<Record<string, Point>>;
   rivers: { names: string[]; changed: River[] };
   records: WaterRecords | null;
 }

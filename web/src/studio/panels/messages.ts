@@ -23,8 +23,8 @@ export function messages(): HTMLElement {
   const refill = refiller(banners);
   watch([store.status, store.outage], () => {
     const outage = store.outage.value;
-    const { error, conflict, can_undo, planet } = store.status.value ?? {};
-    const world = store.status.value?.[planet ? "globe" : "world"];
+    const { error, conflict, can_undo, planet, hexes } = store.status.value ?? {};
+    const world = hexes ? store.status.value?.hex_map : store.status.value?.[planet ? "globe" : "world"];
     const undo = can_undo && button("Undo", () => editor.send("undo"));
     const title = world ? "This cannot be baked. The view stays as it last was." : "This cannot be opened.";
     const compare = button("Compare", () => dialog.showModal());

@@ -18,14 +18,14 @@ export function followWorld(viewport: Viewport, grid: Changes["grid"]): void {
   let holes: Cell[] = [];
   let placesRevision = 0;
 
-  const fetchPieces = async (latest: Map<string, number>) => {
+  const fetchPieces = async (latest: Map<string, number>, shifts: Changes["shifts"]) => {
     const pieces = new Map<string, Piece | undefined>();
     for (const name of chunks.keys()) {
       if (!latest.has(name)) pieces.set(name, undefined);
     }
     const queue = [...latest.keys()].filter((name) => latest.get(name) !== chunks.get(name)).values();
     const drain = async () => {
-      for (const name of queue) pieces.set(name, await stage.water.read(await getBytes("chunk", { name })));
+      for (const name of queue) pieces.set(name, await stage.water.read(await getBytes("chunk", { name }), shifts[name]));
     };
     await Promise.all([drain(), drain(), drain(), drain()]);
     return pieces;
@@ -42,7 +42,7 @@ export function followWorld(viewport: Viewport, grid: Changes["grid"]): void {
     const [showTiles, showOverview, pieces, { revision, disks, ...fresh }] = await Promise.all([
       ground.refetch(changed),
       overview.refetch(changed),
-      fetchPieces(latest),
+      fetchPieces(latest, changes.shifts),
       get<PlaceChanges>("places", { known: placesRevision }),
     ]);
     showTiles();
