@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "network/overview.hpp"
-
 namespace headwater {
 namespace {
 
@@ -16,16 +14,9 @@ HexCourse course_between(Vec2 from, Vec2 leaving, Vec2 to, Vec2 arriving, double
 } // namespace
 
 std::vector<HexCourse> courses_in(const HexMap& map, Window range, std::size_t most) {
-    const HexSettings& settings = map.settings;
-    const double least =
-        settings.min_catchment * 1e6 * per_second(settings.rainfall) * settings.runoff * settings.exaggeration;
-    const auto has_river = [least](const HexFlow& flow) {
-        return (flow.water == HexWater::river || flow.water == HexWater::lake) && flow.discharge > 0 &&
-               flow.discharge >= least;
-    };
     std::vector<std::pair<float, Hex>> rivers;
     for_each_sample(range.clipped(map.heights.range), [&](int q, int r) {
-        if (const HexFlow& flow = map.flows[map.heights.range.slot(q, r)]; has_river(flow)) {
+        if (const HexFlow& flow = map.flows[map.heights.range.slot(q, r)]; flow.river != 0) {
             rivers.emplace_back(flow.discharge, Hex{q, r});
         }
     });
@@ -41,13 +32,13 @@ std::vector<HexCourse> courses_in(const HexMap& map, Window range, std::size_t m
         bool is_fed = false;
         for (int side = 0; side < Hex::sides; ++side) {
             const HexFlow flow = map.flow(hex.beyond(side));
-            is_fed = is_fed || (has_river(flow) && flow.discharge > smallest && flow.exit == Hex::opposite(side));
+            is_fed = is_fed || (flow.river != 0 && flow.discharge > smallest && flow.exit == Hex::opposite(side));
         }
-        if (const Vec2 centre = settings.layout.centre(hex); !is_fed) {
+        if (const Vec2 centre = map.settings.layout.centre(hex); !is_fed) {
             courses.push_back(course_between(centre, unit(exit.at - centre), exit.at, exit.heading, discharge));
         }
-        if (const std::optional<EdgeCrossing> next = exit_of(map, hex.beyond(map.flow(hex).exit));
-            next && map.heights.has(hex.beyond(map.flow(hex).exit))) {
+        const Hex below = hex.beyond(map.flow(hex).exit);
+        if (const std::optional<EdgeCrossing> next = exit_of(map, below)) {
             courses.push_back(course_between(exit.at, exit.heading, next->at, next->heading, discharge));
         }
     }

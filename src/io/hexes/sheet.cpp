@@ -22,6 +22,13 @@ constexpr std::size_t sheet_rows = 7; ///< In each of the two columns that list 
 constexpr double node_radius = 19;
 constexpr int index_every = 5;
 
+/// Below a lake, a fixed river's name has the lake's hex added to it.
+bool is_part_of(const std::string& name, const FixedRiver& river) {
+    return name == river.name || std::ranges::any_of(river.hexes, [&](Hex hex) {
+               return name.starts_with(river.name) && name == fmt::format("{}_{}_{}", river.name, hex.q, hex.r);
+           });
+}
+
 /// The page of one hex.
 class HexSheet {
   public:
@@ -179,7 +186,7 @@ class HexSheet {
         for (const FixedRiver& river : map_->fixed) {
             const RiverLink* longest = nullptr;
             for (const RiverLink& link : table_->graph.links) {
-                if (link.river == river.name && (longest == nullptr || link.line.size() > longest->line.size())) {
+                if (is_part_of(link.river, river) && (longest == nullptr || link.line.size() > longest->line.size())) {
                     longest = &link;
                 }
             }
@@ -283,8 +290,9 @@ class HexSheet {
     }
 
     [[nodiscard]] std::string node_words(const RiverNode& node) const {
-        constexpr std::size_t longest_name = 24;
-        const bool is_named = std::ranges::count(map_->fixed, node.name, &FixedRiver::name) > 0;
+        constexpr std::size_t longest_listed_name = 18;
+        const auto fixed =
+            std::ranges::find_if(map_->fixed, [&](const FixedRiver& river) { return is_part_of(node.name, river); });
         std::string words(node.role_name());
         if (const std::optional<Hex> beyond = node.beyond) {
             words +=
@@ -292,7 +300,9 @@ class HexSheet {
                     ? fmt::format(" {} {},{}", node.role == RiverNode::Role::exit ? "to" : "from", beyond->q, beyond->r)
                     : " off the map";
         }
-        return is_named && node.name.size() <= longest_name ? fmt::format("{}, {}", node.name, words) : words;
+        return fixed != map_->fixed.end() && fixed->name.size() <= longest_listed_name
+                   ? fmt::format("{}, {}", fixed->name, words)
+                   : words;
     }
 
     [[nodiscard]] std::string node_list() const {
