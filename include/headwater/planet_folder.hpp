@@ -18,6 +18,10 @@ namespace headwater {
 /// The planet that was baked there, to the bit. It needs neither the recipe nor its files.
 [[nodiscard]] Planet open_planet(const std::filesystem::path& folder, const Context& context = {});
 
+/// The same from the folder's `planet.json`, which must have been made from this recipe's planet.
+[[nodiscard]] Planet saved_planet(const Recipe& recipe, const std::filesystem::path& record,
+                                  const Context& context = {});
+
 /// A hash of all that shapes its heights and its strip.
 [[nodiscard]] std::uint64_t world_id(const Planet& planet);
 

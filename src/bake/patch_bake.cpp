@@ -13,6 +13,7 @@
 #include "headwater/planet_folder.hpp"
 #include "headwater/verify.hpp"
 #include "io/geotiff.hpp"
+#include "io/planet/files.hpp"
 #include "planet/continents.hpp"
 
 namespace headwater {
@@ -89,6 +90,15 @@ std::vector<std::filesystem::path> files_read_for(const Recipe& recipe) {
 
 } // namespace
 
+std::optional<PatchSettings> patch_asked(const Recipe& recipe, const BakeOptions& options) {
+    std::optional<PatchSettings> patch = recipe.planet ? recipe.planet->patch : std::nullopt;
+    if (options.patch) {
+        patch = patch.value_or(PatchSettings());
+        patch->at = *options.patch;
+    }
+    return patch;
+}
+
 Report bake_patch(const Planet& planet, const Recipe& recipe, const PatchSettings& patch, const BakeOptions& options,
                   const Context& caller) {
     std::vector<std::string> notices;
@@ -97,6 +107,11 @@ Report bake_patch(const Planet& planet, const Recipe& recipe, const PatchSetting
         notices.push_back(text);
         caller.notice(text);
     };
+    if (std::error_code missing;
+        options.rivers && std::filesystem::equivalent(*options.rivers, options.out / planet_files::record, missing)) {
+        throw InputError(fmt::format("{}: it holds the saved planet. Bake the patch into a folder of its own.",
+                                     options.out.string()));
+    }
     const PatchFrame frame = blaming_recipe(recipe, [&] { return frame_of(planet.continents().settings, patch); });
     if (constexpr double noticeable = 0.05; std::abs(frame.grid.cell() / patch.cell_size - 1) > noticeable) {
         context.notice(fmt::format("the patch's cells are {:.4g} m and not {:g} m, so that the strip's samples are "

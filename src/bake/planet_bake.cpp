@@ -43,6 +43,10 @@ struct PlanetInputs {
         }
     }
 
+    [[nodiscard]] std::uint64_t source() const {
+        return planet_source(settings, seed, raster ? &*raster : nullptr, disks);
+    }
+
     /// With no rivers yet.
     [[nodiscard]] Continents ground(const Context& context) const {
         Continents continents =
@@ -132,15 +136,15 @@ Strip strip_for(const Recipe& recipe, std::span<const float> heights, const Plan
 }
 
 /// Stages the files that the goal asks for, but for the reports.
-Report write_planet(const std::optional<OutputFolder>& out, const Recipe& recipe, const Planet& planet, Goal goal,
-                    const Context& context) {
+Report write_planet(const std::optional<OutputFolder>& out, const Recipe& recipe, const Planet& planet,
+                    std::uint64_t source, Goal goal, const Context& context) {
     const Continents& continents = planet.continents();
     const std::uint64_t world = world_id(planet);
     const std::vector<float> heights = strip_heights(planet, context);
     const Strip strip = strip_for(recipe, heights, continents.settings);
     if (out) {
         context.progress("Writing the planet", 0);
-        out->write(planet_files::record, planet_json(continents, world));
+        out->write(planet_files::record, planet_json(continents, world, source));
         out->write(planet_files::continents, continents_bytes(continents, world));
         out->write(planet_files::rivers, rivers_geojson(planet, world));
     }
@@ -173,7 +177,7 @@ Report bake_whole_planet(const Recipe& recipe, const BakeOptions& options, const
         return {.notices = notices};
     }
     const auto [planet, places] = inputs.make(context);
-    Report report = write_planet(out, recipe, planet, options.goal, context);
+    Report report = write_planet(out, recipe, planet, inputs.source(), options.goal, context);
     report.notices = notices;
     if (!out) {
         return report;
@@ -226,19 +230,37 @@ Planet open_planet(const fs::path& folder, const Context& context) {
     return planet;
 }
 
+Planet saved_planet(const Recipe& recipe, const fs::path& record, const Context& context) {
+    const PlanetInputs inputs(recipe, context);
+    if (record.filename() != planet_files::record) {
+        throw InputError(fmt::format("--rivers {}: a planet's rivers are saved with its continents. Give the {} that "
+                                     "`headwater solve` wrote.",
+                                     record.string(), planet_files::record));
+    }
+    if (read_planet_record(record).source != inputs.source()) {
+        throw InputError(fmt::format("{}: it was not made from the seed, [planet], raster and disks that {} has now. "
+                                     "Use the recipe that made it, or solve again.",
+                                     record.string(), recipe.file.string()));
+    }
+    return open_planet(record.parent_path(), context);
+}
+
 Report bake_planet(const Recipe& recipe, const BakeOptions& options, const Context& context) {
-    if (options.rivers) {
-        throw InputError(fmt::format("{}: a planet finds its own rivers, so it has no use for --rivers. Leave it out; "
-                                     "a disk can force a river into a planet.",
+    if (options.window || options.hex) {
+        throw InputError(fmt::format("{}: a planet has no windows or hexes. Bake a part of it with --patch LAT,LON.",
                                      recipe.file.string()));
     }
-    std::optional<PatchSettings> patch = recipe.planet ? recipe.planet->patch : std::nullopt;
-    if (options.patch) {
-        patch = patch.value_or(PatchSettings());
-        patch->at = *options.patch;
+    if (const std::optional<PatchSettings> patch = patch_asked(recipe, options)) {
+        const Planet planet =
+            options.rivers ? saved_planet(recipe, *options.rivers, context) : make_planet(recipe, context);
+        return bake_patch(planet, recipe, *patch, options, context);
     }
-    return patch ? bake_patch(make_planet(recipe, context), recipe, *patch, options, context)
-                 : bake_whole_planet(recipe, options, context);
+    if (options.rivers) {
+        throw InputError(fmt::format("{}: on a planet, --rivers only saves making it again for a patch. Add --patch "
+                                     "LAT,LON, or leave it out; a disk can force a river into a planet.",
+                                     recipe.file.string()));
+    }
+    return bake_whole_planet(recipe, options, context);
 }
 
 Report verify_planet(const fs::path& folder, const std::optional<TerrainFile>& edited, const Context& context) {

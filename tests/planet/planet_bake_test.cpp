@@ -235,6 +235,41 @@ TEST_F(PlanetBake, EachGoalWritesItsOwnFiles) {
     EXPECT_THAT(run("bake flat.toml --patch 0,0 --out bad"), test::exits(2, "no [planet]"));
 }
 
+TEST_F(PlanetBake, APatchOfASavedPlanetHasTheSameBytes) {
+    scratch.write("p.toml", small_planet);
+    scratch.write("patch.toml", fmt::format("{}[patch]\nat = [0, 0]\nsize = 128", small_planet));
+    ASSERT_THAT(run("solve p.toml --out saved"), test::exits(0));
+    EXPECT_THAT(run("bake patch.toml --patch 10,20 --out made"), test::exits(0));
+    EXPECT_THAT(run("bake patch.toml --patch 10,20 --rivers saved/planet.json --out opened"), test::exits(0));
+    EXPECT_TRUE(test::contents_of(scratch / "made") == test::contents_of(scratch / "opened"));
+    EXPECT_THAT(run("bake patch.toml --rivers saved/planet.json --out saved"), test::exits(2, "folder of its own"));
+    EXPECT_THAT(run("bake patch.toml --rivers saved/rivers.geojson --out bad"), test::exits(2, "Give the planet.json"));
+    EXPECT_THAT(run("bake p.toml --window 0,0,8,8 --out bad"), test::exits(2, "--patch"));
+}
+
+TEST_F(PlanetBake, RefusesASavedPlanetThatIsNotTheRecipes) {
+    test::Raster raster = globe_raster({-180, 2, 0, 90, 0, -2});
+    raster.save(scratch / "plain.tif");
+    create_directories(scratch / "disk");
+    scratch.write("disk/disk.toml", "format = 1\nid = 'test'\nversion = '1'\nworld = 'planet'\n"
+                                    "[[hill]]\nname = 'knoll'\nat = [21, 170]\nradius = 400\nsummit = 2300");
+    const std::string text =
+        fmt::format("disks = ['disk']\n{}min_catchment = 1e9\nfile = 'plain.tif'\n", raster_planet);
+    const Report solved = bake(recipe(text), {.out = scratch / "out", .goal = Goal::solution});
+    const auto open = [&] { return saved_planet(read_recipe(scratch / "planet.toml"), scratch / "out/planet.json"); };
+    for (const auto& [file, old_text, new_text] : {std::array{"planet.toml", "seed = 4", "seed = 5"},
+                                                   {"planet.toml", "1e9", "1e8"},
+                                                   {"disk/disk.toml", "2300", "2400"}}) {
+        replace_in(file, old_text, new_text);
+        expect_refusal(open, {"planet.json", "solve again"});
+        replace_in(file, new_text, old_text);
+    }
+    EXPECT_EQ(world_id(open()), solved.world);
+    raster.value = [](int column, int /*row*/, int) { return column; };
+    raster.save(scratch / "plain.tif");
+    expect_refusal(open, {"planet.json", "solve again"});
+}
+
 /// On the one continent at a radius of 100 km, where a degree is 1,745 m.
 struct PlanetDisks : PlanetBake {
     static constexpr double radius = 100'000;

@@ -37,9 +37,14 @@ inline constexpr std::string_view planet_stamp = "headwater world ";
 [[nodiscard]] std::string continents_bytes(const Continents& continents, std::uint64_t world);
 void read_continents(const std::filesystem::path& file, Continents& continents);
 
-[[nodiscard]] std::string planet_json(const Continents& continents, std::uint64_t world);
+/// A hash of all that a planet is made from. `raster` is null for a seeded one.
+[[nodiscard]] std::uint64_t planet_source(const PlanetSettings& settings, std::uint64_t seed, const GlobeRaster* raster,
+                                          std::span<const Disk> disks);
+
+[[nodiscard]] std::string planet_json(const Continents& continents, std::uint64_t world, std::uint64_t source);
 struct PlanetRecord {
     std::uint64_t world = 0;
+    std::uint64_t source = 0;
     std::uint64_t seed = 0;
     PlanetSettings settings;
 };

@@ -1,14 +1,17 @@
 // planet.json and rivers.geojson.
 #include <fmt/format.h>
+#include <xxhash.h>
 
 #include <cmath>
 #include <iterator>
 
+#include "core/hashed_memo.hpp"
 #include "headwater/identity.hpp"
 #include "io/planet/files.hpp"
 #include "io/recipe_planet.hpp"
 #include "io/setting_keys.hpp"
 #include "io/solution_format.hpp"
+#include "io/whole_file.hpp"
 
 namespace headwater {
 namespace {
@@ -16,6 +19,7 @@ namespace {
 constexpr std::string_view planet_format = "headwater-planet";
 constexpr std::uint64_t planet_version = 1;
 constexpr std::uintmax_t most_river_megabytes = 2000;
+constexpr std::uintmax_t most_disk_file_megabytes = 4000;
 
 std::string settings_json(const PlanetSettings& settings) {
     std::string text = fmt::format(
@@ -119,20 +123,48 @@ PlanetRiver river_line_in(const Field& feature) {
     return river;
 }
 
+std::uint64_t hash_in(const Field& field) {
+    const std::optional<std::uint64_t> hash = id_from_text(field.text());
+    if (!hash) {
+        field.expected("sixteen hexadecimal digits");
+    }
+    return *hash;
+}
+
 } // namespace
 
-std::string planet_json(const Continents& continents, std::uint64_t world) {
+std::uint64_t planet_source(const PlanetSettings& settings, std::uint64_t seed, const GlobeRaster* raster,
+                            std::span<const Disk> disks) {
+    std::uint64_t hash = seed;
+    const auto add = [&hash](const auto& items) {
+        hash = folded(hash, XXH3_64bits(items.data(), std::span(items).size_bytes()));
+    };
+    add(settings_json(settings));
+    if (raster != nullptr) {
+        hash = folded(hash, {1.0 * raster->columns, raster->first.x, raster->first.y, raster->step.x, raster->step.y});
+        add(raster->heights);
+    }
+    for (const Disk& disk : disks) {
+        for (const std::filesystem::path& file : disk.files) {
+            add(read_whole_file(file, most_disk_file_megabytes));
+        }
+    }
+    return hash;
+}
+
+std::string planet_json(const Continents& continents, std::uint64_t world, std::uint64_t source) {
     const StripScale scale(continents.settings);
     return fmt::format(R"({{
   "format": "{}",
   "version": {},
   "world": "{}",
+  "source": "{}",
   "seed": {},
   "planet": {{{}}},
   "strip": {{"faces": ["+X", "-X", "+Y", "-Y", "+Z", "-Z"], "lowest": {}, "step": {}, "sea_value": {}}}
 }}
 )",
-                       planet_format, planet_version, id_text(world), continents.seed,
+                       planet_format, planet_version, id_text(world), id_text(source), continents.seed,
                        settings_json(continents.settings), scale.lowest, scale.step, scale.sea);
 }
 
@@ -142,11 +174,8 @@ PlanetRecord read_planet_record(const std::filesystem::path& file) {
     if (root.at("format").text() != planet_format || root.at("version").whole_number() != planet_version) {
         root.refuse("it is not a planet that this version of Headwater reads. Bake the folder again.");
     }
-    const std::optional<std::uint64_t> world = id_from_text(root.at("world").text());
-    if (!world) {
-        root.at("world").expected("sixteen hexadecimal digits");
-    }
-    return {*world, root.at("seed").whole_number(), planet_in(root.at("planet")).settings};
+    return {hash_in(root.at("world")), hash_in(root.at("source")), root.at("seed").whole_number(),
+            planet_in(root.at("planet")).settings};
 }
 
 std::string rivers_geojson(const Planet& planet, std::uint64_t world) {
