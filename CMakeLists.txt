@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(headwater VERSION 0.1.0 LANGUAGES C CXX)
 
 option(HEADWATER_TESTS "Build the tests" ON)
+option(HEADWATER_PYTHON "Build the Python package" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -123,4 +124,8 @@ if(HEADWATER_TESTS)
   add_executable(headwater_bench_drag bench/drag.cpp)
   target_include_directories(headwater_bench_drag PRIVATE src)
   target_link_libraries(headwater_bench_drag PRIVATE headwater_studio fmt::fmt)
+endif()
+
+if(HEADWATER_PYTHON)
+  add_subdirectory(bindings/python)
 endif()

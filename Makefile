@@ -1,10 +1,14 @@
 # Each target installs what it lacks on Debian and Ubuntu. See scripts/install-packages.
-.PHONY: bench build demo web test sanitize lint format clean
+.PHONY: bench build demo python web test sanitize lint format clean
 # The targets share a build folder, and Ninja already uses every core.
 .NOTPARALLEL:
 
 # npm writes this file last.
 NODE_MODULES = web/node_modules/.package-lock.json
+
+# Debian's packages are for its own Python, which may not be the first on PATH. `make python PYTHON=...` takes another.
+PYTHON = $(if $(wildcard /etc/debian_version),/usr/bin/python3,python3)
+WITH_PYTHON = -DHEADWATER_PYTHON=ON -DPython_EXECUTABLE="$$(command -v $(PYTHON))"
 
 build:
 	@scripts/install-packages build
@@ -14,6 +18,12 @@ build:
 demo: build
 	build/bin/headwater bake examples/valley.toml --out out/valley
 	@echo "Open out/valley/report.html in a browser."
+
+python:
+	@scripts/install-packages build python
+	cmake --preset release $(WITH_PYTHON)
+	cmake --build --preset release --target headwater_python
+	@echo "Use it with: PYTHONPATH=$(CURDIR)/build/python $(PYTHON)"
 
 # The renderer behind scripts/render.
 web: web/dist/main.js
@@ -26,7 +36,9 @@ $(NODE_MODULES): web/package-lock.json
 web/dist/main.js: $(NODE_MODULES) web/package.json $(shell find web/src -type f)
 	cd web && npm run --silent build
 
-test: build web
+test: web
+	@scripts/install-packages build python pytest
+	cmake --preset release $(WITH_PYTHON)
 	cmake --build --preset release
 	ctest --preset release --parallel $$(getconf _NPROCESSORS_ONLN)
 	cd web && npm test
@@ -45,9 +57,9 @@ sanitize:
 # `make lint FILES=src/io/recipe_file.cpp` gives clang-tidy only those files.
 # It has a build folder of its own, since clang cannot read GCC's precompiled headers.
 lint: $(NODE_MODULES)
-	@scripts/install-packages build format lint
-	cmake --preset edit -B build/lint -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
-	scripts/lint $(FILES)
+	@scripts/install-packages build python format lint
+	cmake --preset edit -B build/lint -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON $(WITH_PYTHON)
+	PYTHON=$(PYTHON) scripts/lint $(FILES)
 
 format: $(NODE_MODULES)
 	@scripts/install-packages format
