@@ -42,8 +42,7 @@ struct HexSettings {
     std::uint64_t seed = 0;
     HexLayout layout;     ///< Its width is 500 to 20,000 m.
     double cell_size = 2; ///< Metres, such that a hex is 128 to 8,192 cells wide.
-    double exponent =
-        3; ///< Of the inverse distance that weighs the hexes' heights, 1 to 8. Higher keeps each to itself.
+    double exponent = 3;  ///< Of the inverse distance that weighs the hexes' heights, 1 to 8.
     double roughness = 1; ///< Scales the hills between the rivers, 0 to 3.
     std::optional<double> sea_level;
     double min_catchment = 0.25; ///< Square kilometres that start a stream. These four are as in `NetworkSettings`.

@@ -64,6 +64,8 @@ struct River {
     std::vector<Vec2> sketch;        ///< What the user drew; only shown, never used.
     double run_before = 0;           ///< If it is cut from a longer river: the metres of that above its first station.
     double fall_before = 0;          ///< Likewise, the metres that it has fallen.
+    /// If set, for each station, what the UVs take for its metres from the source, which may be too far off to measure.
+    std::vector<double> texture_runs;
 
     friend bool operator==(const River&, const River&) = default;
 };

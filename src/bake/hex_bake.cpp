@@ -165,8 +165,11 @@ class HexJob {
         }
     }
 
-    [[nodiscard]] Report bake_part(const Part& part) const {
-        const Neighbourhood around = neighbourhood_of(rivers_near(part.window), grid_, part.window);
+    [[nodiscard]] Report bake_part(Part part) const {
+        part.trims_water = true;
+        part.map_world = world_;
+        const Window frame = with_rim(part.window, grid_);
+        const Neighbourhood around = neighbourhood_of(rivers_near(frame), grid_, frame);
         Report report = write_part(out_ ? &*out_ : nullptr, hex_ground(*map_)->read(around.ground, context_), around,
                                    part, {.water = recipe_->water}, options_, *notices_, context_);
         if (out_ && options_.hex && options_.goal == Goal::everything) {

@@ -87,6 +87,10 @@ std::vector<River> cut_river(const River& river, std::span<const Run> pieces, Ve
                                                                        .stations = {stations.begin(), stations.end()},
                                                                        .run_before = river.run_before + along[first],
                                                                        .fall_before = river.fall_before + fall});
+        if (!river.texture_runs.empty()) {
+            const auto runs = std::span(river.texture_runs).subspan(first, stations.size());
+            cut.back().texture_runs.assign(runs.begin(), runs.end());
+        }
     }
     return cut;
 }

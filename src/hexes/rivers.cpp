@@ -43,6 +43,35 @@ void give_sections(River& river, std::uint64_t seed) {
     }
 }
 
+/// The metres that a river is taken to have run when it leaves a hex. Its true course upstream is not laid.
+double run_to_exit(const HexLattice& lattice, Hex hex) {
+    constexpr double usual_winding = 1.35;
+    const HexMap& map = lattice.map();
+    double chords = map.settings.layout.width;
+    for (;;) {
+        const std::vector<Hex> inflows = lattice.inflows(hex);
+        const auto above = std::ranges::find(inflows, map.flow(hex).river, [&](Hex in) { return map.flow(in).river; });
+        if (above == inflows.end()) {
+            return usual_winding * chords;
+        }
+        chords += distance(lattice.gate(*above).crossing.at, lattice.gate(hex).crossing.at);
+        hex = *above;
+    }
+}
+
+/// The texture is stretched between crossings, so that both sides of a rim give it the same place.
+void give_texture_runs(HexReach& reach, const HexLattice& lattice, Hex hex) {
+    std::vector<double>& runs = reach.river.texture_runs = distances_along(reach.river);
+    const double metres = runs.back();
+    double first = reach.from ? run_to_exit(lattice, *reach.from) : 0;
+    const double last = reach.runs_on ? run_to_exit(lattice, hex) : first + metres;
+    first = reach.from ? first : last - metres;
+    for (double& run : runs) {
+        run = first + (last - first) * (run / metres);
+    }
+    runs.back() = last;
+}
+
 void finish_reach(HexReach& reach, const HexMap& map, const Grid& grid) {
     const HexSettings& settings = map.settings;
     River& river = reach.river;
@@ -63,11 +92,13 @@ void finish_reach(HexReach& reach, const HexMap& map, const Grid& grid) {
 Solution hex_rivers(const HexMap& map, Window window, const Context& context) {
     const HexLattice lattice(map);
     const Grid grid = grid_of(map);
-    const double margin = std::max(8 * widest_corridor(0), 8 * lattice.spacing());
+    // What `neighbourhood_of` needs round a window and its rim, for the widest river that the lattice has room for.
+    const double margin = 170 * grid.cell() + 500 + 4 * lattice.spacing();
     std::vector<HexBasin> basins = basins_near(lattice, box_of(grid, window).grown(margin), context);
     parallel_for(basins.size(), context, "Shaping the rivers", [&](std::size_t i) {
         for (HexReach& reach : basins[i].reaches) {
             finish_reach(reach, map, grid);
+            give_texture_runs(reach, lattice, basins[i].hex);
         }
     });
     Solution solution{.seed = map.settings.seed,
@@ -96,6 +127,8 @@ Solution hex_rivers(const HexMap& map, Window window, const Context& context) {
                 reach = entering.at(hex);
                 river.stations.insert(river.stations.end(), reach->river.stations.begin() + 1,
                                       reach->river.stations.end());
+                river.texture_runs.insert(river.texture_runs.end(), reach->river.texture_runs.begin() + 1,
+                                          reach->river.texture_runs.end());
                 river.mouth = reach->river.mouth;
             }
         }

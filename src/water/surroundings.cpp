@@ -32,7 +32,8 @@ std::uint64_t identity_of(const River& river) {
 std::uint64_t station_hash(const Centreline& river, std::size_t i) {
     const Station& station = river.river().stations[i];
     const Vec2 at = river.line().points()[i];
-    return folded(0,
+    const std::vector<double>& runs = river.river().texture_runs;
+    return folded(runs.empty() ? 0 : folded(0, {runs[i]}),
                   {at.x, at.y, station.surface, station.width, station.depth, station.velocity, station.discharge,
                    static_cast<double>(station.kind), river.heading(i).x, river.heading(i).y, river.line().along()[i]});
 }

@@ -226,7 +226,8 @@ TEST_F(Parts, OfRandomWorldsVerify) {
             const auto below = [&](std::size_t limit, int which) { return stir(stir(seed, turn), which) % limit; };
             // A corner lies in or beside some river.
             const std::vector<Station>& stations = baked->stations(below(baked->world.solution.rivers.size(), 0));
-            const Window at = nearest_samples(grid, Box::around(stations[below(stations.size(), 1)].at - grid.origin(), 0));
+            const Window at =
+                nearest_samples(grid, Box::around(stations[below(stations.size(), 1)].at - grid.origin(), 0));
             const int columns = 1 + static_cast<int>(below(below(8, 2) == 0 ? 2 : 150, 3));
             const int rows = 1 + static_cast<int>(below(below(8, 2) == 0 ? 2 : 150, 4));
             Part part{Window{at.column - (columns - 1) * static_cast<int>(below(2, 5)),
@@ -247,7 +248,10 @@ TEST_F(Parts, OfRandomWorldsVerify) {
             });
             EXPECT_EQ(others, 0U) << "seed " << seed << ", turn " << turn;
             EXPECT_EQ(written(std::move(made), part), "") << "seed " << seed << ", turn " << turn;
-            if (const char* keep = std::getenv("KEEP_PARTS"); keep != nullptr) { std::filesystem::copy(scratch / "part", std::string(keep) + "/" + std::to_string(seed) + "-" + std::to_string(turn)); } // SCRATCH
+            if (const char* keep = std::getenv("KEEP_PARTS"); keep != nullptr) {
+                std::filesystem::copy(scratch / "part",
+                                      std::string(keep) + "/" + std::to_string(seed) + "-" + std::to_string(turn));
+            } // SCRATCH
         }
     }
     EXPECT_GT(tried, count * 3 / 4);
@@ -286,7 +290,8 @@ TEST_F(Parts, FromASavedSolutionReadAndDependOnOnlyWhatIsNear) {
     const auto bake_on = [&](const Ground& heights, const std::string& name) {
         write_solution_json(file, solution);
         WindowSource source = saved_window_source(heights, file, part.window, {});
-        EXPECT_EQ(written(make_part(std::move(source.ground), source.around, part, WaterSettings(), {}), part, name), "");
+        EXPECT_EQ(written(make_part(std::move(source.ground), source.around, part, WaterSettings(), {}), part, name),
+                  "");
         return contents_of(scratch / name);
     };
     ground.samples_read = 0;

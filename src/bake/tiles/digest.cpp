@@ -154,8 +154,8 @@ class Digest {
         add_all(into, name);
     }
     void add(const River& all) {
-        const auto& [name, mouth, parent, carve, stations, spline, sketch, run_before, fall_before] = all;
-        add_all(name, mouth, parent, carve, stations, spline, sketch, run_before, fall_before);
+        const auto& [name, mouth, parent, carve, stations, spline, sketch, run_before, fall_before, texture_runs] = all;
+        add_all(name, mouth, parent, carve, stations, spline, sketch, run_before, fall_before, texture_runs);
     }
     void add(const Lake& all) {
         const auto& [name, level, outline, islands, outlet, evaporated] = all;

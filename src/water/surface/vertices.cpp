@@ -45,6 +45,10 @@ Vec2 uv_of(const Scene& scene, const Peg& peg, std::uint32_t owner) {
     }
     const Vec2 course = owner == peg.owner ? peg.course : course_of(scene, owner, peg.at.plan());
     const River& river = scene.rivers[owner].river();
+    if (!river.texture_runs.empty()) {
+        const auto [i, t] = scene.rivers[owner].line().place_at(course.y);
+        return {course.x, mix(river.texture_runs[i], river.texture_runs[i + 1], t) - peg.at.z};
+    }
     const double source_level = summable(river.stations.front().surface) + river.fall_before;
     return {course.x, (river.run_before + course.y) + (source_level - peg.at.z)};
 }
