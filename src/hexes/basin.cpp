@@ -20,9 +20,9 @@ class BasinDrawer {
           names_(flows_.size()), basin_{.hex = tree.hex, .tarn = tree.tarn} {}
 
     [[nodiscard]] HexBasin draw() && {
-        const std::vector<Knot>& knots = tree_->knots;
+        const std::vector<HexKnot>& knots = tree_->knots;
         if (tree_->tarn) {
-            const auto middle = std::ranges::find(knots, lattice_->middle(tree_->hex), &Knot::node) - knots.begin();
+            const auto middle = std::ranges::find(knots, lattice_->middle(tree_->hex), &HexKnot::node) - knots.begin();
             basin_.lake = {.name = fmt::format("lake_{}_{}", tree_->hex.q, tree_->hex.r),
                            .level = flows_[middle].level,
                            .outline = tree_->tarn->outline(settings().cell_size),
@@ -49,7 +49,7 @@ class BasinDrawer {
     [[nodiscard]] const HexSettings& settings() const { return lattice_->map().settings; }
 
     void add_drowned(std::size_t i) {
-        const Knot& knot = tree_->knots[i];
+        const HexKnot& knot = tree_->knots[i];
         const double spacing = lattice_->spacing();
         const auto bottom = [&](Vec2 at, double level) {
             const double bay = 1 + 0.8 * noise(stir(settings().seed, 52), at, 0.8 * spacing);
@@ -130,7 +130,7 @@ class BasinDrawer {
         while (flows_[chain.back()].main != no_knot && flows_[flows_[chain.back()].main].flowing) {
             chain.push_back(flows_[chain.back()].main);
         }
-        const Knot& head = tree_->knots[chain.back()];
+        const HexKnot& head = tree_->knots[chain.back()];
         HexReach reach{.river = {.mouth = mouth_below(last), .carve = settings().carve}};
         std::vector<LegPoint> points;
         if (head.inflow && map.flow(*head.inflow).river != 0) {
@@ -200,7 +200,7 @@ std::vector<HexBasin> basins_near(const HexLattice& lattice, const Box& box, con
     std::vector<HexBasin> basins(trees.size());
     parallel_for(trees.size(), context, "Laying the rivers", [&](std::size_t i) {
         const Box near = box.grown(lattice.spacing());
-        const auto is_near = [&](const Knot& knot) { return near.contains(lattice.point(knot.node)); };
+        const auto is_near = [&](const HexKnot& knot) { return near.contains(lattice.point(knot.node)); };
         const bool lake_near =
             trees[i].tarn && near.grown(trees[i].tarn->longest_radius()).contains(trees[i].tarn->middle());
         if (lake_near || std::ranges::any_of(trees[i].knots, is_near)) {

@@ -15,7 +15,7 @@ constexpr double drowned_depth = 2.5;
 /// A tree seldom drains just a hex's area, so its rain is scaled to what the coarse solve counted.
 void add_flows(std::vector<KnotFlow>& flows, const HexLattice& lattice, const StreamTree& tree) {
     const HexMap& map = lattice.map();
-    const std::vector<Knot>& knots = tree.knots;
+    const std::vector<HexKnot>& knots = tree.knots;
     std::vector<double> reaching(knots.size());
     for (std::size_t i = knots.size(); i-- > 0;) {
         reaching[i] += knots[i].inflow ? map.flow(*knots[i].inflow).discharge : 0;
@@ -29,7 +29,7 @@ void add_flows(std::vector<KnotFlow>& flows, const HexLattice& lattice, const St
     const double per_node =
         knots[0].drowned ? rain / square(lattice.across()) : std::min(rain, leaving - reaching[0]) / flows[0].nodes;
     const double springs = std::max(0.0, leaving - reaching[0] - rain);
-    const bool named_path = std::ranges::any_of(knots, &Knot::named);
+    const bool named_path = std::ranges::any_of(knots, &HexKnot::named);
     for (std::size_t i = 0; i < knots.size(); ++i) {
         const bool fed = named_path ? knots[i].named : i == 0;
         flows[i].discharge = reaching[i] + std::max(0.0, per_node) * flows[i].nodes + (fed ? springs : 0);
@@ -40,11 +40,11 @@ void add_flows(std::vector<KnotFlow>& flows, const HexLattice& lattice, const St
 }
 
 void choose_mains(std::vector<KnotFlow>& flows, const HexLattice& lattice, const StreamTree& tree) {
-    const std::vector<Knot>& knots = tree.knots;
+    const std::vector<HexKnot>& knots = tree.knots;
     const HexMap& map = lattice.map();
     const auto rank = [&](std::size_t i) { return std::tuple(knots[i].named, flows[i].flowing, flows[i].discharge); };
     for (std::size_t i = knots.size(); i-- > 0;) {
-        const Knot& knot = knots[i];
+        const HexKnot& knot = knots[i];
         KnotFlow& flow = flows[i];
         // A tributary of a step or two would be a stub.
         constexpr int shortest = 2;
@@ -75,7 +75,7 @@ void place_knots(std::vector<KnotFlow>& flows, const HexLattice& lattice, const 
     const std::uint64_t seed = stir(lattice.map().settings.seed, 38);
     const double spacing = lattice.spacing();
     for (std::size_t i = 0; i < flows.size(); ++i) {
-        const Knot& knot = tree.knots[i];
+        const HexKnot& knot = tree.knots[i];
         KnotFlow& flow = flows[i];
         flow.at = lattice.point(knot.node);
         if (i == 0 || knot.inflow) {
@@ -122,7 +122,7 @@ void set_levels(std::vector<KnotFlow>& flows, const HexLattice& lattice, const S
     const double spacing = lattice.spacing();
     const auto above = inflows_above(lattice, tree);
     for (std::size_t i = 0; i < flows.size(); ++i) {
-        const Knot& knot = tree.knots[i];
+        const HexKnot& knot = tree.knots[i];
         if (knot.drowned) {
             flows[i].level = std::min(knot.upland.height, sea - drowned_depth);
             continue;

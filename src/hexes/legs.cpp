@@ -72,7 +72,7 @@ Vec2 Legs::apex(std::size_t knot) const {
 
 /// It swings one way past each knot and back between two, as far as its width and its slope allow.
 double Legs::veer(std::size_t knot, bool at_apex) const {
-    const Knot& own = tree_->knots[knot];
+    const HexKnot& own = tree_->knots[knot];
     if (knot == 0 || own.inflow || own.drowned || meets_sea(knot) || (at_apex ? pools_[knot] > 0 : !runs_on(knot))) {
         return 0;
     }

@@ -52,7 +52,7 @@ Plot plot_of(const HexLattice& lattice, Hex hex) {
     return plot;
 }
 
-double small_stream_price(const HexLattice& lattice, std::span<const Knot> knots, std::size_t from,
+double small_stream_price(const HexLattice& lattice, std::span<const HexKnot> knots, std::size_t from,
                           const Foothold& to) {
     const bool under_sea = to.upland.height < lattice.map().settings.sea_level;
     if (under_sea && knots[from].drowned) {
@@ -66,11 +66,11 @@ double small_stream_price(const HexLattice& lattice, std::span<const Knot> knots
 
 /// Gives each node of a hex to the trunk that reaches it most cheaply, its own or a neighbour's.
 void settle_claims(const HexLattice& lattice, Hex hex, Plots& plots) {
-    std::vector<Knot> knots;
+    std::vector<HexKnot> knots;
     std::vector<Foothold> footholds;
     for (const Hex near : with_neighbours(lattice.map().heights, {hex})) {
         const std::size_t first = knots.size();
-        for (Knot knot : plots.at(near).trunks.knots) {
+        for (HexKnot knot : plots.at(near).trunks.knots) {
             knot.below = knot.below == no_knot ? no_knot : knot.below + first;
             knots.push_back(knot);
         }
@@ -79,7 +79,7 @@ void settle_claims(const HexLattice& lattice, Hex hex, Plots& plots) {
     spread_over(knots, footholds, lattice.map().settings,
                 [&](std::size_t from, const Foothold& to) { return small_stream_price(lattice, knots, from, to); });
     const std::optional<Tarn>& tarn = plots.at(hex).trunks.tarn;
-    for (const Knot& knot : knots) {
+    for (const HexKnot& knot : knots) {
         if (!knot.trunk && lattice.hex_of(knot.node) == hex) {
             const bool by_lake = tarn && tarn->ashore(lattice.point(knot.node)) < lakeside * lattice.spacing();
             plots.at(hex).claims.emplace_back(by_lake ? hex : knot.basin, Foothold{knot.node, knot.upland});
@@ -88,7 +88,7 @@ void settle_claims(const HexLattice& lattice, Hex hex, Plots& plots) {
 }
 
 /// Beside a lake, streams run straight to it and apart.
-bool suits_lake(const HexLattice& lattice, const Tarn& tarn, const Knot& from, HexNode to) {
+bool suits_lake(const HexLattice& lattice, const Tarn& tarn, const HexKnot& from, HexNode to) {
     const auto ashore = [&](HexNode node) { return tarn.ashore(lattice.point(node)) / lattice.spacing(); };
     const auto radius = [&](HexNode node) { return distance(lattice.point(node), tarn.middle()); };
     if (std::min(ashore(from.node), ashore(to)) >= lakeside) {
@@ -116,7 +116,7 @@ StreamTree grown_tree(const HexLattice& lattice, Hex hex, const Plots& plots) {
     }
     StreamTree tree = plots.at(hex).trunks;
     spread_over(tree.knots, footholds, lattice.map().settings, [&](std::size_t from, const Foothold& to) {
-        const Knot& knot = tree.knots[from];
+        const HexKnot& knot = tree.knots[from];
         if (tree.tarn && !suits_lake(lattice, *tree.tarn, knot, to.node)) {
             return barred;
         }

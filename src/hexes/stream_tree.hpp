@@ -14,7 +14,7 @@ namespace headwater {
 inline constexpr std::size_t no_knot = std::numeric_limits<std::size_t>::max();
 
 /// A node that a stream or a dry valley passes.
-struct Knot {
+struct HexKnot {
     HexNode node;
     Hex basin;                   ///< The hex whose trunks it drains to.
     std::size_t below = no_knot; ///< Its receiver; none at the exit.
@@ -28,7 +28,7 @@ struct Knot {
 /// All that drains to one hex's exit. Each knot comes after its receiver.
 struct StreamTree {
     Hex hex;
-    std::vector<Knot> knots;
+    std::vector<HexKnot> knots;
     std::optional<Tarn> tarn;
 };
 

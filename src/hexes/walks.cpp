@@ -60,8 +60,8 @@ class TrunkLayer {
 
     /// Of leaving the trunks that are laid already.
     [[nodiscard]] double confluence_price(std::size_t from) const {
-        const Knot& knot = tree_.knots[from];
-        const auto donors = std::ranges::count(tree_.knots, from, &Knot::below);
+        const HexKnot& knot = tree_.knots[from];
+        const auto donors = std::ranges::count(tree_.knots, from, &HexKnot::below);
         if (tree_.tarn && knot.node == lattice_->middle(tree_.hex)) {
             return 0;
         }
@@ -71,7 +71,7 @@ class TrunkLayer {
         return from == 0 && donors > 0 ? last_resort : 0;
     }
 
-    [[nodiscard]] double price(std::span<const Knot> knots, std::size_t from, const Foothold& to, HexNode goal,
+    [[nodiscard]] double price(std::span<const HexKnot> knots, std::size_t from, const Foothold& to, HexNode goal,
                                std::optional<Hex> inflow) const {
         const int clearance = lattice_->clearance(tree_.hex, to.node);
         if (clearance < 2 && to.node != goal) {
@@ -95,16 +95,16 @@ class TrunkLayer {
     }
 
     void walk_to(HexNode goal, std::optional<Hex> inflow, bool named) {
-        std::vector<Knot> reached = tree_.knots;
+        std::vector<HexKnot> reached = tree_.knots;
         spread_over(reached, footholds_, lattice_->map().settings,
                     [&](std::size_t from, const Foothold& to) { return price(reached, from, to, goal, inflow); });
         std::vector<std::size_t> way;
-        auto at = static_cast<std::size_t>(std::ranges::find(reached, goal, &Knot::node) - reached.begin());
+        auto at = static_cast<std::size_t>(std::ranges::find(reached, goal, &HexKnot::node) - reached.begin());
         for (; at >= tree_.knots.size(); at = reached.at(at).below) {
             way.push_back(at);
         }
         for (auto step = way.rbegin(); step != way.rend(); ++step) {
-            Knot& knot = tree_.knots.emplace_back(reached[*step]);
+            HexKnot& knot = tree_.knots.emplace_back(reached[*step]);
             knot.below = std::exchange(at, tree_.knots.size() - 1);
             knot.trunk = true;
         }
@@ -124,7 +124,7 @@ class TrunkLayer {
         const double sea = *map.settings.sea_level;
         std::vector<double> lowest(tree_.knots.size(), -std::numeric_limits<double>::infinity());
         for (std::size_t i = tree_.knots.size(); i-- > 0;) {
-            const Knot& knot = tree_.knots[i];
+            const HexKnot& knot = tree_.knots[i];
             constexpr double steepest_to_sea = 0.08;
             lowest[i] = knot.inflow ? std::max<double>(map.flow(*knot.inflow).level, sea + 1) : lowest[i];
             if (knot.below != no_knot) {
@@ -132,7 +132,7 @@ class TrunkLayer {
             }
         }
         for (std::size_t i = 0; i < tree_.knots.size(); ++i) {
-            Knot& knot = tree_.knots[i];
+            HexKnot& knot = tree_.knots[i];
             const bool reached = knot.below == no_knot ? map.flow(tree_.hex.beyond(own.exit)).water == HexWater::sea
                                                        : tree_.knots[knot.below].drowned;
             const bool spring = knot.named && knot.node == lattice_->middle(tree_.hex);
@@ -148,14 +148,14 @@ class TrunkLayer {
 
 } // namespace
 
-void spread_over(std::vector<Knot>& knots, std::span<const Foothold> footholds, const HexSettings& settings,
+void spread_over(std::vector<HexKnot>& knots, std::span<const Foothold> footholds, const HexSettings& settings,
                  const StepPrice& price) {
     const Window window = footholds.empty() ? Window() : window_round(footholds);
     std::vector<const Foothold*> open(window.size());
     for (const Foothold& foothold : footholds) {
         open[window.slot(foothold.node.q, foothold.node.r)] = &foothold;
     }
-    for (const Knot& knot : knots) {
+    for (const HexKnot& knot : knots) {
         if (window.contains(knot.node.q, knot.node.r)) {
             open[window.slot(knot.node.q, knot.node.r)] = nullptr;
         }
@@ -189,7 +189,7 @@ void spread_over(std::vector<Knot>& knots, std::span<const Foothold> footholds, 
     }
 }
 
-double usual_price(const HexLattice& lattice, const Knot& from, const Foothold& to) {
+double usual_price(const HexLattice& lattice, const HexKnot& from, const Foothold& to) {
     const std::uint64_t seed = stir(lattice.map().settings.seed, 37);
     const double chance = 0.45 * random_at(seed, to.node.q, to.node.r) +
                           0.55 * noise(seed + 1, lattice.point(to.node), 2.3 * lattice.spacing());
@@ -198,8 +198,8 @@ double usual_price(const HexLattice& lattice, const Knot& from, const Foothold& 
     return 0.03 + square(square(1 + 0.85 * chance)) * (rise < 0 ? 1 - 3 * rise : 1 / (1 + std::min(rise, 1.5)));
 }
 
-bool turns_back(const HexLattice& lattice, std::span<const Knot> knots, std::size_t from, HexNode to) {
-    const Knot& knot = knots[from];
+bool turns_back(const HexLattice& lattice, std::span<const HexKnot> knots, std::size_t from, HexNode to) {
+    const HexKnot& knot = knots[from];
     return steps_between(to, knot.below != no_knot ? knots[knot.below].node : lattice.gate(knot.basin).outside) < 2;
 }
 

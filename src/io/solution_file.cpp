@@ -17,7 +17,7 @@ namespace {
 
 using namespace solution_format;
 
-constexpr std::uintmax_t most_megabytes = 4000;
+constexpr std::uintmax_t most_solution_megabytes = 4000;
 
 /// The entries of a column, which must have one for each station.
 template <typename Entry>
@@ -402,7 +402,7 @@ SavedSolution read_saved_solution(const std::filesystem::path& file) {
             taken.rivers.push_back(take_river(item));
         }
     };
-    const Document document = read_json_by_items(file, most_megabytes, read_item);
+    const Document document = read_json_by_items(file, most_solution_megabytes, read_item);
     const Field root(document);
     check_format(root);
     SavedSolution saved{read_table(root, solution_keys, std::move(taken))};

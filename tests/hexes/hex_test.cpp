@@ -85,7 +85,7 @@ TEST(Hexes, InflowsMeetOneAtATimeInsideTheRim) {
         const HexLattice lattice(map);
         const StreamTree tree = stream_trees(lattice, {Hex()}, {}).front();
         std::vector<int> donors(tree.knots.size());
-        for (const Knot& knot : tree.knots) {
+        for (const HexKnot& knot : tree.knots) {
             if (knot.trunk && knot.below != no_knot) {
                 ++donors[knot.below];
                 EXPECT_EQ(lattice.hex_of(knot.node), Hex());

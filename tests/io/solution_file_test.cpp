@@ -102,11 +102,11 @@ TEST(SolutionFile, FillsInWhatAHandWrittenFileLeavesOut) {
         "name": "brook", "into": {"kind": "end"},
         "stations": {"x": [0, 5], "y": [0, 0], "surface": [2, 1], "width": [6, 6], "depth": [1, 1],
                      "velocity": [0.5, 2], "corridor": [9, 9], "kind": ["open", "Open"]}}]})");
-    const River& river = solution.rivers.at(0);
-    EXPECT_DOUBLE_EQ(river.stations.at(0).discharge, 2);
-    EXPECT_DOUBLE_EQ(river.stations.at(1).discharge, 8);
-    EXPECT_EQ(river.carve, CarveSettings{});
-    EXPECT_TRUE(river.spline.empty());
+    const River& first = solution.rivers.at(0);
+    EXPECT_DOUBLE_EQ(first.stations.at(0).discharge, 2);
+    EXPECT_DOUBLE_EQ(first.stations.at(1).discharge, 8);
+    EXPECT_EQ(first.carve, CarveSettings{});
+    EXPECT_TRUE(first.spline.empty());
     EXPECT_EQ(solution.tunnel_cover, 2.5);
 }
 

@@ -164,7 +164,8 @@ TEST(PlanetDrainage, LeavesAShallowBasinAndEndsInADeepOne) {
     EXPECT_EQ(open.mouth.into, Mouth::Into::sea);
     EXPECT_NEAR(lat_lon_of(open.nodes.back().at).longitude, 0, 12);
     EXPECT_GT(open.nodes.back().catchment, 0.95 * 2 * pi * square(6371) * (1 - std::cos(0.7)));
-    EXPECT_THAT(open.nodes, Contains(Field(&CourseNode::at, Field(&Vec3::y, Gt(0.995))))) << "It runs over the floor";
+    EXPECT_THAT(open.nodes, Contains(testing::Field(&CourseNode::at, testing::Field(&Vec3::y, Gt(0.995)))))
+        << "It runs over the floor";
 }
 
 TEST(PlanetDrainage, DrawsNoStraightLinesOverAFlat) {
@@ -271,7 +272,7 @@ TEST(Strip, StepsAcrossTheTwelveEdgesAreNoLargerThanInside) {
 
     std::ranges::reverse(std::span(strip.values).first(grid.count() / cube_faces));
     EXPECT_THAT(check_edges(strip, StripScale({})).faults,
-                AllOf(SizeIs(4), Each(Field(&Fault::what, HasSubstr("+X")))));
+                AllOf(SizeIs(4), Each(testing::Field(&Fault::what, HasSubstr("+X")))));
 }
 
 } // namespace

@@ -40,7 +40,7 @@ class HexSheet {
           land_(land_heights_of(map)), low_(std::ranges::min(table.subhexes, {}, &SubHex::low).low),
           high_(std::ranges::max(table.subhexes, {}, &SubHex::high).high), still_(still_water_of(baked, water)) {
         constexpr double fewest_contours = 9;
-        if (std::ranges::count(still_, StillWater::sea) > 0) {
+        if (std::ranges::count(still_, Standing::sea) > 0) {
             low_ = std::min(high_, water.sea_level.value_or(low_));
         }
         interval_ = show::round_step(std::max(1.0, (high_ - low_) / fewest_contours));
@@ -125,7 +125,7 @@ class HexSheet {
     [[nodiscard]] std::string sea() const {
         const Window whole = baked_->ground.window();
         const ContourField cover(baked_->ground, [&](int column, int row) {
-            return still_[whole.slot(column, row)] == StillWater::sea ? 1.0 : 0.0;
+            return still_[whole.slot(column, row)] == Standing::sea ? 1.0 : 0.0;
         });
         return paper::sea_area(outlines(cover.rings_over(0.5)));
     }
@@ -342,7 +342,7 @@ class HexSheet {
     std::array<double, 2> land_; ///< Of the whole map, so that the tints of sheets that lie side by side agree.
     double low_;
     double high_;
-    std::vector<StillWater> still_;
+    std::vector<Standing> still_;
     double interval_ = 0;
     std::vector<double> levels_; ///< From under the lowest ground to over the highest.
 };

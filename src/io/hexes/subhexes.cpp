@@ -11,14 +11,14 @@ namespace headwater {
 namespace {
 
 /// Until `survey_subhexes` divides them, the means and shares are sums over the samples, and `share` counts those.
-void add_sample(SubHex& sub, Vec2 point, double height, StillWater still) {
+void add_sample(SubHex& sub, Vec2 point, double height, Standing still) {
     sub.low = sub.share == 0 ? height : std::min(sub.low, height);
     sub.high = sub.share == 0 ? height : std::max(sub.high, height);
     sub.share += 1;
     sub.middle += point;
     sub.height += height;
-    sub.lake += still == StillWater::lake ? 1 : 0;
-    sub.sea += still == StillWater::sea ? 1 : 0;
+    sub.lake += still == Standing::lake ? 1 : 0;
+    sub.sea += still == Standing::sea ? 1 : 0;
 }
 
 void add_station(SubHex& sub, const River& river, const Station& station) {
@@ -52,11 +52,11 @@ std::string SubHexGrid::label(Hex sub) const {
                        row + 1 + (layout_.flat_top ? to_side : to_corner));
 }
 
-std::vector<StillWater> still_water_of(const World& baked, const Solution& water) {
+std::vector<Standing> still_water_of(const World& baked, const Solution& water) {
     const Grid& grid = baked.ground.grid();
     const Window whole = grid.whole();
-    std::vector still(whole.size(), StillWater::none);
-    const auto mark = [&](StillWater kind) {
+    std::vector still(whole.size(), Standing::none);
+    const auto mark = [&](Standing kind) {
         return [&still, whole, kind](int column, int row) { still[whole.slot(column, row)] = kind; };
     };
     if (const std::optional<double> sea_level = water.sea_level) {
@@ -64,15 +64,15 @@ std::vector<StillWater> still_water_of(const World& baked, const Solution& water
             // A river's bed may be cut below the sea's level.
             const float before = baked.before.at(column, row);
             if (std::fmax(before, baked.ground.at(column, row)) < *sea_level) {
-                mark(StillWater::sea)(column, row);
+                mark(Standing::sea)(column, row);
             }
         });
     }
     for (const Ring& hollow : water.hollows) {
-        for_each_sample_inside(hollow, {}, grid, mark(StillWater::none));
+        for_each_sample_inside(hollow, {}, grid, mark(Standing::none));
     }
     for (const Lake& lake : water.lakes) {
-        for_each_sample_inside(lake.outline, lake.islands, grid, mark(StillWater::lake));
+        for_each_sample_inside(lake.outline, lake.islands, grid, mark(Standing::lake));
     }
     return still;
 }
@@ -80,7 +80,7 @@ std::vector<StillWater> still_water_of(const World& baked, const Solution& water
 std::vector<SubHex> survey_subhexes(const SubHexGrid& grid, const World& baked, const Solution& water) {
     const Grid& samples = baked.ground.grid();
     const Window range = grid.range();
-    const std::vector<StillWater> still = still_water_of(baked, water);
+    const std::vector<Standing> still = still_water_of(baked, water);
     std::vector<SubHex> all(range.size());
     for_each_sample(samples.whole(), [&](int column, int row) {
         if (const float height = baked.ground.at(column, row); !std::isnan(height)) {

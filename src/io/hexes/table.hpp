@@ -100,8 +100,8 @@ struct HexTable {
 /// The text of hexes.svg. With no `water`, it draws the rivers by their crossings.
 [[nodiscard]] std::string hex_overview_svg(const HexMap& map, std::optional<HexOffset> offset, const Solution* water);
 
-enum class StillWater : std::uint8_t { none, lake, sea };
+enum class Standing : std::uint8_t { none, lake, sea };
 /// For each sample of a baked hex, row by row.
-[[nodiscard]] std::vector<StillWater> still_water_of(const World& baked, const Solution& water);
+[[nodiscard]] std::vector<Standing> still_water_of(const World& baked, const Solution& water);
 
 } // namespace headwater

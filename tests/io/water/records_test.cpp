@@ -64,7 +64,7 @@ TEST(WaterJson, HoldsTheRecordsAndConventions) {
         "wings": [2.5, 3], "hole": [[7, 8], [8, 8]]})"));
 
     Scratch scratch;
-    EXPECT_THAT(count_water_records(scratch.write("water.json", text)), testing::FieldsAre(2, 1));
+    EXPECT_THAT(count_water_records(scratch.write("water.json", text)), testing::FieldsAre(2, 1, WaterSettings().sea));
     expect_refusal([&] { return count_water_records(scratch.write("water.json", R"({"format": "other"})")); },
                    {"water.json", "Bake again"});
 }
