@@ -16,7 +16,7 @@ endif()
 # The whole package gathers in build/python. Its Python files are links, so an edit needs no build.
 set(package ${PROJECT_BINARY_DIR}/python/headwater)
 set_target_properties(headwater_python PROPERTIES OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package}
-                                                  UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+                                                  UNITY_BUILD_MODE GROUP)
 file(GLOB old_links ${package}/*.py ${package}/*.pyi)
 file(REMOVE ${old_links} ${package}/py.typed)
 file(MAKE_DIRECTORY ${package})

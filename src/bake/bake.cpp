@@ -130,12 +130,12 @@ Report run(const Recipe& recipe, const BakeOptions& options, const Context& call
     World world = carves ? carved(std::move(ground), std::move(solution), context)
                          : World{std::move(ground), SparseHeights(), std::move(solution)};
     const std::vector<FoundPlace> places = settle_places(world, inputs, context);
+    world.solution.world = world_id(world.solution);
     if (!out) {
-        return {.figures = measure(world), .notices = notices, .world = world_id(world.solution)};
+        return {.figures = measure(world), .notices = notices, .world = world.solution.world};
     }
     if (!inputs.disks.empty()) {
-        out->write(files::places,
-                   places_geojson(places, inputs.disks, world.ground.grid().crs, world_id(world.solution)));
+        out->write(files::places, places_geojson(places, inputs.disks, world.ground.grid().crs, world.solution.world));
     }
     Report report = write_world(*out, std::move(world), folder_settings(recipe, inputs), options, notices, context);
     context.check_cancel();

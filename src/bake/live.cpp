@@ -17,7 +17,7 @@
 namespace headwater {
 
 /// One ground, uncarved, and what the stages remember about it.
-struct Workshop {
+struct Workshop { // NOLINT(misc-use-internal-linkage): `LiveBake::Parts` holds one.
     Workshop(std::shared_ptr<const OpenGround> from, const Context& context)
         : opened(std::move(from)), ground(opened->heights->read(opened->heights->grid().whole(), context)) {}
 

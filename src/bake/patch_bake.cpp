@@ -125,8 +125,9 @@ Report bake_patch(const Planet& planet, const Recipe& recipe, const PatchSetting
     Report report;
     if (options.goal != Goal::ground) {
         World world = blaming_recipe(recipe, [&] { return patch_world(planet, patch, context); });
+        world.solution.world = world_id(world.solution);
         report = out ? write_world(*out, std::move(world), {.water = recipe.water}, options, notices, context)
-                     : Report{.figures = measure(world), .world = world_id(world.solution)};
+                     : Report{.figures = measure(world), .world = world.solution.world};
     } else if (out) {
         write_heights(out->staging() / files::height, patch_ground(planet, patch, context), context);
     }

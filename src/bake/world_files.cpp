@@ -77,7 +77,6 @@ Report write_reports(const OutputFolder& out, const World& written, bool picture
 
 Report write_world(const OutputFolder& out, World world, const FolderSettings& settings, const BakeOptions& options,
                    const std::vector<std::string>& notices, const Context& context) {
-    world.solution.world = world_id(world.solution);
     const std::uint64_t edited_from = write_solution(out, world.solution, options);
     if (options.goal == Goal::solution) {
         exchange(world.ground, world.before);

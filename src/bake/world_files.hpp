@@ -24,7 +24,7 @@ void write_footprints(const OutputFolder& out, const World& world, const FolderS
                                    const std::vector<std::string>& notices, const Context& context);
 
 /// Stages the files that the goal asks for, reads them back and measures them. The caller commits them.
-/// `notices` is read last, so the context may add to it meanwhile.
+/// They carry the solution's id, which must be set. `notices` is read last, so the context may add to it meanwhile.
 [[nodiscard]] Report write_world(const OutputFolder& out, World world, const FolderSettings& settings,
                                  const BakeOptions& options, const std::vector<std::string>& notices,
                                  const Context& context);

@@ -147,6 +147,26 @@ std::vector<std::array<int, 2>> steepened(const Draft& draft, Window tile, doubl
     return found;
 }
 
+constexpr std::array<std::array<int, 2>, 4> settling_steps{{{1, 0}, {-1, 0}, {0, 1}, {0, -1}}};
+
+/// The least height that leaves no new cliff up to a neighbour.
+float settled_height(const Draft& draft, int column, int row, double banks_end) {
+    const Grid& grid = draft.ground->grid();
+    float least = draft.at(column, row);
+    const float beyond = draft.beyond_edge.at(column, row);
+    if (beyond < banks_end || std::isinf(beyond)) {
+        return least;
+    }
+    for (const auto [across, down] : settling_steps) {
+        const double old_step = std::abs(draft.ground->at(column + across, row + down) - draft.ground->at(column, row));
+        const double allowed = old_step + steepest_change * (across != 0 ? grid.cell_x : grid.cell_y);
+        if (draft.beyond_edge.at(column + across, row + down) >= banks_end && !std::isnan(allowed)) {
+            least = std::max(least, static_cast<float>(draft.at(column + across, row + down) - allowed));
+        }
+    }
+    return least;
+}
+
 } // namespace
 
 void deepen_beds(Draft& draft, std::span<const Centreline> rivers) {
@@ -240,23 +260,6 @@ void keep_lakes(Draft& draft, const Solution& solution) {
 void settle_cliffs(Draft& draft) {
     const Grid& grid = draft.ground->grid();
     const double banks_end = bank_reach(grid.cell()) - 0.8 * grid.cell();
-    constexpr std::array<std::array<int, 2>, 4> neighbours{{{1, 0}, {-1, 0}, {0, 1}, {0, -1}}};
-    const auto least_height = [&](int column, int row) {
-        float least = draft.at(column, row);
-        const float beyond = draft.beyond_edge.at(column, row);
-        if (beyond < banks_end || std::isinf(beyond)) {
-            return least;
-        }
-        for (const auto [across, down] : neighbours) {
-            const double old_step =
-                std::abs(draft.ground->at(column + across, row + down) - draft.ground->at(column, row));
-            const double allowed = old_step + steepest_change * (across != 0 ? grid.cell_x : grid.cell_y);
-            if (draft.beyond_edge.at(column + across, row + down) >= banks_end && !std::isnan(allowed)) {
-                least = std::max(least, static_cast<float>(draft.at(column + across, row + down) - allowed));
-            }
-        }
-        return least;
-    };
     const std::vector<Window> tiles = draft.heights.tiles();
     std::vector<std::vector<std::array<int, 2>>> too_low(tiles.size());
     parallel_for(tiles.size(), [&](std::size_t i) { too_low[i] = steepened(draft, tiles[i], banks_end); });
@@ -268,13 +271,13 @@ void settle_cliffs(Draft& draft) {
     for (int round = 1; round * grid.cell() <= settling_reach(grid.cell()); ++round) {
         std::vector<Edit> edits;
         for (const auto [column, row] : std::exchange(pending, {})) {
-            if (const float least = least_height(column, row); least > draft.at(column, row)) {
+            if (const float least = settled_height(draft, column, row, banks_end); least > draft.at(column, row)) {
                 edits.push_back({column, row, least});
             }
         }
         for (const Edit& edit : edits) {
             if (std::exchange(draft.heights(edit.column, edit.row), edit.height) != edit.height) {
-                for (const auto [across, down] : neighbours) {
+                for (const auto [across, down] : settling_steps) {
                     pending.push_back({edit.column + across, edit.row + down});
                 }
             }

@@ -178,7 +178,8 @@ class PlaceSearch {
         Box area;
         for (const SoughtPlace& place : places_) {
             const std::optional<double> search = place.wanted->search;
-            if (!place.around || !search) {
+            const std::optional<Vec2> around = place.around;
+            if (!around || !search) {
                 return grid_.local_bounds();
             }
             double margin = likely_water_in_cells * grid_.cell();
@@ -188,7 +189,7 @@ class PlaceSearch {
                     margin = std::max(margin, std::isfinite(metres.high) ? metres.high : metres.low);
                 }
             }
-            const Box box = Box::around(*place.around, *search + place.wanted->radius + margin + grid_.cell());
+            const Box box = Box::around(*around, *search + place.wanted->radius + margin + grid_.cell());
             area.include(box.low);
             area.include(box.high);
         }

@@ -8,7 +8,7 @@
 namespace headwater {
 namespace {
 
-constexpr float cross_slope = 0.02F;
+constexpr float alluvium_slope = 0.02F;
 constexpr int smoothing_passes = 6;
 
 /// Floors that two paths laid side by side differ a little in level. Only what is buried is evened out.
@@ -47,7 +47,7 @@ void lay_alluvium(Heightmap& ground, const FlowTree& streams, double thickness) 
         const float rise = rock[node] - rock[receiver];
         const float root = std::sqrt(streams.gathered[node] / 1e6F);
         const float laid = static_cast<float>(thickness) * root * 1.3F / (1 + 0.3F * root);
-        const float least = std::min(rise / 2, cross_slope * strides.between(node, receiver));
+        const float least = std::min(rise / 2, alluvium_slope * strides.between(node, receiver));
         heights[node] = std::max(
             rock[node], std::clamp(rock[node] + laid, heights[receiver] + least, heights[receiver] + 1.7F * rise));
     }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "core/parallel.hpp"
 #include "core/polyline.hpp"
@@ -38,7 +39,7 @@ class BasinDrawer {
             } else if (!legs_.runs_on(i)) {
                 add_reach(i);
             }
-            if (knots[i].inflow && lattice_->map().flow(*knots[i].inflow).river == 0) {
+            if (const auto inflow = knots[i].inflow; inflow && lattice_->map().flow(*inflow).river == 0) {
                 add_valley(legs_.into(i), HexValley::Holds::nothing);
             }
         }
@@ -105,7 +106,7 @@ class BasinDrawer {
             return tree_->tarn && tree_->tarn->ashore(point.at) < -settings().cell_size / 2;
         };
         if (is_outflow) {
-            points.erase(points.begin(), std::find_if(points.rbegin(), points.rend(), in_lake).base() - 1);
+            points.erase(points.begin(), std::ranges::find_if(std::views::reverse(points), in_lake).base() - 1);
             points.front().level = basin_.lake.level;
             points.front().kind = Kind::lake;
         } else if (const auto first = std::ranges::find_if(points, in_lake); first != points.end()) {
@@ -142,9 +143,9 @@ class BasinDrawer {
                                    ? river_name(map, tree_->hex)
                                    : fmt::format("stream_{}_{}", head.node.q, head.node.r);
         }
-        for (auto knot = chain.rbegin(); knot != chain.rend(); ++knot) {
-            names_[*knot] = reach.river.name;
-            std::ranges::copy(legs_.from(*knot), std::back_inserter(points));
+        for (const std::size_t knot : std::views::reverse(chain)) {
+            names_[knot] = reach.river.name;
+            std::ranges::copy(legs_.from(knot), std::back_inserter(points));
         }
         if (!meet_lake(points, tree_->tarn && head.node == lattice_->middle(tree_->hex), reach.river.mouth)) {
             return;

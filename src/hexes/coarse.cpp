@@ -83,13 +83,13 @@ std::vector<std::uint8_t> forced_exits(const HexMap& map) {
             if (!map.heights.has(river.hexes[i])) {
                 refuse_fixed(river, river.hexes[i], "the map has no such hex. Only the last may be off the map");
             }
-            const int side = fixed_side(map, river, i);
+            const auto side = static_cast<std::uint8_t>(fixed_side(map, river, i));
             std::uint8_t& exit = exits[slot_of(map.heights, river.hexes[i])];
             if (exit != any_side && exit != side) {
                 refuse_fixed(river, river.hexes[i],
                              "it leaves by another side than a river before it did. A hex has one exit, so change one");
             }
-            exit = static_cast<std::uint8_t>(side);
+            exit = side;
         }
     }
     return exits;

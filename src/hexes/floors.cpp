@@ -24,12 +24,12 @@ double eased_between(double height, double lowest, double highest, double soft) 
     return std::min(height, highest) - square(std::max(0.0, soft - std::abs(height - highest))) / (4 * soft);
 }
 
-double beside_lake(double height, const HexBasin& basin, double ashore, double spacing) {
+double beside_lake(double height, const Tarn& tarn, double level, Vec2 point, double ashore, double spacing) {
     constexpr double beach = 0.07;
-    const double level = basin.lake.level;
     if (ashore < 0) {
-        const double deepest = 2 + 0.03 * basin.tarn.value().longest_radius();
-        return level + deepest * beach * ashore / length(Vec2{deepest, beach * ashore});
+        const double deepest = 2 + 0.03 * tarn.longest_radius();
+        const double shelf = beach * tarn.offshore(point);
+        return level - deepest * shelf / length(Vec2{deepest, shelf});
     }
     const double lowest = level + beach * ashore * 8 / (ashore + 8);
     const double highest = level + beach * ashore + 0.7 * side_height(ashore, spacing / 3);
@@ -112,10 +112,10 @@ void lay_floors(Heightmap& ground, Window block, std::span<const ValleyPiece> pi
         double height = ground(column, row);
         double strength = 1;
         for (const HexBasin* basin : lakes) {
-            const Tarn& tarn = basin->tarn.value();
-            if (distance(point, tarn.middle()) < tarn.longest_radius() + lakeside * lattice.spacing()) {
-                const double ashore = tarn.ashore(point);
-                height = beside_lake(height, *basin, ashore, lattice.spacing());
+            const std::optional<Tarn>& tarn = basin->tarn;
+            if (tarn && distance(point, tarn->middle()) < tarn->longest_radius() + lakeside * lattice.spacing()) {
+                const double ashore = tarn->ashore(point);
+                height = beside_lake(height, *tarn, basin->lake.level, point, ashore, lattice.spacing());
                 strength *= smoothstep(0, 4 * settings.cell_size + 6, ashore);
             }
         }

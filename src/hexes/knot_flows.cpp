@@ -18,7 +18,8 @@ void add_flows(std::vector<KnotFlow>& flows, const HexLattice& lattice, const St
     const std::vector<HexKnot>& knots = tree.knots;
     std::vector<double> reaching(knots.size());
     for (std::size_t i = knots.size(); i-- > 0;) {
-        reaching[i] += knots[i].inflow ? map.flow(*knots[i].inflow).discharge : 0;
+        const std::optional<Hex> inflow = knots[i].inflow;
+        reaching[i] += inflow ? map.flow(*inflow).discharge : 0;
         if (knots[i].below != no_knot) {
             flows[knots[i].below].nodes += flows[i].nodes;
             reaching[knots[i].below] += reaching[i];
@@ -114,6 +115,15 @@ std::vector<std::vector<std::pair<double, double>>> inflows_above(const HexLatti
     return above;
 }
 
+double level_below(std::span<const KnotFlow> flows, const HexLattice& lattice, const StreamTree& tree,
+                   std::size_t knot) {
+    if (knot == 0) {
+        return lattice.gate(tree.hex).crossing.level;
+    }
+    const std::size_t below = tree.knots[knot].below;
+    return tree.knots[below].drowned ? lattice.map().settings.sea_level.value_or(0) : flows[below].level;
+}
+
 /// From the exit up, each knot takes a share of the way to the upland: the less, the more water passes it. That is
 /// the settled form of stream erosion. A trunk also keeps under every inflow above it.
 void set_levels(std::vector<KnotFlow>& flows, const HexLattice& lattice, const StreamTree& tree) {
@@ -128,8 +138,7 @@ void set_levels(std::vector<KnotFlow>& flows, const HexLattice& lattice, const S
             continue;
         }
         const double steps = i == 0 ? 0.5 : 1;
-        const double base = i == 0 ? lattice.gate(tree.hex).crossing.level
-                                   : (tree.knots[knot.below].drowned ? sea : flows[knot.below].level);
+        const double base = level_below(flows, lattice, tree, i);
         const double chance = 1 + 0.5 * random_at(stir(settings.seed, 39), knot.node.q, knot.node.r);
         const double share = 0.85 * power(flows[i].nodes, -0.55);
         const double wanted = knot.upland.height - 0.5 * knot.upland.hills * std::min(1.0, flows[i].nodes / 5 - 0.1);

@@ -41,11 +41,11 @@ HexRoutes route_hexes(const HexHeights& heights, std::span<const std::uint8_t> f
     const auto chance = [&](Hex hex) { return static_cast<float>(1 + random_at(seed, hex.q, hex.r)); };
     std::priority_queue<Waiting, std::vector<Waiting>, std::greater<>> waiting;
     for_each_hex(heights, [&](Hex hex) {
-        const int side =
-            forced_exit(hex) != any_side ? forced_exit(hex) : outward_side(heights, hex).value_or(any_side);
+        const auto side = static_cast<std::uint8_t>(
+            forced_exit(hex) != any_side ? forced_exit(hex) : outward_side(heights, hex).value_or(any_side));
         if (side != any_side && !heights.has(hex.beyond(side))) {
             constexpr float hexes_between_outlets = 12;
-            waiting.push({heights.at(hex), hexes_between_outlets * chance(hex), hex, static_cast<std::uint8_t>(side)});
+            waiting.push({heights.at(hex), hexes_between_outlets * chance(hex), hex, side});
         }
     });
     while (!waiting.empty()) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <ranges>
 
 #include "core/random.hpp"
 #include "ground/landform.hpp"
@@ -39,9 +40,9 @@ void wear_hexes(HexHeights& map, std::uint64_t seed) {
     const HexRoutes routes = route_hexes(map, {}, seed);
     const auto below = [&](Hex hex) { return hex.beyond(routes.exits[slot_of(map, hex)]); };
     std::vector<float> gathered(map.heights.size(), 1);
-    for (auto hex = routes.upstream.rbegin(); hex != routes.upstream.rend(); ++hex) {
-        if (map.has(below(*hex))) {
-            gathered[slot_of(map, below(*hex))] += gathered[slot_of(map, *hex)];
+    for (const Hex hex : std::views::reverse(routes.upstream)) {
+        if (map.has(below(hex))) {
+            gathered[slot_of(map, below(hex))] += gathered[slot_of(map, hex)];
         }
     }
     for (const Hex hex : routes.upstream) {

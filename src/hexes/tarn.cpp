@@ -21,6 +21,11 @@ double Tarn::radius_towards(Vec2 direction) const {
 
 double Tarn::ashore(Vec2 point) const { return distance(point, middle_) - radius_towards(unit(point - middle_)); }
 
+double Tarn::offshore(Vec2 point) const {
+    const double share = distance(point, middle_) / radius_towards(unit(point - middle_));
+    return 0.3 * radius_ * (1 - square(share));
+}
+
 Ring Tarn::outline(double cell) const {
     const auto count = static_cast<std::size_t>(4 * radius_ / cell) + 32;
     Ring ring(count);

@@ -13,6 +13,8 @@ class Tarn {
     [[nodiscard]] double longest_radius() const { return radius_; }
     /// Metres from the shore, along the way from the middle. Negative in the lake.
     [[nodiscard]] double ashore(Vec2 point) const;
+    /// In the lake, about the metres from the shore. It levels off in the middle, where the bays would meet as spokes.
+    [[nodiscard]] double offshore(Vec2 point) const;
     /// Anticlockwise, a little way up the shore.
     [[nodiscard]] Ring outline(double cell) const;
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <queue>
+#include <ranges>
 #include <tuple>
 
 #include "core/random.hpp"
@@ -103,8 +104,8 @@ class TrunkLayer {
         for (; at >= tree_.knots.size(); at = reached.at(at).below) {
             way.push_back(at);
         }
-        for (auto step = way.rbegin(); step != way.rend(); ++step) {
-            HexKnot& knot = tree_.knots.emplace_back(reached[*step]);
+        for (const std::size_t step : std::views::reverse(way)) {
+            HexKnot& knot = tree_.knots.emplace_back(reached[step]);
             knot.below = std::exchange(at, tree_.knots.size() - 1);
             knot.trunk = true;
         }

@@ -165,7 +165,7 @@ PlanetFigures measure_planet(const Planet& planet, const Strip& strip) {
     for (Node node = 0; node < on_a_face; ++node) {
         int faces = 0;
         for (Node same = node; same < grid.count(); same += on_a_face) {
-            faces += strip.values[same] > scale.sea ? 1 : 0;
+            faces += std::cmp_greater(strip.values[same], scale.sea) ? 1 : 0;
         }
         figures.land += faces * grid.area(node) * square(settings.radius);
     }

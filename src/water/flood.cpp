@@ -15,6 +15,10 @@ bool in_other_channel(const Centreline& river, Vec2 point, std::span<const Centr
     });
 }
 
+bool lies_in(Run reach, Place place) {
+    return place.segment + (place.t == 1 ? 1 : 0) >= reach.first && place.segment + (place.t > 0 ? 1 : 0) <= reach.last;
+}
+
 } // namespace
 
 Flood flood_round(const Centreline& river, Run reach, const Heightmap& ground, const FloodRules& rules) {
@@ -48,9 +52,7 @@ Flood flood_round(const Centreline& river, Run reach, const Heightmap& ground, c
         const auto nearest = river.line().nearest(point);
         const Station station = river.station(nearest.place);
         const double beyond = nearest.distance - station.width / 2;
-        const auto [segment, t] = nearest.place;
-        const bool own = segment + (t == 1 ? 1 : 0) >= reach.first && segment + (t > 0 ? 1 : 0) <= reach.last &&
-                         station.kind != Kind::underground;
+        const bool own = lies_in(reach, nearest.place) && station.kind != Kind::underground;
         FloodedSample sample{column, row, nearest, station.surface - ground.at(column, row)};
         // Halfway to a lower arm of the same river, the water does not step down to that arm's level: it spills.
         const double upper = river.station(from).surface;

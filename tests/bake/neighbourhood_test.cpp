@@ -133,14 +133,12 @@ TEST(Neighbourhood, GivesTheWholeMapsBitsInRandomWindowsOfRandomWorlds) {
             const Window window = Window{static_cast<int>(wet.x) - up_to(1, 40), static_cast<int>(wet.y) - up_to(2, 40),
                                          40 + up_to(3, 40), 40 + up_to(4, 40)}
                                       .clipped(grid.whole());
-            const Neighbourhood around = neighbourhood_of(solution, grid, window);
+            // Every other one starts from a solution that is cut down already, as a hex's is.
+            const Window generous = window.grown(50).clipped(grid.whole());
+            const Neighbourhood around = neighbourhood_of(
+                i % 2 == 0 ? neighbourhood_of(solution, grid, generous).solution : solution, grid, window);
             const Made part(world.ground.copy(around.ground), around.solution, settings);
             EXPECT_EQ(differences_in(window, whole, part), "") << "seed " << seed << ", window " << i;
-
-            const Solution generous = neighbourhood_of(solution, grid, window.grown(50).clipped(grid.whole())).solution;
-            const Neighbourhood again = neighbourhood_of(generous, grid, window);
-            EXPECT_TRUE(again.ground == around.ground && again.solution == around.solution)
-                << "seed " << seed << ", window " << i;
             cut_rivers += static_cast<int>(std::ranges::any_of(around.solution.rivers, &River::run_before));
             smaller_grounds += static_cast<int>(2 * around.ground.size() < grid.whole().size());
             triangles += prints_in(part.water.surface, grid, window).size();

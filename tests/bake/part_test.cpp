@@ -72,7 +72,7 @@ struct Parts : testing::Test {
     /// A river that falls over a cliff, passes under a ridge and runs through a lake.
     static const Baked& eventful() {
         static const Baked baked(valley([](Vec2 p) {
-                                     return (p.x < 60 ? 8 : 0) + std::max(0.0, 9 - 0.6 * std::abs(p.x - 110)) -
+                                     return (p.x < 60 ? 8 : 0) + std::max(0.0, 9 - 0.3 * std::abs(p.x - 110)) -
                                             std::max(0.0, 4 - distance(p, {190, 128}) / 10);
                                  }),
                                  {{.name = "brook", .points = {{10, 128}, {256, 128}}, .corridor = 0, .width = {8, 8}}},
@@ -167,7 +167,9 @@ TEST_F(Parts, FindAFaultAtTheirVerySide) {
     EXPECT_THAT(faults_after(raising({0, 100, 2, 12}, -4)), HasSubstr("over its left bank"));
     EXPECT_THAT(faults_after(raising({58, 116, 2, 4}, 5)), HasSubstr("the channel is filled"));
     EXPECT_THAT(faults_after(raising({0, 0, 1, 1}, 0.01F)), HasSubstr("untouched"));
-    EXPECT_THAT(faults_after([](MadePart& made) { made.water.emplace(); }), HasSubstr("has no surface"));
+    EXPECT_THAT(faults_after([](MadePart& made) { made.water.emplace(); }), HasSubstr("an edge of the water stands"));
+    EXPECT_THAT(faults_after([](MadePart& made) { made.rim_water = made.water.emplace().surface; }),
+                HasSubstr("has no surface"));
     // Within itself this part is sound, but it no longer meets its neighbours.
     EXPECT_THAT(faults_after([](MadePart& made) {
                     for (Vertex& vertex : made.rim_water.vertices) {
@@ -207,6 +209,16 @@ TEST_F(Parts, FindEachDentAndMoundThatTheWholeFinds) {
     EXPECT_GT(found, 12U);
 }
 
+std::size_t differing_samples(const MadePart& made, const Part& part, const Baked& baked) {
+    std::size_t others = 0;
+    for_each_sample(part.window, [&](int c, int r) {
+        const float own = made.world.ground.at(c - part.window.column, r - part.window.row);
+        const float whole = !part.holds || part.holds(c, r) ? baked.world.ground.at(c, r) : no_data;
+        others += own == whole || (std::isnan(own) && std::isnan(whole)) ? 0 : 1;
+    });
+    return others;
+}
+
 /// HEADWATER_WORLDS=1000 tries more of them.
 TEST_F(Parts, OfRandomWorldsVerify) {
     const char* asked = std::getenv("HEADWATER_WORLDS"); // NOLINT(concurrency-mt-unsafe)
@@ -239,19 +251,8 @@ TEST_F(Parts, OfRandomWorldsVerify) {
             }
             part.trims_water = turn > 0;
             MadePart made = made_of(*baked, part, water);
-            const Window window = part.window;
-            std::size_t others = 0;
-            for_each_sample(window, [&](int c, int r) {
-                const float own = made.world.ground.at(c - window.column, r - window.row);
-                const float whole = !part.holds || part.holds(c, r) ? baked->world.ground.at(c, r) : no_data;
-                others += own == whole || (std::isnan(own) && std::isnan(whole)) ? 0 : 1;
-            });
-            EXPECT_EQ(others, 0U) << "seed " << seed << ", turn " << turn;
+            EXPECT_EQ(differing_samples(made, part, *baked), 0U) << "seed " << seed << ", turn " << turn;
             EXPECT_EQ(written(std::move(made), part), "") << "seed " << seed << ", turn " << turn;
-            if (const char* keep = std::getenv("KEEP_PARTS"); keep != nullptr) {
-                std::filesystem::copy(scratch / "part",
-                                      std::string(keep) + "/" + std::to_string(seed) + "-" + std::to_string(turn));
-            } // SCRATCH
         }
     }
     EXPECT_GT(tried, count * 3 / 4);

@@ -184,7 +184,7 @@ TEST_F(Tiles, ResumeAfterACancelWithoutSolvingAgain) {
     bake_until_tiles_done(0.5);
     EXPECT_FALSE(exists(options.out / "height.tif"));
     EXPECT_THAT(bake_again(), testing::AllOf(testing::HasSubstr("earlier solution is kept"),
-                                             testing::HasSubstr("Kept 4 of 6 tiles")));
+                                             testing::HasSubstr("Kept 3 of 6 tiles")));
     expect_as_if_fresh();
 }
 
@@ -192,7 +192,8 @@ TEST_F(Tiles, AreBakedAgainOnlyWhereAnEditReaches) {
     bake(recipe, options);
     const Contents earlier = contents_of(options.out);
     write_terrain(3);
-    EXPECT_THAT(TiledBake::plan(recipe, options).pending(), testing::ElementsAre(3));
+    // With tiles this small, the next one reads the corner too.
+    EXPECT_THAT(TiledBake::plan(recipe, options).pending(), testing::ElementsAre(3, 4));
     bake_until_tiles_done(1);
     Contents meanwhile = contents_of(options.out);
     std::erase_if(meanwhile, [](const auto& file) { return file.first.starts_with(".headwater-unfinished"); });

@@ -200,7 +200,7 @@ TEST(Carve, AWindowGivesTheBitsOfTheWholeMap) {
     Heightmap window = baked.uncarved.copy(around.ground);
     SparseHeights changes = carve(window, around.solution);
     exchange(window, changes);
-    EXPECT_LT(window.window().columns, 600);
+    EXPECT_LT(window.window().columns, baked.uncarved.grid().columns / 2);
     EXPECT_EQ(hash_of(window.copy(part)), hash_of(baked.world.ground.copy(part)));
     EXPECT_NE(hash_of(window.copy(part)), hash_of(baked.uncarved.copy(part)));
 }

@@ -8,6 +8,7 @@
 #include "headwater/flood.hpp"
 #include "support/baked.hpp"
 #include "support/refusal.hpp"
+#include "water/hollows.hpp"
 
 namespace headwater::test {
 namespace {
@@ -250,6 +251,7 @@ TEST(DiskPlaces, TellALakeFromTheSea) {
         [](Vec2 at) { return at.x < 20 || (at.x > 160 && at.x < 190 && std::abs(at.y - 100) < 30) ? -1 : 5; });
     world.solution.sea_level = 0;
     world.solution.lakes = {{"tarn", 2, {{161, 71}, {189, 71}, {189, 129}, {161, 129}}}};
+    world.solution.hollows = hollows_of(world.ground, world.solution, {});
     EXPECT_EQ(site_for(world, 4, {140, 100}, {{Of::sea, "", {.high = 30}}}), (Vec2{44, 100}));
     EXPECT_EQ(site_for(world, 4, {40, 100}, {{Of::lake, "tarn", {.high = 30}}}), (Vec2{136, 100}));
     EXPECT_EQ(site_for(world, 4, {100, 100}, {{Of::water, "", {.high = 30}}}), (Vec2{136, 100}));

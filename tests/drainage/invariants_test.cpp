@@ -37,7 +37,7 @@ std::vector<int> walk_every_path(const Drainage& drainage, const Heightmap& grou
             return;
         }
         for (std::size_t steps = 0; steps < whole.size(); ++steps) {
-            const int direction = direction_at(drainage, column, row);
+            const auto direction = direction_at(drainage, column, row);
             if (direction > Drainage::outlet) {
                 break;
             }
@@ -95,7 +95,7 @@ TEST(DrainageInvariants, SinksAreOutletsAndSwallowTheirNeighbours) {
     on_random_grounds([](const Heightmap& ground, const Drainage& drainage) {
         for_each_sample(ground.window(), [&](int column, int row) {
             const auto sinks = [&](const auto& step) { return ground.at(column + step[0], row + step[1]) == sink; };
-            const int direction = direction_at(drainage, column, row);
+            const auto direction = direction_at(drainage, column, row);
             if (ground.at(column, row) == sink) {
                 ASSERT_EQ(direction, Drainage::outlet);
             } else if (direction != Drainage::none && std::ranges::any_of(Drainage::steps, sinks)) {

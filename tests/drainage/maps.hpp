@@ -18,7 +18,7 @@ inline Heightmap map_of(const Grid& grid, const std::function<double(int column,
     return map;
 }
 
-inline int direction_at(const Drainage& drainage, int column, int row) {
+inline std::uint8_t direction_at(const Drainage& drainage, int column, int row) {
     const Window whole = drainage.grid.whole();
     return whole.contains(column, row) ? drainage.directions[whole.slot(column, row)] : Drainage::none;
 }

@@ -13,13 +13,13 @@ namespace {
 
 const HexSettings small_hexes{.seed = 3, .layout = {.width = 1000}, .cell_size = 5};
 
-/// Three high hexes drain into the middle one, and that to the east. The other two leave the map by themselves.
+/// Three high hexes drain into the middle one, and that to the east. The other two pass it by.
 HexMap three_inflows(const HexSettings& settings = small_hexes) {
     const auto height = [](Hex hex) {
         if (hex.q == 1) {
             return hex.r == 0 ? 10 : 20;
         }
-        return hex == Hex() ? 40 : 100 - 70 * (hex == Hex{0, 1} ? 1 : 0) + 3 * hex.r;
+        return hex == Hex() ? 40 : 100 - 58 * (hex == Hex{0, 1} ? 1 : 0) + 3 * hex.r;
     };
     return solve_hexes(hexes_from(1, height), settings, {{"beck", {{0, -1}, {0, 0}}}});
 }
@@ -77,6 +77,28 @@ TEST(Hexes, EachSideOfAnEdgeComputesTheSamePointLevelAndFlow) {
             EXPECT_EQ(reach->river.name, river_name(map, from));
         }
     }
+}
+
+TEST(Hexes, TheWatersTextureRunsOnAcrossARim) {
+    const HexMap map = three_inflows();
+    const EdgeCrossing crossing = exit_of(map, {}).value_or(EdgeCrossing());
+    const auto run_at_crossing = [&](Hex hex) {
+        for (const River& river : hex_rivers(map, window_of(map.settings.layout, grid_of(map), hex)).rivers) {
+            const auto found = std::ranges::find(river.stations, crossing.at, &Station::at);
+            if (found == river.stations.end()) {
+                continue;
+            }
+            // It is stretched a little between crossings, and never jumps.
+            const std::vector<double> along = distances_along(river);
+            for (std::size_t i = 1; i < along.size(); ++i) {
+                EXPECT_NEAR((river.texture_runs[i] - river.texture_runs[i - 1]) / (along[i] - along[i - 1]), 1, 0.5);
+            }
+            return river.texture_runs[found - river.stations.begin()];
+        }
+        return 0.0;
+    };
+    EXPECT_GT(run_at_crossing({0, 0}), 1000);
+    EXPECT_EQ(run_at_crossing({0, 0}), run_at_crossing({1, 0}));
 }
 
 TEST(Hexes, InflowsMeetOneAtATimeInsideTheRim) {
@@ -191,7 +213,7 @@ TEST(Hexes, AHollowHoldsALakeAndALowEdgeTheSea) {
 }
 
 TEST(Hexes, FixedRiversThatCannotFlowAreRefused) {
-    const auto solve_with = [](std::vector<FixedRiver> fixed) {
+    const auto solve_with = [](const std::vector<FixedRiver>& fixed) {
         return [=] { return solve_hexes(hexes_from(1, [](Hex) { return 10; }), small_hexes, fixed); };
     };
     expect_refusal(solve_with({{"a", {{-1, 0}, {1, 0}}}}), {"river 'a'", "[-1, 0]", "no neighbour"});

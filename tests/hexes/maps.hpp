@@ -76,6 +76,11 @@ inline HexMap random_hex_map(std::uint64_t seed) {
         seed % 5 == 1 && !settings.sea_level && heights.has(far) && heights.has(Hex().beyond(outlet)) && rings == 1) {
         fixed.push_back({"fixed", {Hex().beyond(outlet), {}, far, far.beyond(Hex::opposite(outlet))}, 5 * chance()});
     }
+    if (seed % 4 == 3 && fixed.empty()) {
+        // The two beside the outlet would drain straight to it.
+        fixed.push_back({"left", {Hex().beyond((outlet + 1) % Hex::sides), {}, Hex().beyond(outlet)}});
+        fixed.push_back({"right", {Hex().beyond((outlet + 5) % Hex::sides), {}}});
+    }
     return solve_hexes(std::move(heights), settings, std::move(fixed));
 }
 

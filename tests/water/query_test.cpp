@@ -5,6 +5,7 @@
 #include "core/parallel.hpp"
 #include "core/random.hpp"
 #include "support/water.hpp"
+#include "water/hollows.hpp"
 #include "water/maps.hpp"
 
 namespace headwater::test {
@@ -71,6 +72,7 @@ TEST(WorldQuery, FindsTheShoresOfLakesAndTheSeaBetweenSamples) {
     for (const Vec2 corner : {Vec2{84.5, 84.5}, {95.5, 84.5}, {95.5, 95.5}, {84.5, 95.5}}) {
         lake.outline.push_back(far_origin + corner);
     }
+    world.solution.hollows = hollows_of(world.ground, world.solution, {});
     const WorldQuery query(world);
     for (const auto& [at, depth] : {std::pair{Vec2{3, 50}, 8.75},
                                     {{20.4, 50.3}, 0.05},

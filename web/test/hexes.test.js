@@ -14,7 +14,10 @@ test("a click on the hex map makes that hex, and shows it beside the one made be
   writeFileSync(file, "hexes = {rings = 1, relief = 40, width = 600, cell_size = 4}");
   const server = await serve(t, "studio", file);
   const { page, colours } = await visit(t, browser, server);
-  assert.ok((await colours()).some(([red, , blue]) => blue > red + 100), "rivers show");
+  assert.ok(
+    (await colours()).some(([red, , blue]) => blue > red + 100),
+    "rivers show",
+  );
 
   const { x, y, width, height } = await page.getByLabel("The world").boundingBox();
   const follows = page.getByLabel("Go to 3D once it is made");

@@ -83,12 +83,13 @@ async def _end(token: str) -> None:
 
 
 def local_cluster(workers: int | None = None) -> distributed.LocalCluster:
-    """Worker processes on this machine, by default one for each core. It listens on loopback, with no dashboard."""
+    """Worker processes on this machine, by default one for each core. It listens only on loopback."""
     return distributed.LocalCluster(
         n_workers=workers,
         threads_per_worker=1,
         host="127.0.0.1",
-        # The scheduler serves its health page even with no dashboard, by default on a fixed port.
+        # Each process serves a health page even with no dashboard, by default on every interface.
+        worker_dashboard_address="127.0.0.1:0",
         scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
         # Dask would pause or kill a worker that used more than an equal share, though the machine had room.
         memory_limit=0,

@@ -150,8 +150,8 @@ def test_the_command_joins_a_named_cluster(client, capsys):
     command = ["hexes.toml", "--out", "out", "--scheduler", client.scheduler.address]
     assert main([*command, "--hex", "-1,0"]) == 0
     assert "1 baked, 0 already there" in capsys.readouterr().out and len(noted("baked")) == 1
-    for more, message in (("--hex", "7,7"), "no hex 7,7"), (("--patch", "1,1"), "--patch"), (("--workers", "2"), "named"):
-        assert main([*command, *more]) == 2
+    for more, message in ("--hex 7,7", "no hex 7,7"), ("--patch 1,1", "--patch"), ("--workers 2", "named"):
+        assert main([*command, *more.split()]) == 2
         assert message in capsys.readouterr().err
 
 

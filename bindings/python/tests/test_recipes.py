@@ -60,7 +60,8 @@ def test_settings_are_checked_as_a_file_is(changes, message):
 
 
 def test_a_file_is_read_as_windows_saves_it_and_its_errors_have_lines():
-    Path("a.toml").write_bytes(b"\xef\xbb\xbfSeed = 2\r\n[Terrain]\r\nSize = 64\r\n[river]\r\nsketch = [[0,0],[9,9]]\r\n")
+    saved = b"\xef\xbb\xbfSeed = 2\r\n[Terrain]\r\nSize = 64\r\n[river]\r\nsketch = [[0,0],[9,9]]\r\n"
+    Path("a.toml").write_bytes(saved)
     varied = hw.Recipe.read("a.toml").vary(terrain={"size": 32}).with_river("river-1", width=5)
     assert (varied.values["terrain"], varied.values["river"][0]["width"]) == ({"size": 32}, 5)
     Path("a.toml").write_text("[terrain]\n\nsize = 1\n")

@@ -79,7 +79,7 @@ def test_the_mesh_and_queries_agree_with_the_stations(world):
 def test_a_cliff_has_a_fall_and_a_ridge_has_culverts():
     heights = valley_heights()
     heights[:, 90:] -= 6
-    heights[:, 40:52] += 8
+    heights[:, 30:62] += 8
     ground = hw.Heightmap(heights, 1)
     world = hw.carve(ground, hw.solve(ground, BROOK))
     water = world.water()
@@ -173,7 +173,8 @@ def test_a_hex_map_agrees_with_its_hexes():
     assert [hexes.hex_at(centre) for centre in table.centre] == list(map(tuple, table.qr))
     assert sorted(np.hypot(*table.centre.T)) == pytest.approx([0] + [600] * 6)
     window = hexes.window((1, 0))
-    assert hexes.bake((1, 0), "hex").world == hexes.id
+    assert hexes.bake((1, 0), "hex").passed
+    assert json.loads(Path("hex/rivers.json").read_text())["part"]["map_world"] == hexes.id
     baked = hw.World.open("hex").before().heights
     inside = ~np.isnan(baked)
     assert inside.mean() == pytest.approx(3 / 4, abs=0.03)

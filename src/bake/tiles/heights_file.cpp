@@ -27,6 +27,9 @@ struct HeightsFile::Open {
     ~Open() { close(descriptor); }
 
     void require(bool done) const {
+        if (!done && errno == ENOMEM) {
+            throw std::bad_alloc();
+        }
         if (!done) {
             const std::string cause = std::generic_category().message(errno);
             refuse(name, fmt::format("a working file of heights failed ({}). Check the free space and the permissions "

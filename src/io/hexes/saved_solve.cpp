@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <cstring>
 
 #include "bake/folder.hpp"
 #include "core/hashed_memo.hpp"
@@ -60,7 +59,9 @@ template <typename Value> void put_hex_bytes(std::string& bytes, const Value& va
 }
 
 template <typename Value> void take_hex_bytes(std::string_view& bytes, Value& value) {
-    std::memcpy(&value, bytes.data(), sizeof(Value));
+    std::array<char, sizeof(Value)> own{};
+    bytes.copy(own.data(), own.size());
+    value = std::bit_cast<Value>(own);
     bytes.remove_prefix(sizeof(Value));
 }
 

@@ -207,7 +207,7 @@ class GdalSamples final : public PixelFile {
         if (!copy || !std::ranges::all_of(changes, write)) {
             return false;
         }
-        for (int number = 1; overviews_inside_ && number <= static_cast<int>(format_.channels); ++number) {
+        for (int number = 1; overviews_inside_ && std::cmp_less_equal(number, format_.channels); ++number) {
             GDALRasterBandH band = GDALGetRasterBand(copy.get(), number);
             refresh_overviews_of(band, band, changes);
         }

@@ -13,9 +13,9 @@ bool shows(const Inspection& inspection, Vec3 local) {
 }
 
 bool by_void(const Inspection& inspection, Vec2 local) {
-    const double reach = 1.5 * inspection.grid->cell();
+    const double step = 1.5 * inspection.grid->cell();
     return std::ranges::any_of(std::array<Vec2, 5>{{{0, 0}, {1, 1}, {1, -1}, {-1, 1}, {-1, -1}}},
-                               [&](Vec2 way) { return std::isnan(inspection.ground->at_local(local + way * reach)); });
+                               [&](Vec2 way) { return std::isnan(inspection.ground->at_local(local + way * step)); });
 }
 
 bool at_sea(const Inspection& inspection, double level) {

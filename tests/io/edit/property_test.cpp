@@ -193,7 +193,7 @@ class Author {
                 }
                 continue;
             }
-            const std::string name = prefix + (one_in(4) ? char(key[0] - 'a' + 'A') + key.substr(1) : key);
+            const std::string name = prefix + (one_in(4) ? static_cast<char>(key[0] - 'a' + 'A') + key.substr(1) : key);
             const std::size_t brackets = tables && (value.size() > 1 || one_in(2)) ? 2 : 1;
             for (const Values& item : tables ? value : Values::array({value})) {
                 sections += fmt::format("{}{}{}{}{}", space(), std::string(brackets, '['), name,

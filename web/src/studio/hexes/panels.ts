@@ -82,7 +82,9 @@ function downloads(hex: Hex): HTMLElement {
 }
 
 function verdict({ checks, faults }: HexMap["made"][number]): HTMLElement {
-  return faults > 0 ? el("span", "badge bad", counted(faults, "fault")) : el("span", "badge good", `all ${checks} pass`);
+  return faults > 0
+    ? el("span", "badge bad", counted(faults, "fault"))
+    : el("span", "badge good", `all ${checks} pass`);
 }
 
 function chosenSection(view: HexView): HTMLElement {
@@ -162,6 +164,7 @@ export function sidebar(view: HexView): HTMLElement[] {
 /** For the page that shows a made hex in 3D. */
 export function madeHexSection({ at, beside }: NonNullable<Status["hex"]>): HTMLElement {
   const back = el("a", { href: `/${location.hash}` }, "Back to the hex map");
-  const company = beside > 0 && el("p", "note", `With ${hexCount(beside)} near it, each made alone. The checks are this one's.`);
+  const company =
+    beside > 0 && el("p", "note", `With ${hexCount(beside)} near it, each made alone. The checks are this one's.`);
   return el("section", {}, el("h2", {}, `Hex ${at}`), el("div", "outcome", company, downloads(at), back));
 }

@@ -60,7 +60,10 @@ export class HexView {
 
   zoom(factor: number, about: Pixel = [this.canvas.clientWidth / 2, this.canvas.clientHeight / 2]): void {
     if (!this.map) return;
-    const scale = Math.max(this.wholeScale(this.map) / 2, Math.min(mostPixelsAHex / this.map.width, this.scale * factor));
+    const scale = Math.max(
+      this.wholeScale(this.map) / 2,
+      Math.min(mostPixelsAHex / this.map.width, this.scale * factor),
+    );
     const [[x, y], share] = [this.pointAt(about), this.scale / scale];
     this.look([x + (this.middle[0] - x) * share, y + (this.middle[1] - y) * share], scale);
   }
@@ -217,7 +220,10 @@ export class HexView {
       const [x, y] = this.pixelOf(centreOf(map, hex));
       return Math.min(x, y, this.canvas.clientWidth - x, this.canvas.clientHeight - y) > -this.pixelsAHex;
     };
-    return Array.from({ length: columns * rows }, (_, at): Hex => [first + (at % columns), top + Math.floor(at / columns)])
+    return Array.from(
+      { length: columns * rows },
+      (_, at): Hex => [first + (at % columns), top + Math.floor(at / columns)],
+    )
       .filter(isInView)
       .flatMap((hex) => {
         const cell = this.cellOf(hex);

@@ -25,7 +25,8 @@ export function followWorld(viewport: Viewport, grid: Changes["grid"]): void {
     }
     const queue = [...latest.keys()].filter((name) => latest.get(name) !== chunks.get(name)).values();
     const drain = async () => {
-      for (const name of queue) pieces.set(name, await stage.water.read(await getBytes("chunk", { name }), shifts[name]));
+      for (const name of queue)
+        pieces.set(name, await stage.water.read(await getBytes("chunk", { name }), shifts[name]));
     };
     await Promise.all([drain(), drain(), drain(), drain()]);
     return pieces;
