@@ -87,7 +87,8 @@ Solution only_water_of(const World& world, const Requirement& wanted, const Box&
     Solution part{.origin = all.origin,
                   .sea_level = names(Of::sea, "") ? all.sea_level : std::nullopt,
                   .rivers = rivers_near(world, box),
-                  .lakes = all.lakes};
+                  .lakes = all.lakes,
+                  .hollows = all.hollows};
     std::erase_if(part.rivers, [&](const River& river) { return !names(Of::river, river.name); });
     std::erase_if(part.lakes, [&](const Lake& lake) { return !names(Of::lake, lake.name); });
     return part;

@@ -66,7 +66,9 @@ class TrunkLayer {
         if (tree_.tarn && knot.node == lattice_->middle(tree_.hex)) {
             return 0;
         }
-        if (donors > 1 || knot.inflow || (tree_.tarn && donors > 0 && (knot.named || ashore(knot.node) < lakeside))) {
+        const bool spring = knot.named && donors == 0;
+        if (donors > 1 || knot.inflow || spring ||
+            (tree_.tarn && donors > 0 && (knot.named || ashore(knot.node) < lakeside))) {
             return 10 * last_resort;
         }
         return from == 0 && donors > 0 ? last_resort : 0;

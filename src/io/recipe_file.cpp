@@ -279,15 +279,8 @@ void read_broads(const Field& list, RiverRecipe& river) {
 }
 
 void read_rivers(const Field& list, RecipeDraft& draft) {
-    if (draft.recipe.hexes) {
-        read_fixed_rivers(list, draft);
-        return;
-    }
     std::vector<RiverRecipe>& rivers = draft.recipe.rivers;
     for (const Field& table : tables_of(list, most_rivers)) {
-        if (const std::optional<Field> hexes = table.find("hexes")) {
-            hexes->refuse("this key is for a hex world. Add a [hexes] table, or give the river a sketch instead.");
-        }
         rivers.push_back(read_river(table, fmt::format("river-{}", rivers.size() + 1), draft.recipe.solve));
         claim_name(table, rivers.back().sketch.name, draft.river_names, "river");
     }
@@ -332,7 +325,7 @@ std::vector<KnownKey> recipe_keys() {
     add("[planet]", planet_keys);
     add("[patch]", patch_keys);
     add("[hexes]", hex_keys);
-    add("[[river]]", fixed_river_keys);
+    add("[[hexes.river]]", fixed_river_keys);
     return known;
 }
 

@@ -73,6 +73,15 @@ void read_fixed_course(const Field& list, FixedRiver& river) {
     }
 }
 
+void read_fixed_rivers(const Field& list, HexRecipe& hexes) {
+    std::set<std::string> names;
+    for (const Field& table : tables_of(list, most_fixed_rivers)) {
+        hexes.fixed.push_back(
+            read_table(table, fixed_river_keys, {.name = fmt::format("river-{}", hexes.fixed.size() + 1)}));
+        claim_name(table, hexes.fixed.back().name, names, "river");
+    }
+}
+
 /// Refuses each key that `heading` has in other worlds, but for those `in_use`.
 void refuse_idle_keys(const Field& table, std::string_view heading, std::span<const KnownKey> known,
                       const std::vector<std::string_view>& in_use) {
@@ -103,6 +112,7 @@ const Keys<HexRecipe> hex_keys{
     {"roughness", [](const Field& f, auto& to) { to.roughness = f.number({0, 3}); }},
     {"sea_level", [](const Field& /*f*/, auto& /*to*/) {}}, // `read_hexes` puts it where flat worlds have it.
     {"subhexes", [](const Field& f, auto& to) { to.subhexes = static_cast<int>(f.whole_number(2, 32)); }},
+    {"river", read_fixed_rivers},
 };
 
 const Keys<FixedRiver> fixed_river_keys{
@@ -116,7 +126,11 @@ void check_hex_recipe(const Field& root, std::span<const KnownKey> known) {
     if (!root.find("hexes")) {
         return;
     }
-    refuse_idle_keys(root, "", known, {"seed", "hexes", "river", "network", "lakes", "carve", "water"});
+    if (const std::optional<Field> rivers = root.find("river")) {
+        rivers->refuse("a hex world takes no sketch. Write [[hexes.river]], and list the hexes that it passes, as in "
+                       "hexes = [[0, 0], [1, 0]].");
+    }
+    refuse_idle_keys(root, "", known, {"seed", "hexes", "network", "lakes", "carve", "water"});
     if (const std::optional<Field> network = root.find("network")) {
         refuse_idle_keys(*network, "[network]", known, {"min_catchment", "rainfall", "runoff", "exaggeration"});
         if (const std::optional<Field> rainfall = network->find("rainfall"); rainfall && rainfall->is<std::string>()) {
@@ -125,11 +139,6 @@ void check_hex_recipe(const Field& root, std::span<const KnownKey> known) {
     }
     if (const std::optional<Field> lakes = root.find("lakes")) {
         refuse_idle_keys(*lakes, "[lakes]", known, {"min_depth"});
-    }
-    if (const std::optional<Field> rivers = root.find("river")) {
-        for (const Field& table : tables_of(*rivers, most_fixed_rivers)) {
-            refuse_idle_keys(table, "[[river]]", known, names_of(fixed_river_keys));
-        }
     }
 }
 
@@ -141,16 +150,6 @@ void read_hexes(const Field& table, RecipeDraft& draft) {
     } else if (relief != nullptr && has_coast(relief->landform)) {
         draft.recipe.solve.sea_level = 0;
     }
-}
-
-void read_fixed_rivers(const Field& list, RecipeDraft& draft) {
-    HexRecipe hexes = *draft.recipe.hexes;
-    for (const Field& table : tables_of(list, most_fixed_rivers)) {
-        hexes.fixed.push_back(
-            read_table(table, fixed_river_keys, {.name = fmt::format("river-{}", hexes.fixed.size() + 1)}));
-        claim_name(table, hexes.fixed.back().name, draft.river_names, "river");
-    }
-    draft.recipe.hexes = std::make_shared<const HexRecipe>(std::move(hexes));
 }
 
 HexSettings hex_settings(const Recipe& recipe) {

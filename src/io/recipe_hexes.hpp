@@ -14,6 +14,5 @@ extern const Keys<FixedRiver> fixed_river_keys;
 /// If the recipe has `[hexes]`, refuses the tables and keys that only other worlds use. `known` has every key.
 void check_hex_recipe(const Field& root, std::span<const KnownKey> known);
 void read_hexes(const Field& table, RecipeDraft& draft);
-void read_fixed_rivers(const Field& list, RecipeDraft& draft);
 
 } // namespace headwater

@@ -17,9 +17,12 @@ using testing::HasSubstr;
 
 struct HexBakes : test::Program {
     static constexpr const char* recipe = R"(seed = 4
-        hexes = {file = "realm.csv", width = 600, cell_size = 4, subhexes = 5}
-        network = {min_catchment = 0.08}
-        river = [{name = "<Don & Dee>", hexes = [[-1, 0], [0, 0], [1, 0]], discharge = 1}]
+        network.min_catchment = 0.08
+        hexes.file = "realm.csv"
+        hexes.width = 600
+        hexes.cell_size = 4
+        hexes.subhexes = 5
+        hexes.river = [{name = "<Don & Dee>", hexes = [[-1, 0], [0, 0], [1, 0]], discharge = 1}]
     )";
     static constexpr const char* heights = "q,r,height\n-1,0,60\n0,0,50\n1,0,42\n0,-1,70\n";
 

@@ -104,7 +104,7 @@ void refuse_edited_solve(const fs::path& named, const HexSolveHead& head) {
     const auto refuse_edited = [](const fs::path& file) {
         refuse(file, fmt::format("it was edited, or is not of the solve in the {} beside it. A hex world's valleys are "
                                  "shaped round its rivers, so they cannot be edited afterwards. Fix a river's course "
-                                 "with [[river]] in the recipe, and run `headwater solve` again.",
+                                 "with [[hexes.river]] in the recipe, and run `headwater solve` again.",
                                  hex_files::solve));
     };
     for (const auto& [name, hash] : {std::pair{hex_files::record, head.record}, {files::rivers, head.rivers}}) {

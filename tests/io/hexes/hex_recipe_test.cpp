@@ -29,10 +29,19 @@ struct HexRecipes : testing::Test {
 
 TEST_F(HexRecipes, GatherTheirSettingsFromEveryTable) {
     const Recipe recipe = parsed(R"(seed = 9
-        hexes = {rings = 3, relief = 90, landform = "island", width = 900, top = "flat", cell_size = 3, exponent = 2, roughness = 0.5, subhexes = 5}
         network = {min_catchment = 2, rainfall = 300, runoff = 0.25, exaggeration = 4}
         lakes = {min_depth = 7}
         carve = {bank_slope = 5}
+        [hexes]
+        rings = 3
+        relief = 90
+        landform = "island"
+        width = 900
+        top = "flat"
+        cell_size = 3
+        exponent = 2
+        roughness = 0.5
+        subhexes = 5
         river = [{name = "Don", hexes = [[0, -1], [-1, 0]], discharge = 6}, {hexes = [[1, 1], [1, 2]]}])");
     EXPECT_EQ(hex_settings(recipe),
               (HexSettings{9, {900, true}, 3, 2, 0.5, 0.0, 2, 300, 0.25, 4, 7, {.bank_slope = 5}}));
@@ -52,12 +61,12 @@ TEST_F(HexRecipes, RefuseWhatWouldDoNothingByName) {
     refuses(hexes + "[network]\ndeltas = true", {"network.deltas", "nothing in a hex world"});
     refuses(hexes + "[network]\nrainfall = 'rain.png'", {"network.rainfall", "one number"});
     refuses(hexes + "[lakes]\nevaporation = 5", {"lakes.evaporation", "only min_depth"});
-    refuses(hexes + "[[river]]\nsketch = [[0, 0], [9, 9]]", {"river.sketch", "name, hexes, discharge"});
+    refuses(hexes + "[[river]]\nsketch = [[0, 0], [9, 9]]", {"river", "Write [[hexes.river]]"});
     refuses(hexes + "[water]\nsea = false", {"water.sea", "without a sea"});
     refuses(hexes + "offset = 'odd'", {"hexes.offset", "no file"});
     refuses(hexes + "cell_size = 20", {"hexes.cell_size", "100 cells wide"});
-    refuses(hexes + "[[river]]\nhexes = [[0, 0], [1, 1]]", {"hex 1,1 is not a neighbour of hex 0,0"});
-    refuses("[[river]]\nhexes = [[0, 0], [1, 0]]", {"river.hexes", "Add a [hexes]"});
+    refuses(hexes + "[[hexes.river]]\nhexes = [[0, 0], [1, 1]]", {"hex 1,1 is not a neighbour of hex 0,0"});
+    refuses("[[river]]\nhexes = [[0, 0], [1, 0]]", {"hexes", "[[hexes.river]]"});
     scratch.write("realm.csv", "0,0,5");
     refuses(hexes + "file = 'realm.csv'\nrings = 2", {"hexes.rings", "have a file"});
 }
