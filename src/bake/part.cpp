@@ -9,6 +9,7 @@
 #include "bake/part_water.hpp"
 #include "bake/water_files.hpp"
 #include "core/hashed_memo.hpp"
+#include "core/tiles.hpp"
 #include "headwater/carve.hpp"
 #include "headwater/identity.hpp"
 #include "io/geotiff.hpp"
@@ -23,9 +24,10 @@ namespace {
 Heightmap cropped_heights(const Heightmap& heights, const SampleMask& mask, const Grid& onto) {
     const Window from = mask.extent();
     Heightmap own(onto);
-    for_each_sample(from, [&](int column, int row) {
-        own(column - from.column, row - from.row) = mask.has(column, row) ? heights.at(column, row) : no_data;
-    });
+    for (int row = from.row; row < from.end_row(); ++row) {
+        std::ranges::transform(row_of(heights, from, row), mask.marks_in(row), &own(0, row - from.row),
+                               [](float height, std::uint8_t held) { return held != 0 ? height : no_data; });
+    }
     return own;
 }
 
@@ -94,33 +96,6 @@ SparseHeights rim_heights_of(const Heightmap& carved, const SampleMask& framed, 
     return heights;
 }
 
-void write_made(const OutputFolder& out, MadePart made, const Part& part, const FolderSettings& settings,
-                const Context& context) {
-    const World& world = made.world;
-    const Grid& grid = world.ground.grid();
-    const std::uint64_t id = world.solution.world;
-    write_solution_json(out.staging() / files::rivers, world.solution,
-                        PartRecord{part.window, {made.map.columns, made.map.rows}, made.map.origin(), part.map_world});
-    write_footprints(out, world, settings, Goal::height);
-    write_heights(out.staging() / files::height, world.ground, context, id);
-    write_sparse_heights(out.staging() / files::before, world.before, grid, id);
-    write_sparse_heights(out.staging() / files::rim_height, made.rim_heights, grid_of_window(made.rim.frame, grid), id);
-    out.write(files::ground, ground_json({.columns = grid.columns,
-                                          .rows = grid.rows,
-                                          .height_range = settings.height_range,
-                                          .fingerprints = std::move(made.fingerprints),
-                                          .world = id,
-                                          .rim = std::move(made.rim)}));
-    if (made.water && made.maps) {
-        // The chunks and their positions stay the whole's, so neighbours weld however far they are from its origin.
-        const Vec2 origin = corner_of_window(part.window, made.map);
-        write_water_glb(out.staging() / files::mesh, *made.water, made.map, settings.water, context, id, origin);
-        write_water_glb(out.staging() / files::rim_mesh, {.surface = std::move(made.rim_water)}, made.map,
-                        {.chunk_size = settings.water.chunk_size}, context, id, origin);
-        write_water_records(out, *made.water, *made.maps, grid, settings.water, id, context);
-    }
-}
-
 } // namespace
 
 MadePart make_part(Heightmap ground, const Neighbourhood& around, const Part& part,
@@ -166,11 +141,31 @@ MadePart make_part(Heightmap ground, const Neighbourhood& around, const Part& pa
     return made;
 }
 
-Report write_part(const OutputFolder& out, MadePart made, const Part& part, const FolderSettings& settings,
-                  const std::vector<std::string>& notices, const Context& context) {
-    const bool pictures = part.pictures && made.water;
-    write_made(out, std::move(made), part, settings, context);
-    return write_reports(out, open_world(out.staging(), context), pictures, notices, context);
+void stage_part(const OutputFolder& out, MadePart made, const Part& part, const FolderSettings& settings,
+                const Context& context) {
+    const World& world = made.world;
+    const Grid& grid = world.ground.grid();
+    const std::uint64_t id = world.solution.world;
+    write_solution_json(out.staging() / files::rivers, world.solution,
+                        PartRecord{part.window, {made.map.columns, made.map.rows}, made.map.origin(), part.map_world});
+    write_footprints(out, world, settings, Goal::height);
+    write_heights(out.staging() / files::height, world.ground, context, id);
+    write_sparse_heights(out.staging() / files::before, world.before, grid, id);
+    write_sparse_heights(out.staging() / files::rim_height, made.rim_heights, grid_of_window(made.rim.frame, grid), id);
+    out.write(files::ground, ground_json({.columns = grid.columns,
+                                          .rows = grid.rows,
+                                          .height_range = settings.height_range,
+                                          .fingerprints = std::move(made.fingerprints),
+                                          .world = id,
+                                          .rim = std::move(made.rim)}));
+    if (made.water && made.maps) {
+        // The chunks and their positions stay the whole's, so neighbours weld however far they are from its origin.
+        const Vec2 origin = corner_of_window(part.window, made.map);
+        write_water_glb(out.staging() / files::mesh, *made.water, made.map, settings.water, context, id, origin);
+        write_water_glb(out.staging() / files::rim_mesh, {.surface = std::move(made.rim_water)}, made.map,
+                        {.chunk_size = settings.water.chunk_size}, context, id, origin);
+        write_water_records(out, *made.water, *made.maps, grid, settings.water, id, context);
+    }
 }
 
 Report write_part(const OutputFolder* out, Heightmap ground, const Neighbourhood& around, const Part& part,
@@ -182,7 +177,8 @@ Report write_part(const OutputFolder* out, Heightmap ground, const Neighbourhood
     if (out == nullptr) {
         return {.figures = measure(made.world), .notices = notices, .world = made.world.solution.world};
     }
-    return write_part(*out, std::move(made), part, settings, notices, context);
+    stage_part(*out, std::move(made), part, settings, context);
+    return write_reports(*out, open_world(out->staging(), context), meshes, notices, context);
 }
 
 } // namespace headwater

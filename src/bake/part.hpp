@@ -17,7 +17,6 @@ struct Part {
     /// Whether the triangles that cross its sides are divided first, so that its water ends where its ground does.
     /// Otherwise each goes whole to one part. Neighbours weld if they choose alike.
     bool trims_water = false;
-    bool pictures = true; ///< Whether to write the report's page and the preview.
     /// The whole world's id, for rivers.json to name. With 0, no byte changes after an edit outside the neighbourhood.
     std::uint64_t map_world = 0;
 };
@@ -46,12 +45,11 @@ struct MadePart {
 [[nodiscard]] MadePart make_part(Heightmap ground, const Neighbourhood& around, const Part& part,
                                  const std::optional<WaterSettings>& water, const Context& context);
 
-/// Stages it as an ordinary baked folder with a grid of its own, reads that back and measures it.
-[[nodiscard]] Report write_part(const OutputFolder& out, MadePart made, const Part& part,
-                                const FolderSettings& settings, const std::vector<std::string>& notices,
-                                const Context& context);
+/// Stages it as an ordinary baked folder with a grid of its own, all but the reports.
+void stage_part(const OutputFolder& out, MadePart made, const Part& part, const FolderSettings& settings,
+                const Context& context);
 
-/// Both, for the goal in `options`, as `write_world` does. With no `out`, it only gives the figures.
+/// Both and the reports, for the goal in `options`, as `write_world` does. With no `out`, it only gives the figures.
 [[nodiscard]] Report write_part(const OutputFolder* out, Heightmap ground, const Neighbourhood& around,
                                 const Part& part, const FolderSettings& settings, const BakeOptions& options,
                                 const std::vector<std::string>& notices, const Context& context);

@@ -1,6 +1,9 @@
 #include "headwater/heightmap.hpp"
 
 #include <xxhash.h>
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
 
 #include <array>
 #include <cmath>
@@ -14,9 +17,24 @@
 #include "headwater/ground_squares.hpp"
 
 namespace headwater {
+namespace {
+
+/// Faulting in a large map a small page at a time takes longer than filling it.
+void prefer_large_pages([[maybe_unused]] std::span<float> samples) {
+#ifdef __linux__
+    constexpr std::size_t large_page = 2 << 20;
+    void* start = samples.data();
+    if (std::size_t bytes = samples.size_bytes(); std::align(large_page, large_page, start, bytes) != nullptr) {
+        madvise(start, bytes - bytes % large_page, MADV_HUGEPAGE);
+    }
+#endif
+}
+
+} // namespace
 
 Heightmap::Heightmap(Grid grid, Window window) : grid_(std::move(grid)), window_(window) {
     samples_ = std::make_unique_for_overwrite<float[]>(window.size()); // NOLINT(*-avoid-c-arrays)
+    prefer_large_pages(samples());
 }
 
 Heightmap::Heightmap(Grid grid, Window window, Samples samples, Allocator for_copies)

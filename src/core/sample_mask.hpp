@@ -40,6 +40,10 @@ class SampleMask {
     [[nodiscard]] bool has(int column, int row) const {
         return extent_.contains(column, row) && marked_[extent_.slot(column, row)] != 0;
     }
+    /// For each sample of one of the extent's rows, 0 unless it has it.
+    [[nodiscard]] std::span<const std::uint8_t> marks_in(int row) const {
+        return std::span(marked_).subspan(extent_.slot(extent_.column, row), static_cast<std::size_t>(extent_.columns));
+    }
     /// Whether it has the map's nearest sample to a local point, which may be off the map.
     [[nodiscard]] bool has_nearest(const Grid& grid, Vec2 local) const {
         const Window sample = nearest_samples(grid, {local, local});

@@ -52,13 +52,23 @@ Plot plot_of(const HexLattice& lattice, Hex hex) {
     return plot;
 }
 
+/// Whether its water would have to climb more than the hills there explain, and so be perched over another valley.
+bool lies_past_a_crest(std::span<const HexKnot> knots, std::size_t from, const Foothold& to) {
+    for (std::size_t at = from; !knots[at].trunk; at = knots[at].below) {
+        if (knots[at].upland.height - to.upland.height > 2 * incision_of(knots[at].upland.hills)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 double small_stream_price(const HexLattice& lattice, std::span<const HexKnot> knots, std::size_t from,
                           const Foothold& to) {
     const bool under_sea = to.upland.height < lattice.map().settings.sea_level;
     if (under_sea && knots[from].drowned) {
         return 0.3;
     }
-    if (!knots[from].drowned && turns_back(lattice, knots, from, to.node)) {
+    if (!knots[from].drowned && (turns_back(lattice, knots, from, to.node) || lies_past_a_crest(knots, from, to))) {
         return barred;
     }
     return usual_price(lattice, knots[from], to) + (under_sea ? 10 : 0);

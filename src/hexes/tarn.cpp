@@ -23,7 +23,7 @@ double Tarn::ashore(Vec2 point) const { return distance(point, middle_) - radius
 
 double Tarn::offshore(Vec2 point) const {
     const double share = distance(point, middle_) / radius_towards(unit(point - middle_));
-    return 0.3 * radius_ * (1 - square(share));
+    return 0.4 * radius_ * (1 - square(share));
 }
 
 Ring Tarn::outline(double cell) const {

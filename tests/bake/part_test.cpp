@@ -28,12 +28,11 @@ struct Parts : testing::Test {
     }
 
     /// Writes it to the folder `name`, and gives a line for each fault.
-    [[nodiscard]] std::string written(MadePart made, Part part, const std::string& name = "part") const {
+    [[nodiscard]] std::string written(MadePart made, const Part& part, const std::string& name = "part") const {
         OutputFolder out(scratch / name, {});
-        part.pictures = false;
-        const Report report = write_part(out, std::move(made), part, {}, {}, {});
+        stage_part(out, std::move(made), part, {}, {});
         out.commit();
-        return lines_for(report);
+        return lines_for(verify_folder(scratch / name));
     }
 
     static std::string lines_for(const Report& report) {

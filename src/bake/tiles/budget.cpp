@@ -19,10 +19,10 @@ namespace {
 
 double memory_for_tile(Window tile, double stations) {
     constexpr int usual_margin = 256;
-    constexpr double for_pictures = 100e6;
+    constexpr double for_files = 100e6;
     constexpr double a_sample = 30; // Under the sea, where every map is full.
     constexpr double a_station = 4000;
-    return for_pictures + a_sample * static_cast<double>(tile.grown(usual_margin).size()) + a_station * stations;
+    return for_files + a_sample * static_cast<double>(tile.grown(usual_margin).size()) + a_station * stations;
 }
 
 double in_gigabytes_up(double bytes) { return std::ceil(10 * bytes / gigabyte) / 10; }

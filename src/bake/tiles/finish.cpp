@@ -16,19 +16,15 @@ Report TilePlan::finish(OutputFolder& out, const Context& context) const {
     const double budget = options_.memory * gigabyte;
     const bool has_water = options_.goal == Goal::everything;
     BakedTiles baked{.grid = grid, .world = solution_.world};
-    std::vector<std::string> notices = list_.notices;
-    for (const std::optional<Found>& tile : find_all(context)) {
+    for (const std::optional<std::filesystem::path>& tile : find_all(context)) {
         const std::size_t number = baked.tiles.size();
         const std::string name = fmt::format("{}/{}", files::tiles, layout_.name(number));
         if (!tile) {
             refuse(options_.out,
                    fmt::format("tile {} ({}) is missing or damaged. Bake it, then finish.", number, name));
         }
-        baked.tiles.push_back({layout_.name(number), layout_.windows()[number], tile->folder});
-        out.adopt(name, tile->folder);
-        if (!tile->passed) {
-            context.notice(notices.emplace_back(fmt::format("{} fails a check of its own; see its report.", name)));
-        }
+        baked.tiles.push_back({layout_.name(number), layout_.windows()[number], *tile});
+        out.adopt(name, *tile);
     }
 
     const auto write_records = [&] {
@@ -58,7 +54,7 @@ Report TilePlan::finish(OutputFolder& out, const Context& context) const {
     // From here on only the written files are read, so the checks and pictures fit what a user gets.
     LargeWorld written = open_large_world(out.staging(), layout_.size(), budget, context);
     Report report = report_in_parts(written, out.staging(), {}, budget, options_.threads, context);
-    report.notices = std::move(notices);
+    report.notices = list_.notices;
     out.write(files::report, report_json(report));
     if (has_water) {
         write_large_pictures(out, std::move(written), report, context);

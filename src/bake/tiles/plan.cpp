@@ -149,25 +149,25 @@ std::filesystem::path TilePlan::new_tile(std::size_t number) const {
     return work_ / fmt::format("tile-{}-{}", layout_.name(number), id_text(list_.tiles.at(number)));
 }
 
-std::optional<TilePlan::Found> TilePlan::find(std::size_t number) const {
+std::optional<std::filesystem::path> TilePlan::find(std::size_t number) const {
     // In the order in which a finish moves it, so that it is not missed on its way.
     for (const std::filesystem::path& folder : {new_tile(number), options_.out / files::tiles / layout_.name(number)}) {
-        if (const auto record = intact_tile(folder, list_.tiles[number])) {
-            return Found{folder, record->passed};
+        if (is_intact_tile(folder, list_.tiles[number])) {
+            return folder;
         }
     }
     return std::nullopt;
 }
 
-std::vector<std::optional<TilePlan::Found>> TilePlan::find_all(const Context& context) const {
-    std::vector<std::optional<Found>> found(list_.tiles.size());
+std::vector<std::optional<std::filesystem::path>> TilePlan::find_all(const Context& context) const {
+    std::vector<std::optional<std::filesystem::path>> found(list_.tiles.size());
     parallel_for(found.size(), context, "Checking the tiles", [&](std::size_t i) { found[i] = find(i); });
     return found;
 }
 
 std::vector<std::size_t> TilePlan::pending(const Context& context) const {
     std::vector<std::size_t> numbers;
-    for (std::size_t i = 0; const std::optional<Found>& tile : find_all(context)) {
+    for (std::size_t i = 0; const std::optional<std::filesystem::path>& tile : find_all(context)) {
         if (!tile) {
             numbers.push_back(i);
         }
@@ -203,9 +203,10 @@ void TilePlan::attempt(std::size_t number, const Context& context) const {
     }
     {
         OutputFolder out(own / "tile", {});
-        const Report report = write_part(&out, std::move(ground), near, {.window = layout_.windows()[number]},
-                                         settings_, {.goal = options_.goal}, {}, context);
-        TileRecord record{.made_from = list_.tiles[number], .passed = report.passed()};
+        const Part part{.window = layout_.windows()[number]};
+        const auto water = options_.goal == Goal::everything ? std::optional(settings_.water) : std::nullopt;
+        stage_part(out, make_part(std::move(ground), near, part, water, context), part, settings_, context);
+        TileRecord record{.made_from = list_.tiles[number]};
         for (const auto& entry : std::filesystem::directory_iterator(out.staging())) {
             record.files.push_back(entry.path().filename().string());
         }
@@ -214,7 +215,7 @@ void TilePlan::attempt(std::size_t number, const Context& context) const {
         out.commit(context);
     }
     const std::filesystem::path target = new_tile(number);
-    if (std::error_code gone; exists(target) && !intact_tile(target, list_.tiles[number])) {
+    if (std::error_code gone; exists(target) && !is_intact_tile(target, list_.tiles[number])) {
         std::filesystem::rename(target, own / "damaged", gone);
     }
     std::filesystem::rename(own / "tile", target); // It fails if another attempt's is there.

@@ -33,11 +33,6 @@ class TilePlan {
   private:
     static constexpr const char* ground_file = "ground.f32";
 
-    struct Found {
-        std::filesystem::path folder;
-        bool passed = false;
-    };
-
     TilePlan(BakeOptions options, FolderSettings settings, const Grid& grid, Solution solution, TileList list);
 
     /// It holds nothing of the rest of the world, so that an edit elsewhere changes no byte of the tile.
@@ -45,8 +40,8 @@ class TilePlan {
     [[nodiscard]] std::uint64_t digest_with(std::size_t number, const Neighbourhood& near,
                                             const Heightmap& ground) const;
     [[nodiscard]] std::filesystem::path new_tile(std::size_t number) const;
-    [[nodiscard]] std::optional<Found> find(std::size_t number) const;
-    [[nodiscard]] std::vector<std::optional<Found>> find_all(const Context& context) const;
+    [[nodiscard]] std::optional<std::filesystem::path> find(std::size_t number) const;
+    [[nodiscard]] std::vector<std::optional<std::filesystem::path>> find_all(const Context& context) const;
     void attempt(std::size_t number, const Context& context) const;
     void clear_stale_work() const;
 

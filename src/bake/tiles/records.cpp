@@ -88,21 +88,19 @@ std::string tile_record_json(const TileRecord& record) {
     return record_text({{"format", tile_record_format},
                         {"version", 1},
                         {"made_from", id_text(record.made_from)},
-                        {"passed", record.passed},
                         {"files", record.files}});
 }
 
-std::optional<TileRecord> intact_tile(const std::filesystem::path& folder, std::uint64_t made_from) {
+bool is_intact_tile(const std::filesystem::path& folder, std::uint64_t made_from) {
     auto record = read_record(folder / files::tile_record, tile_record_format, [](const RecordJson& json) {
-        return TileRecord{hash_in(json.at("made_from")), json.at("passed").get<bool>(),
-                          json.at("files").get<std::vector<std::string>>()};
+        return TileRecord{hash_in(json.at("made_from")), json.at("files").get<std::vector<std::string>>()};
     });
     if (!record || record->made_from != made_from) {
-        return std::nullopt;
+        return false;
     }
     const std::set<std::string> intact = OutputFolder::intact_files(folder);
     const auto is_intact = [&](const std::string& name) { return intact.contains(name); };
-    return is_intact(files::tile_record) && std::ranges::all_of(record->files, is_intact) ? record : std::nullopt;
+    return is_intact(files::tile_record) && std::ranges::all_of(record->files, is_intact);
 }
 
 } // namespace headwater

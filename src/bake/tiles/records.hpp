@@ -37,12 +37,11 @@ struct TileList {
 /// `tile.json`.
 struct TileRecord {
     std::uint64_t made_from = 0; ///< `digest_of_tile`.
-    bool passed = false;
     std::vector<std::string> files;
 };
 
 [[nodiscard]] std::string tile_record_json(const TileRecord& record);
-/// Unset unless the folder holds each of the tile's files as it was written.
-[[nodiscard]] std::optional<TileRecord> intact_tile(const std::filesystem::path& folder, std::uint64_t made_from);
+/// Whether the folder holds each of the tile's files as it was written.
+[[nodiscard]] bool is_intact_tile(const std::filesystem::path& folder, std::uint64_t made_from);
 
 } // namespace headwater

@@ -96,24 +96,33 @@ class Meetings {
         }
     }
 
+    /// A neighbourhood may hold several stretches of a river under its name, and only the nearest is met.
+    void add_junction(const Centreline& river, bool mouth, const std::string& name) {
+        const Vec2 end = mouth ? river.line().points().back() : river.line().points().front();
+        const Centreline* other = nullptr;
+        for (const Centreline& stretch : inspection_->rivers) {
+            if (stretch.river().name == name &&
+                (other == nullptr || stretch.line().nearest(end).distance < other->line().nearest(end).distance)) {
+                other = &stretch;
+            }
+        }
+        if (other == nullptr) {
+            return;
+        }
+        const Place place = other->line().nearest(end).place;
+        if (const Station station = other->station(place); station.kind < Kind::underground) {
+            add_end(river, mouth, station.width + bank_reach(inspection_->grid->cell()), point_on(*other, place),
+                    fmt::format("where it {} '{}'", mouth ? "joins" : "leaves", name));
+        }
+    }
+
     void add_ends(const Centreline& river) {
         const River& own = river.river();
-        for (const Centreline& other : inspection_->rivers) {
-            const std::string& name = other.river().name;
-            const auto join = [&](bool mouth, const char* verb) {
-                const Place place =
-                    other.line().nearest(river.line().points()[mouth ? own.stations.size() - 1 : 0]).place;
-                if (const Station station = other.station(place); station.kind < Kind::underground) {
-                    add_end(river, mouth, station.width + bank_reach(inspection_->grid->cell()), point_on(other, place),
-                            fmt::format("where it {} '{}'", verb, name));
-                }
-            };
-            if (own.mouth.into == Mouth::Into::river && own.mouth.name == name) {
-                join(true, "joins");
-            }
-            if (!own.parent.empty() && own.parent == name) {
-                join(false, "leaves");
-            }
+        if (own.mouth.into == Mouth::Into::river) {
+            add_junction(river, true, own.mouth.name);
+        }
+        if (!own.parent.empty()) {
+            add_junction(river, false, own.parent);
         }
     }
 
