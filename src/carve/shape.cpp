@@ -51,7 +51,7 @@ class NearRiver {
 
     /// `to_kept` is the metres to the nearest kept ground, which tightens the blend as the corridor's edge does.
     [[nodiscard]] std::optional<Proposal> propose(Vec2 point, double old_height, double to_kept) const {
-        const Place place = nearest(point);
+        const Place place = river_->line().nearest(point, segments_).place;
         const double room = river_->room(point, covering_, place.segment);
         if (room <= 0) {
             return std::nullopt;
@@ -105,21 +105,6 @@ class NearRiver {
         Vec2 at;
         Vec2 heading;
     };
-
-    [[nodiscard]] Place nearest(Vec2 point) const {
-        const auto& points = river_->line().points();
-        Place best;
-        double least = std::numeric_limits<double>::infinity();
-        for (const std::size_t i : segments_) {
-            const Place place{i, nearest_share(points[i], points[i + 1], point)};
-            const Vec2 gap = river_->line().point(place) - point;
-            if (dot(gap, gap) < least) {
-                least = dot(gap, gap);
-                best = place;
-            }
-        }
-        return best;
-    }
 
     /// Straight ahead of a station, as round the end of a river, its two halves merge.
     static double left_share(double leftward) { return smoothstep(-0.4, 0.4, leftward); }

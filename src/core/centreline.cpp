@@ -71,12 +71,16 @@ double Centreline::room(Vec2 point, std::size_t segment) const {
 }
 
 std::vector<std::size_t> Centreline::covering(Vec2 point, double margin) const {
-    std::vector<std::size_t> segments = line_.segments_within(point, widest_corridor_ + margin);
-    std::erase_if(segments, [&](std::size_t i) {
-        const double flare = std::abs(river_->stations[i].corridor - river_->stations[i + 1].corridor);
-        return room(point, i) + flare < -margin;
+    return covering(point, margin, line_.segments_within(point, widest_corridor_ + margin));
+}
+
+std::vector<std::size_t> Centreline::covering(Vec2 point, double margin, std::vector<std::size_t> among) const {
+    std::erase_if(among, [&](std::size_t i) {
+        const Vec2 gap = point - line_.point({i, nearest_share(line_.points()[i], line_.points()[i + 1], point)});
+        const double reach = std::max(river_->stations[i].corridor, river_->stations[i + 1].corridor) + margin;
+        return dot(gap, gap) > reach * reach;
     });
-    return segments;
+    return among;
 }
 
 double Centreline::room(Vec2 point, std::span<const std::size_t> segments, std::size_t likeliest) const {

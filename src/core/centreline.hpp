@@ -55,6 +55,8 @@ class Centreline {
     [[nodiscard]] std::size_t junction_station(Vec2 point) const;
     /// The segments whose design corridor comes within `margin` of a local point.
     [[nodiscard]] std::vector<std::size_t> covering(Vec2 point, double margin) const;
+    /// Those among some segments.
+    [[nodiscard]] std::vector<std::size_t> covering(Vec2 point, double margin, std::vector<std::size_t> among) const;
     /// How far inside the corridor of these segments a local point lies; 0 outside it. Naming the `likeliest` to hold
     /// it only saves time.
     [[nodiscard]] double room(Vec2 point, std::span<const std::size_t> segments, std::size_t likeliest = 0) const;

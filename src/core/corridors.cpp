@@ -10,14 +10,7 @@
 namespace headwater {
 namespace {
 
-constexpr int block_size = 8;
 constexpr int tile_size = SparseGrid<float>::tile_size;
-
-CorridorBlock block_at(Window window, const Grid& grid) {
-    const Vec2 first = grid.local(window.column, window.row);
-    const Vec2 last = grid.local(window.end_column() - 1, window.end_row() - 1);
-    return {window, mix(first, last, 0.5), distance(first, last) / 2 + 1e-6, {}};
-}
 
 /// For each tile that a corridor may reach, by its first row and column, those rivers in order.
 std::map<std::pair<int, int>, std::vector<std::size_t>> rivers_by_tile(std::span<const Centreline> rivers,
@@ -75,8 +68,9 @@ void keep_contenders(std::vector<std::size_t>& segments, const Polyline& line, c
     }
 }
 
-void add_cover(CorridorBlock& block, std::size_t number, const Centreline& river) {
-    if (auto segments = river.covering(block.centre, block.radius); !segments.empty()) {
+void add_cover(CorridorBlock& block, std::size_t number, const Centreline& river,
+               const std::vector<std::size_t>& in_tile) {
+    if (auto segments = river.covering(block.centre, block.radius, in_tile); !segments.empty()) {
         const auto& stations = river.river().stations;
         keep_contenders(segments, river.line(), block,
                         [&](std::size_t i) { return std::minmax(stations[i].corridor, stations[i + 1].corridor); });
@@ -85,6 +79,12 @@ void add_cover(CorridorBlock& block, std::size_t number, const Centreline& river
 }
 
 } // namespace
+
+CorridorBlock block_at(Window window, const Grid& grid) {
+    const Vec2 first = grid.local(window.column, window.row);
+    const Vec2 last = grid.local(window.end_column() - 1, window.end_row() - 1);
+    return {window, mix(first, last, 0.5), distance(first, last) / 2 + 1e-6, {}};
+}
 
 std::vector<std::size_t> may_be_nearest(const Polyline& line, const CorridorBlock& block) {
     auto segments = line.segments_within(block.centre, line.nearest(block.centre).distance + 2 * block.radius);
@@ -110,18 +110,24 @@ void for_each_corridor_block(std::span<const Centreline> rivers, std::span<const
                              const std::function<void(const CorridorBlock&)>& visit) {
     parallel_for(tiles.size(), context, "carving", [&](std::size_t i) {
         const Window tile = tiles[i].window;
-        for_each_sample({0, 0, tile_size / block_size, tile_size / block_size}, [&](int across, int down) {
-            const Window square{tile.column + across * block_size, tile.row + down * block_size, block_size,
-                                block_size};
-            CorridorBlock block = block_at(square, grid);
-            block.window = square.clipped(window);
-            for (const std::size_t river : tiles[i].rivers) {
-                add_cover(block, river, rivers[river]);
-            }
-            if (!block.covers.empty() && !block.window.empty()) {
-                visit(block);
-            }
-        });
+        const CorridorBlock whole = block_at(tile, grid);
+        std::vector<CorridorBlock::Cover> in_tile;
+        for (const std::size_t river : tiles[i].rivers) {
+            in_tile.push_back({river, rivers[river].covering(whole.centre, whole.radius)});
+        }
+        for_each_sample(
+            {0, 0, tile_size / CorridorBlock::side, tile_size / CorridorBlock::side}, [&](int across, int down) {
+                const Window square{tile.column + across * CorridorBlock::side, tile.row + down * CorridorBlock::side,
+                                    CorridorBlock::side, CorridorBlock::side};
+                CorridorBlock block = block_at(square, grid);
+                block.window = square.clipped(window);
+                for (const auto& [river, segments] : in_tile) {
+                    add_cover(block, river, rivers[river], segments);
+                }
+                if (!block.covers.empty() && !block.window.empty()) {
+                    visit(block);
+                }
+            });
     });
 }
 

@@ -16,6 +16,7 @@ constexpr double corridor_slack(double corridor) { return 0.5 + 0.04 * corridor;
 
 /// A small square of samples, and the parts of the design corridors that may reach it.
 struct CorridorBlock {
+    static constexpr int side = 8; ///< In samples, as a rule.
     struct Cover {
         std::size_t river = 0;
         std::vector<std::size_t> segments; ///< Those that may give one of its samples the most room.
@@ -25,6 +26,9 @@ struct CorridorBlock {
     double radius = 0; ///< From the centre to the farthest sample.
     std::vector<Cover> covers;
 };
+
+/// It has no covers.
+[[nodiscard]] CorridorBlock block_at(Window window, const Grid& grid);
 
 /// In order, the segments of a line that may be the nearest to a sample of a block.
 [[nodiscard]] std::vector<std::size_t> may_be_nearest(const Polyline& line, const CorridorBlock& block);

@@ -104,6 +104,19 @@ Polyline::Nearest Polyline::nearest(Vec2 p) const {
     return {best, std::sqrt(least)};
 }
 
+Polyline::Nearest Polyline::nearest(Vec2 p, std::span<const std::size_t> segments) const {
+    double least = std::numeric_limits<double>::infinity();
+    Place best;
+    for (const std::size_t i : segments) {
+        const Place place{i, nearest_share(points_[i], points_[i + 1], p)};
+        if (const Vec2 gap = point(place) - p; dot(gap, gap) < least) {
+            least = dot(gap, gap);
+            best = place;
+        }
+    }
+    return {best, std::sqrt(least)};
+}
+
 std::vector<std::size_t> Polyline::segments_within(Vec2 p, double radius) const {
     std::vector<std::size_t> segments;
     segments.reserve(8 * segments_per_leaf);

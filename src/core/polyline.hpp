@@ -63,6 +63,8 @@ class Polyline {
 
     /// Of equally near places, the first.
     [[nodiscard]] Nearest nearest(Vec2 p) const;
+    /// The same, if it is known to lie on one of these segments, which are in order.
+    [[nodiscard]] Nearest nearest(Vec2 p, std::span<const std::size_t> segments) const;
     /// The segments that come within `radius` of `p`, in order.
     [[nodiscard]] std::vector<std::size_t> segments_within(Vec2 p, double radius) const;
     [[nodiscard]] bool comes_within(Vec2 p, double radius) const;

@@ -14,11 +14,18 @@ SparseHeights water_levels(const Heightmap& ground, const Solution& solution) {
     SparseHeights levels(tiled_extent(ground));
     const double shore = 1.5 * grid.cell();
     for_each_corridor_block(rivers, grid, ground.window(), {}, [&](const CorridorBlock& block) {
+        std::vector<CorridorBlock::Cover> wetting;
+        for (const auto& cover : block.covers) {
+            const Centreline& river = rivers[cover.river];
+            if (river.line().comes_within(block.centre, river.widest() / 2 + shore + block.radius)) {
+                wetting.push_back({cover.river, may_be_nearest(river.line(), block)});
+            }
+        }
         for_each_sample(block.window, [&](int column, int row) {
             double least = shore;
-            for (const auto& cover : block.covers) {
+            for (const auto& cover : wetting) {
                 const Centreline& river = rivers[cover.river];
-                const auto nearest = river.line().nearest(grid.local(column, row));
+                const auto nearest = river.line().nearest(grid.local(column, row), cover.segments);
                 const Station station = river.station(nearest.place);
                 const auto& stations = river.river().stations;
                 const bool roofed = stations[nearest.place.segment].kind == Kind::underground &&

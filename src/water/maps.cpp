@@ -53,8 +53,9 @@ double widest_bank(const River& river, double cell) {
     return widest;
 }
 
-void mark_channel(WaterMaps& maps, const Heightmap& ground, const Centreline& river, int column, int row) {
-    const auto nearest = river.line().nearest(ground.grid().local(column, row));
+void mark_channel(WaterMaps& maps, const Heightmap& ground, const Centreline& river,
+                  std::span<const std::size_t> segments, int column, int row) {
+    const auto nearest = river.line().nearest(ground.grid().local(column, row), segments);
     const Station station = river.station(nearest.place);
     if (station.kind == Kind::underground || station.kind == Kind::lake || std::isnan(ground.at(column, row))) {
         return;
@@ -79,8 +80,9 @@ void mark_beds_and_banks(WaterMaps& maps, const Heightmap& ground, std::span<con
         for (const auto& cover : block.covers) {
             const Centreline& river = rivers[cover.river];
             if (river.line().nearest(block.centre).distance <= reach[cover.river] + block.radius) {
+                const std::vector<std::size_t> segments = may_be_nearest(river.line(), block);
                 for_each_sample(block.window,
-                                [&](int column, int row) { mark_channel(maps, ground, river, column, row); });
+                                [&](int column, int row) { mark_channel(maps, ground, river, segments, column, row); });
             }
         }
     });

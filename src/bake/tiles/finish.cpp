@@ -11,10 +11,31 @@
 
 namespace headwater {
 
+void TilePlan::join(const OutputFolder& out, const BakedTiles& baked, const Context& context) const {
+    const Grid& grid = ground_.grid();
+    const World uncarved{ground_.mapped(options_.memory * gigabyte), SparseHeights(), solution_};
+    const Context quiet{.cancel = context.cancel};
+    const auto write_records = [&] {
+        const std::uint64_t edited_from = write_solution(out, solution_, options_);
+        out.write(files::ground, ground_json({grid.columns, grid.rows, settings_.height_range,
+                                              fingerprints_of(uncarved.ground, solution_), baked.world, edited_from}));
+    };
+    // The longest go first.
+    std::vector<std::function<void()>> jobs{[&] { join_heights(out.staging() / files::height, baked, quiet); },
+                                            write_records,
+                                            [&] { write_footprints(out, uncarved, settings_, options_.goal); },
+                                            [&] { join_old_heights(out.staging() / files::before, baked, quiet); }};
+    if (options_.goal == Goal::everything) {
+        jobs.emplace_back([&] { join_water(out.staging(), baked, quiet); });
+        jobs.emplace_back([&] { join_spray(out.staging() / files::spray, baked, quiet); });
+    }
+    run_paced(jobs.size(), {tiles_at_once(), options_.threads}, context, "Joining the tiles",
+              [&](std::size_t i, const Context& /*quiet*/) { jobs[i](); });
+}
+
 Report TilePlan::finish(OutputFolder& out, const Context& context) const {
     const Grid& grid = ground_.grid();
     const double budget = options_.memory * gigabyte;
-    const bool has_water = options_.goal == Goal::everything;
     BakedTiles baked{.grid = grid, .world = solution_.world};
     for (const std::optional<std::filesystem::path>& tile : find_all(context)) {
         const std::size_t number = baked.tiles.size();
@@ -27,23 +48,7 @@ Report TilePlan::finish(OutputFolder& out, const Context& context) const {
         out.adopt(name, *tile);
     }
 
-    const auto write_records = [&] {
-        const std::uint64_t edited_from = write_solution(out, solution_, options_);
-        const World uncarved{ground_.mapped(budget), SparseHeights(), solution_};
-        write_footprints(out, uncarved, settings_, options_.goal);
-        out.write(files::ground, ground_json({grid.columns, grid.rows, settings_.height_range,
-                                              fingerprints_of(uncarved.ground, solution_), baked.world, edited_from}));
-    };
-    const Context quiet{.cancel = context.cancel};
-    std::vector<std::function<void()>> jobs{[&] { join_old_heights(out.staging() / files::before, baked, quiet); },
-                                            [&] { join_heights(out.staging() / files::height, baked, quiet); },
-                                            write_records};
-    if (has_water) {
-        jobs.emplace_back([&] { join_water(out.staging(), baked, quiet); });
-        jobs.emplace_back([&] { join_spray(out.staging() / files::spray, baked, quiet); });
-    }
-    run_paced(jobs.size(), {tiles_at_once(), options_.threads}, context, "Joining the tiles",
-              [&](std::size_t i, const Context& /*quiet*/) { jobs[i](); });
+    join(out, baked, context);
     if (file_size(work_ / files::places) > 0) {
         std::filesystem::copy_file(work_ / files::places, out.staging() / files::places);
     }
@@ -56,7 +61,7 @@ Report TilePlan::finish(OutputFolder& out, const Context& context) const {
     Report report = report_in_parts(written, out.staging(), {}, budget, options_.threads, context);
     report.notices = list_.notices;
     out.write(files::report, report_json(report));
-    if (has_water) {
+    if (options_.goal == Goal::everything) {
         write_large_pictures(out, std::move(written), report, context);
     }
     out.commit(context);

@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <chrono>
 #include <cstdlib>
+#include <future>
 #include <thread>
 
 #include "bake/tiles/budget.hpp"
@@ -48,12 +49,17 @@ struct HeightsFile::Open {
         }
     }
 
+    /// Each band is written while the next is made.
     void append(const Ground& ground, std::string_view stage, const Context& context) const {
         const Context within_band{.on_notice = context.on_notice, .cancel = context.cancel};
+        std::future<void> writing = std::async(std::launch::deferred, [] {});
         for (const Window band : bands_of(ground.grid())) {
             context.progress(stage, static_cast<double>(band.row) / ground.grid().rows);
-            append(ground.read(band, within_band).samples());
+            Heightmap heights = ground.read(band, within_band);
+            writing.get();
+            writing = std::async(std::launch::async, [this, full = std::move(heights)] { append(full.samples()); });
         }
+        writing.get();
     }
 
     int descriptor;

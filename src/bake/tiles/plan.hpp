@@ -2,6 +2,7 @@
 
 #include "bake/inputs.hpp"
 #include "bake/tiles/heights_file.hpp"
+#include "bake/tiles/joined_files.hpp"
 #include "bake/tiles/records.hpp"
 #include "bake/world_files.hpp"
 #include "headwater/neighbourhood.hpp"
@@ -44,6 +45,8 @@ class TilePlan {
     [[nodiscard]] std::vector<std::optional<std::filesystem::path>> find_all(const Context& context) const;
     void attempt(std::size_t number, const Context& context) const;
     void clear_stale_work() const;
+    /// Stages the whole world's files.
+    void join(const OutputFolder& out, const BakedTiles& baked, const Context& context) const;
 
     BakeOptions options_;
     FolderSettings settings_;

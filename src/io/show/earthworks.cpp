@@ -1,6 +1,9 @@
 #include <cmath>
 #include <limits>
+#include <map>
 
+#include "core/corridors.hpp"
+#include "core/parallel.hpp"
 #include "io/show/page.hpp"
 
 namespace headwater::show {
@@ -20,6 +23,35 @@ std::vector<std::size_t> rivers_near(std::span<const Centreline> rivers, const G
     return near;
 }
 
+/// Cubic metres, by the river, its nearest station, and whether they are fill.
+using StationVolumes = std::map<std::tuple<std::size_t, std::size_t, bool>, double>;
+
+void add_block(StationVolumes& volumes, const World& world, std::span<const Centreline> rivers,
+               std::span<const std::size_t> near, Window square) {
+    const Grid& grid = world.ground.grid();
+    CorridorBlock block = block_at(square, grid);
+    for_each_sample(square, [&](int column, int row) {
+        const double raised = world.ground.at(column, row) - world.before.at(column, row);
+        if (std::isnan(raised)) {
+            return;
+        }
+        for (const std::size_t i : near.subspan(block.covers.size())) { // Only at its first changed sample.
+            block.covers.push_back({i, may_be_nearest(rivers[i].line(), block)});
+        }
+        Polyline::Nearest best{.distance = std::numeric_limits<double>::infinity()};
+        std::size_t owner = 0;
+        for (const auto& [river, segments] : block.covers) {
+            if (const auto nearest = rivers[river].line().nearest(grid.local(column, row), segments);
+                nearest.distance < best.distance) {
+                best = nearest;
+                owner = river;
+            }
+        }
+        volumes[{owner, best.place.segment + (best.place.t < 0.5 ? 0 : 1), raised > 0}] +=
+            std::abs(raised) * grid.cell_x * grid.cell_y;
+    });
+}
+
 } // namespace
 
 std::vector<Earthworks> earthworks_of(const World& world, std::span<const Centreline> rivers) {
@@ -33,26 +65,23 @@ std::vector<Earthworks> earthworks_of(const World& world, std::span<const Centre
 }
 
 void add_earthworks(std::span<Earthworks> all, const World& world, std::span<const Centreline> rivers) {
-    const Grid& grid = world.ground.grid();
-    for (const Window tile : world.before.tiles()) {
-        const std::vector<std::size_t> near = rivers_near(rivers, grid, tile);
-        for_each_sample(tile, [&](int column, int row) {
-            const double raised = world.ground.at(column, row) - world.before.at(column, row);
-            if (std::isnan(raised) || near.empty()) {
-                return;
+    constexpr int side = CorridorBlock::side;
+    const std::vector<Window> tiles = world.before.tiles();
+    std::vector<StationVolumes> by_tile(tiles.size());
+    parallel_for(tiles.size(), [&](std::size_t i) {
+        const Window tile = tiles[i];
+        const std::vector<std::size_t> near = rivers_near(rivers, world.ground.grid(), tile);
+        for (int row = tile.row; !near.empty() && row < tile.end_row(); row += side) {
+            for (int column = tile.column; column < tile.end_column(); column += side) {
+                add_block(by_tile[i], world, rivers, near, Window{column, row, side, side}.clipped(tile));
             }
-            Polyline::Nearest best{.distance = std::numeric_limits<double>::infinity()};
-            std::size_t owner = 0;
-            for (const std::size_t i : near) {
-                if (const auto nearest = rivers[i].line().nearest(grid.local(column, row));
-                    nearest.distance < best.distance) {
-                    best = nearest;
-                    owner = i;
-                }
-            }
-            Series& volumes = raised > 0 ? all[owner].fill : all[owner].cut;
-            volumes[best.place.segment + (best.place.t < 0.5 ? 0 : 1)] += std::abs(raised) * grid.cell_x * grid.cell_y;
-        });
+        }
+    });
+    for (const StationVolumes& volumes : by_tile) {
+        for (const auto& [where, volume] : volumes) {
+            const auto [river, station, is_fill] = where;
+            (is_fill ? all[river].fill : all[river].cut)[station] += volume;
+        }
     }
 }
 
