@@ -25,8 +25,12 @@ Heightmap cropped_heights(const Heightmap& heights, const SampleMask& mask, cons
     const Window from = mask.extent();
     Heightmap own(onto);
     for (int row = from.row; row < from.end_row(); ++row) {
-        std::ranges::transform(row_of(heights, from, row), mask.marks_in(row), &own(0, row - from.row),
-                               [](float height, std::uint8_t held) { return held != 0 ? height : no_data; });
+        const std::span line(&own(0, row - from.row), static_cast<std::size_t>(from.columns));
+        const std::span<const std::uint8_t> marks = mask.marks_in(row);
+        std::ranges::copy(row_of(heights, from, row), line.begin());
+        for (std::size_t i = 0; i < line.size(); ++i) {
+            line[i] = marks[i] != 0 ? line[i] : no_data;
+        }
     }
     return own;
 }
@@ -85,14 +89,22 @@ RimRecord rim_record_of(const PartShape& shape, std::vector<KindRun> kinds, bool
     return rim;
 }
 
-SparseHeights rim_heights_of(const Heightmap& carved, const SampleMask& framed, const PartShape& shape) {
-    const Window frame = framed.extent();
+SparseHeights rim_heights_of(const Heightmap& carved, Window frame, const PartShape& shape) {
     SparseHeights heights({0, 0, frame.columns, frame.rows});
-    for_each_sample(frame, [&](int column, int row) {
-        if (framed.has(column, row) && !shape.samples().has(column, row)) {
-            heights(column - frame.column, row - frame.row) = carved.at(column, row);
+    for (const Window strip : shape.strips()) {
+        const Window round = strip.grown(rim_margin(shape.map()));
+        const int wide = strip.column - round.column;
+        for (const Window side : {Window{round.column, round.row, round.columns, wide},
+                                  Window{round.column, strip.end_row(), round.columns, wide},
+                                  Window{round.column, strip.row, wide, strip.rows},
+                                  Window{strip.end_column(), strip.row, wide, strip.rows}}) {
+            for_each_sample(side.clipped(frame), [&](int column, int row) {
+                if (!shape.samples().has(column, row)) {
+                    heights(column - frame.column, row - frame.row) = carved.at(column, row);
+                }
+            });
         }
-    });
+    }
     return heights;
 }
 
@@ -126,7 +138,7 @@ MadePart make_part(Heightmap ground, const Neighbourhood& around, const Part& pa
                             cropped_sparse(before, shape.samples(), SparseHeights(grid.whole())),
                             std::move(seen.solution)},
                   .rim = std::move(rim),
-                  .rim_heights = rim_heights_of(ground, framed, shape),
+                  .rim_heights = rim_heights_of(ground, frame, shape),
                   .fingerprints = std::move(prints)};
     if (water) {
         Water all = build_water(ground, around.solution, *water, context);

@@ -59,11 +59,11 @@ class Centreline {
     [[nodiscard]] std::vector<std::size_t> covering(Vec2 point, double margin, std::vector<std::size_t> among) const;
     /// How far inside the corridor of these segments a local point lies; 0 outside it. Naming the `likeliest` to hold
     /// it only saves time.
-    [[nodiscard]] double room(Vec2 point, std::span<const std::size_t> segments, std::size_t likeliest = 0) const;
-
-  private:
+    [[nodiscard]] double room(Vec2 point, std::span<const std::size_t> segments, std::size_t likeliest) const;
+    /// For one segment, and negative outside it.
     [[nodiscard]] double room(Vec2 point, std::size_t segment) const;
 
+  private:
     const River* river_;
     Polyline line_;
     std::vector<Vec2> headings_;

@@ -115,19 +115,18 @@ void for_each_corridor_block(std::span<const Centreline> rivers, std::span<const
         for (const std::size_t river : tiles[i].rivers) {
             in_tile.push_back({river, rivers[river].covering(whole.centre, whole.radius)});
         }
-        for_each_sample(
-            {0, 0, tile_size / CorridorBlock::side, tile_size / CorridorBlock::side}, [&](int across, int down) {
-                const Window square{tile.column + across * CorridorBlock::side, tile.row + down * CorridorBlock::side,
-                                    CorridorBlock::side, CorridorBlock::side};
-                CorridorBlock block = block_at(square, grid);
-                block.window = square.clipped(window);
-                for (const auto& [river, segments] : in_tile) {
-                    add_cover(block, river, rivers[river], segments);
-                }
-                if (!block.covers.empty() && !block.window.empty()) {
-                    visit(block);
-                }
-            });
+        constexpr int side = CorridorBlock::side;
+        for_each_sample({0, 0, tile_size / side, tile_size / side}, [&](int across, int down) {
+            const Window square{tile.column + across * side, tile.row + down * side, side, side};
+            CorridorBlock block = block_at(square, grid);
+            block.window = square.clipped(window);
+            for (const auto& [river, segments] : in_tile) {
+                add_cover(block, river, rivers[river], segments);
+            }
+            if (!block.covers.empty() && !block.window.empty()) {
+                visit(block);
+            }
+        });
     });
 }
 
@@ -140,7 +139,9 @@ SparseGrid<std::uint8_t> corridor_mask(std::span<const Centreline> rivers, const
     for_each_corridor_block(rivers, grid, window, {}, [&](const CorridorBlock& block) {
         const auto inside = [&](Vec2 point, double margin) {
             return std::ranges::any_of(block.covers, [&](const CorridorBlock::Cover& cover) {
-                return rivers[cover.river].room(point, cover.segments) > margin;
+                return std::ranges::any_of(cover.segments, [&](std::size_t segment) {
+                    return rivers[cover.river].room(point, segment) > margin;
+                });
             });
         };
         const bool wholly = inside(block.centre, 2 * block.radius);

@@ -127,8 +127,16 @@ Line line_for_stream(const Line& path, const Brief& brief, double step, const Co
 
 Line as_stations(const Line& line, const Brief& brief) {
     // Narrow streams need closer stations to draw their bends; coarse maps gain nothing from close ones.
-    const double wanted = std::min(0.65 * brief.narrowest(), brief.land->settings.station_spacing);
-    Line stations = resampled(line, std::vector(line.size(), 0.95 * std::max(wanted, brief.cell / 2)));
+    // Where one has grown wide, they would only multiply the work at each sample of its corridor.
+    const Course course(line, brief);
+    std::vector<double> spacing(line.size());
+    for (std::size_t i = 0; i < line.size(); ++i) {
+        const double width = std::min(course.widths[i], course.flow_widths[i]);
+        const double wanted =
+            std::min(std::max(0.65 * brief.narrowest(), 0.3 * width), brief.land->settings.station_spacing);
+        spacing[i] = 0.95 * std::max(wanted, brief.cell / 2);
+    }
+    Line stations = resampled(line, spacing);
     for (LineNode& node : stations) {
         node.at = Vec2{std::round(node.at.x * 1000), std::round(node.at.y * 1000)} / 1000;
     }

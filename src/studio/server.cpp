@@ -168,12 +168,10 @@ class Server::Parts {
             return {std::string(page_.style), "text/css; charset=utf-8"};
         }
         if (path == "/brick.png") {
-            static const std::string brick = brick_png();
-            return {brick, "image/png"};
+            return {brick_png(), "image/png"};
         }
         if (path == "/spray.png") {
-            static const std::string spray = spray_atlas_png();
-            return {spray, "image/png"};
+            return {spray_atlas_png(), "image/png"};
         }
         throw Refusal(Refusal::Status::missing, "There is no such file.");
     }

@@ -23,7 +23,7 @@ Heightmap spilled_ground(const Inputs& inputs, const BakeOptions& options, const
 
 /// Carves a copy a tile at a time, and measures it against the original.
 Figures figures_of_dry_run(const Heightmap& ground, Solution solution, const TileLayout& layout,
-                           const Context& context) {
+                           const BakeOptions& options, const Context& context) {
     const Grid& grid = ground.grid();
     LargeWorld large{.world = {ground.copy(), SparseHeights(), std::move(solution)}, .layout = layout};
     Heightmap& carved = large.world.ground;
@@ -50,7 +50,8 @@ Figures figures_of_dry_run(const Heightmap& ground, Solution solution, const Til
         }
         return before;
     };
-    return measure_in_parts(large, context);
+    const int at_once = tiles_within(options.memory * gigabyte, layout, large.world.solution);
+    return measure_in_parts(large, {at_once, options.threads}, context);
 }
 
 Report bake_all_tiles(const TilePlan& plan, OutputFolder& out, const Context& aside) {
@@ -78,7 +79,7 @@ Report bake_large(const Recipe& recipe, const Inputs& inputs, const BakeOptions&
         const Heightmap ground = spilled_ground(inputs, options, {}, context);
         LargeSolution solved = solve_or_resume(recipe, inputs, ground, options, context, aside);
         const TileLayout layout(source.grid(), solved.list.tile_size);
-        return {.figures = figures_of_dry_run(ground, std::move(solved.solution), layout, context),
+        return {.figures = figures_of_dry_run(ground, std::move(solved.solution), layout, options, context),
                 .notices = notices,
                 .world = solved.list.world};
     }

@@ -72,11 +72,11 @@ class WaterInTiles {
 
     [[nodiscard]] const WaterFigures& figures() const { return figures_; }
 
-    [[nodiscard]] std::vector<Check> checks(double budget, int threads, const Context& context) const {
+    [[nodiscard]] std::vector<Check> checks(Pace pace, const Context& context) const {
         const std::size_t count = patches_.size();
         std::vector<std::vector<Check>> by_tile(count);
-        run_paced(count, {tiles_within(budget, large_->layout, large_->world.solution), threads}, context,
-                  "Verifying the water", [&](std::size_t i, const Context& quiet) { by_tile[i] = check(i, quiet); });
+        run_paced(count, pace, context, "Verifying the water",
+                  [&](std::size_t i, const Context& quiet) { by_tile[i] = check(i, quiet); });
         std::vector<Check> all = std::move(by_tile.front());
         for (std::vector<Check>& more : std::span(by_tile).subspan(1)) {
             for (std::size_t i = 0; i < all.size(); ++i) {
@@ -140,10 +140,11 @@ Report report_in_parts(LargeWorld& large, const std::filesystem::path& folder, c
     const EditedGround* ground = other ? &*other : nullptr;
     Report report{.checks = ground_checks_of(large, record, ground, context), .world = large.world.solution.world};
     release_free_memory();
-    report.figures = measure_in_parts(large, context);
+    const Pace pace{tiles_within(budget, large.layout, large.world.solution), threads};
+    report.figures = measure_in_parts(large, pace, context);
     if (holds_water(folder)) {
         const WaterInTiles water(large, folder, ground);
-        std::ranges::move(water.checks(budget, threads, context), std::back_inserter(report.checks));
+        std::ranges::move(water.checks(pace, context), std::back_inserter(report.checks));
         report.figures.water = water.figures();
     }
     return report;

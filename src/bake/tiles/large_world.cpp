@@ -12,23 +12,29 @@ namespace headwater {
 namespace {
 
 /// A river's figures need the old ground along it, so they are taken for a few rivers at a time.
-std::vector<RiverFigures> river_figures_of(LargeWorld& large, const Context& context) {
+std::vector<RiverFigures> river_figures_of(LargeWorld& large, Pace pace, const Context& context) {
     constexpr std::size_t stations_a_batch = 10'000;
     const Solution& whole = large.world.solution;
     const Grid& grid = large.world.ground.grid();
     const auto to_the_banks = [&](const Station& station) { return station.width + 2 * grid.cell(); };
-    std::vector<RiverFigures> figures;
-    while (figures.size() < whole.rivers.size()) {
-        context.progress("Measuring the rivers",
-                         static_cast<double>(figures.size()) / static_cast<double>(whole.rivers.size()));
+    std::vector<std::size_t> starts{0};
+    for (std::size_t i = 0, stations = 0; i < whole.rivers.size(); ++i) {
+        stations += whole.rivers[i].stations.size();
+        if (stations >= stations_a_batch || i + 1 == whole.rivers.size()) {
+            starts.push_back(i + 1);
+            stations = 0;
+        }
+    }
+    std::vector<RiverFigures> figures(whole.rivers.size());
+    run_paced(starts.size() - 1, pace, context, "Measuring the rivers", [&](std::size_t k, const Context& /*quiet*/) {
         Solution batch{.origin = whole.origin};
         std::vector<Window> windows;
-        for (std::size_t i = figures.size(); i < whole.rivers.size() && windows.size() < stations_a_batch; ++i) {
+        for (std::size_t i = starts[k]; i < starts[k + 1]; ++i) {
             std::ranges::copy(windows_along(batch.rivers.emplace_back(whole.rivers[i]), grid, to_the_banks),
                               std::back_inserter(windows));
         }
-        std::ranges::move(measure(large.with(windows, std::move(batch))).rivers, std::back_inserter(figures));
-    }
+        std::ranges::move(measure(large.with(windows, std::move(batch))).rivers, &figures[starts[k]]);
+    });
     return figures;
 }
 
@@ -58,12 +64,14 @@ std::vector<Window> windows_along(const River& river, const Grid& grid,
     return windows;
 }
 
-Figures measure_in_parts(LargeWorld& large, const Context& context) {
+Figures measure_in_parts(LargeWorld& large, Pace pace, const Context& context) {
     Figures figures = measure(large.world);
-    figures.rivers = river_figures_of(large, context);
-    for (const Window& tile : large.layout.windows()) {
-        context.progress("Measuring the earthworks", static_cast<double>(tile.row) / large.world.ground.grid().rows);
-        const Figures part = measure(large.with({&tile, 1}));
+    figures.rivers = river_figures_of(large, pace, context);
+    const std::vector<Window>& tiles = large.layout.windows();
+    std::vector<Figures> parts(tiles.size());
+    run_paced(tiles.size(), pace, context, "Measuring the earthworks",
+              [&](std::size_t i, const Context& /*quiet*/) { parts[i] = measure(large.with({&tiles[i], 1})); });
+    for (const Figures& part : parts) {
         figures.cut += part.cut;
         figures.fill += part.fill;
         figures.footprint += part.footprint;

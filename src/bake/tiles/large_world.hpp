@@ -30,6 +30,6 @@ struct LargeWorld {
                                                 const std::function<double(const Station&)>& reach);
 
 /// As `measure`.
-[[nodiscard]] Figures measure_in_parts(LargeWorld& large, const Context& context);
+[[nodiscard]] Figures measure_in_parts(LargeWorld& large, Pace pace, const Context& context);
 
 } // namespace headwater

@@ -75,17 +75,19 @@ double puff_opacity(std::uint64_t seed, Vec2 at) {
 } // namespace
 
 std::string brick_png() {
-    return painted(PngColour::rgb,
-                   [](int column, int row) { return brickwork(Vec2{column + 0.5, row + 0.5} / picture_size); });
+    static const std::string png = painted(
+        PngColour::rgb, [](int column, int row) { return brickwork(Vec2{column + 0.5, row + 0.5} / picture_size); });
+    return png;
 }
 
 std::string spray_atlas_png() {
-    return painted(PngColour::rgba, [](int column, int row) {
+    static const std::string png = painted(PngColour::rgba, [](int column, int row) {
         const int picture = row / puff_size * spray_atlas_size + column / puff_size;
         const Vec2 at = Vec2{column % puff_size + 0.5, row % puff_size + 0.5} * (2.0 / puff_size) - Vec2{1, 1};
         // White also where it is clear, or filtering would draw a dark fringe.
         return Shade{1, 1, 1, puff_opacity(stir(2, picture), at)};
     });
+    return png;
 }
 
 } // namespace headwater
