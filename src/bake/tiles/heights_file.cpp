@@ -13,6 +13,7 @@
 
 #include "bake/tiles/budget.hpp"
 #include "core/bands.hpp"
+#include "core/threads.hpp"
 #include "io/input_file.hpp"
 
 namespace headwater {
@@ -97,15 +98,22 @@ class WatchedPages {
         return bytes;
     }
 
-    /// Pages may fill half of the room. The other half is for those that come in before the next look.
+    /// Some room stays free for the pages that come in before the next look. They go a slice at a time, since
+    /// fetching them again is most of the cost of following a river over a large map.
     void watch(double budget, double others) const {
         constexpr double least_allowed = 64e6;
-        while (!done_) {
+        constexpr std::size_t slice = 64 << 20;
+        const double between_looks = 400e6 * threads_for(0);
+        const auto is_over = [&] {
             const Resident now = resident_memory();
-            if (now.files - others > std::max(least_allowed, (budget - now.own - others) / 2)) {
-                madvise(start_, bytes_, MADV_DONTNEED);
+            const double room = budget - now.own - others;
+            return now.files - others > std::max({least_allowed, room / 2, room - between_looks});
+        };
+        for (std::size_t next = 0; !done_; std::this_thread::sleep_for(std::chrono::milliseconds(2))) {
+            for (std::size_t freed = 0; freed < bytes_ && is_over(); freed += slice) {
+                madvise(static_cast<char*>(start_) + next, std::min(slice, bytes_ - next), MADV_DONTNEED);
+                next = next + slice < bytes_ ? next + slice : 0;
             }
-            std::this_thread::sleep_for(std::chrono::milliseconds(2));
         }
     }
 
