@@ -316,8 +316,8 @@ class HexSheet {
             const auto row = [&](std::string_view style, double down, const std::array<std::string, 4>& cells) {
                 const std::string right = fmt::format("{} end", style);
                 return show::label(style, top + Vec2{56, down}, cells[0]) +
-                       show::label(right, top + Vec2{600, down}, cells[1]) +
-                       show::label(right, top + Vec2{730, down}, cells[2]) +
+                       show::label(right, top + Vec2{560, down}, cells[1]) +
+                       show::label(right, top + Vec2{700, down}, cells[2]) +
                        show::label(right, top + Vec2{column_width, down}, cells[3]) + '\n';
             };
             if (i % sheet_rows == 0) {
