@@ -140,7 +140,7 @@ OpenFolder open_folder(const std::filesystem::path& folder, const Context& conte
         }
     }
     Solution solution = solution_in(folder);
-    auto terrain = open_terrain({.file = folder / files::height}, context);
+    auto terrain = open_baked_heights(folder / files::height, context);
     if (distance(terrain->grid().origin(), solution.origin) > terrain->grid().cell() / 100) {
         throw InputError(fmt::format("{}: it does not lie where {} says. If an editor saved it, put the baked one back "
                                      "and give the edited one with --terrain",

@@ -18,6 +18,8 @@ namespace {
 /// distance from the water. So the land is smoother the farther out it is, and two arms' banks merge.
 constexpr double averaged_steps = 2.2;
 constexpr double averaged_share = 1.5;
+/// Where the way from a station leads less to one side than this, as round the end of a river, its two halves merge.
+constexpr double merging_share = 0.4;
 
 /// What one river would make of one sample.
 struct Proposal {
@@ -106,33 +108,27 @@ class NearRiver {
         Vec2 heading;
     };
 
-    /// Straight ahead of a station, as round the end of a river, its two halves merge.
-    static double left_share(double leftward) { return smoothstep(-0.4, 0.4, leftward); }
-
     [[nodiscard]] HalfSection facing(std::size_t station, double leftward) const {
-        return mix(sections_[station][1], sections_[station][0], left_share(leftward));
+        return mix(sections_[station][1], sections_[station][0], smoothstep(-merging_share, merging_share, leftward));
     }
 
     [[nodiscard]] HalfSection averaged(Vec2 point, double offset, double span) const {
         HalfSection sum;
         double total = 0;
+        const double per_square = 1 / square(span);
         for (const NearStation& station : stations_) {
             const Vec2 gap = point - station.at;
-            const double beyond_nearest = dot(gap, gap) - offset * offset;
-            if (beyond_nearest >= span * span) {
+            const double nearness = 1 - (dot(gap, gap) - square(offset)) * per_square;
+            if (nearness <= 0) {
                 continue;
             }
-            const double nearness = 1 - beyond_nearest / (span * span);
             const Section& section = sections_[station.index];
             const double weight = nearness * nearness * nearness * section[0].step;
             const double aside = cross(station.heading, gap);
-            const bool abeam = square(aside) > dot(gap, gap) / 4;
-            const double left = left_share(abeam ? std::copysign(1, aside) : aside / length(gap));
-            if (left > 0) {
-                sum.add(section[0], weight * left);
-            }
-            if (left < 1) {
-                sum.add(section[1], weight * (1 - left));
+            if (square(aside) > square(merging_share) * dot(gap, gap)) {
+                sum.add(section[aside > 0 ? 0 : 1], weight);
+            } else {
+                sum.add(facing(station.index, aside / length(gap)), weight);
             }
             total += weight;
         }

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "core/parallel.hpp"
+#include "hexes/knot_flows.hpp"
 #include "hexes/walks.hpp"
 
 namespace headwater {
@@ -40,6 +41,10 @@ Plot plot_of(const HexLattice& lattice, Hex hex) {
         plot.footholds.push_back({nodes[i], uplands[i]});
     }
     plot.trunks = lay_trunks(lattice, hex, plot.footholds);
+    const std::vector<KnotFlow> flows = knot_flows(lattice, plot.trunks);
+    for (std::size_t i = 0; i < flows.size(); ++i) {
+        plot.trunks.knots[i].trunk_level = flows[i].level;
+    }
     // Only a trunk may leave the map.
     std::erase_if(plot.footholds, [&](const Foothold& foothold) {
         bool by_edge = false;
@@ -54,12 +59,13 @@ Plot plot_of(const HexLattice& lattice, Hex hex) {
 
 /// Whether its water would have to climb more than the hills there explain, and so be perched over another valley.
 bool lies_past_a_crest(std::span<const HexKnot> knots, std::size_t from, const Foothold& to) {
-    for (std::size_t at = from; !knots[at].trunk; at = knots[at].below) {
+    std::size_t at = from;
+    for (; !knots[at].trunk; at = knots[at].below) {
         if (knots[at].upland.height - to.upland.height > 2 * incision_of(knots[at].upland.hills)) {
             return true;
         }
     }
-    return false;
+    return knots[at].trunk_level - to.upland.height > incision_of(to.upland.hills / 2);
 }
 
 double small_stream_price(const HexLattice& lattice, std::span<const HexKnot> knots, std::size_t from,

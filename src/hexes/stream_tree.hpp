@@ -19,6 +19,7 @@ struct HexKnot {
     Hex basin;                   ///< The hex whose trunks it drains to.
     std::size_t below = no_knot; ///< Its receiver; none at the exit.
     Upland upland;
+    double trunk_level = 0;    ///< On a trunk, about that of its water, before the small streams are known.
     std::optional<Hex> inflow; ///< The neighbour whose water enters here.
     bool trunk = false;        ///< It lies between the exit and an inflow, or the hex's middle.
     bool named = false;        ///< It lies on the river that leaves the hex.

@@ -24,16 +24,25 @@ struct HexPlane {
     double hills = 0;
 };
 
+/// The harmonic mean of two steps. It is 0 on a summit or at a cliff's top, so the land does not overshoot there.
+double steady_rise(double first, double second) {
+    return first * second > 0 ? 2 * first * second / (first + second) : 0;
+}
+
 HexPlane plane_of(const HexMap& map, Hex hex) {
     const HexLayout& layout = map.settings.layout;
     HexPlane plane{.centre = layout.centre(hex), .height = ground_of(map, hex), .hills = hills_of(map, hex)};
     for (int side = 0; side < Hex::sides / 2; ++side) {
         const double ahead = ground_of(map, hex.beyond(side)) - plane.height;
         const double behind = plane.height - ground_of(map, hex.beyond(Hex::opposite(side)));
-        // The harmonic mean is 0 on a summit or at a cliff's top, so the land does not overshoot there.
-        double rise = ahead * behind > 0 ? 2 * ahead * behind / (ahead + behind) : 0;
-        if (std::isnan(ahead) != std::isnan(behind)) {
-            rise = (std::isnan(ahead) ? behind : ahead) / 2;
+        double rise = steady_rise(ahead, behind);
+        // At the map's edge, only a slope that is steady inland runs on.
+        if (std::isnan(ahead)) {
+            const Hex inland = hex.beyond(Hex::opposite(side));
+            rise = steady_rise(behind, ground_of(map, inland) - ground_of(map, inland.beyond(Hex::opposite(side)))) / 2;
+        } else if (std::isnan(behind)) {
+            const Hex inland = hex.beyond(side);
+            rise = steady_rise(ahead, ground_of(map, inland.beyond(side)) - ground_of(map, inland)) / 2;
         }
         plane.tilt += layout.centre(Hex().beyond(side)) * (rise / (1.5 * square(layout.width)));
     }

@@ -40,12 +40,14 @@ void read_hex_cell_size(const Field& field, HexRecipe& hexes) {
     constexpr double fewest_cells = 128;
     constexpr double most_cells = 8192;
     const double width = hexes.layout.width;
-    hexes.cell_size = field.number(cell_size_range);
+    // In coarser cells, the smallest streams no longer keep their banks.
+    constexpr double coarsest = 32;
+    hexes.cell_size = field.number({cell_size_range.low, coarsest, "metres"});
     if (const double cells = width / hexes.cell_size; cells < fewest_cells || cells > most_cells) {
         field.refuse(fmt::format("a hex of {:g} m would be {:.0f} cells wide, and must be {} to {}. Give {:.3g} to "
                                  "{:.3g} m, or another width.",
                                  width, cells, fewest_cells, most_cells, 1.005 * width / most_cells,
-                                 0.995 * width / fewest_cells));
+                                 std::min(coarsest, 0.995 * width / fewest_cells)));
     }
 }
 

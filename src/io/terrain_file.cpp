@@ -23,8 +23,9 @@ void turn_upside_down(Heightmap& map) {
 
 class FileTerrain final : public Terrain {
   public:
-    FileTerrain(const TerrainFile& settings, const Context& context)
-        : file_(settings.file), reader_(settings, context), placement_(place(settings, reader_.header(), context)) {}
+    FileTerrain(const TerrainFile& settings, const Context& context, bool may_be_empty)
+        : file_(settings.file), reader_(settings, context, may_be_empty),
+          placement_(place(settings, reader_.header(), context)) {}
 
     [[nodiscard]] const Grid& grid() const override { return placement_.grid; }
 
@@ -89,7 +90,11 @@ bool holds_shares(const TerrainFile& settings) {
 } // namespace
 
 std::unique_ptr<Terrain> open_terrain(const TerrainFile& settings, const Context& context) {
-    return std::make_unique<FileTerrain>(settings, context);
+    return std::make_unique<FileTerrain>(settings, context, /*may_be_empty=*/false);
+}
+
+std::unique_ptr<Terrain> open_baked_heights(const std::filesystem::path& file, const Context& context) {
+    return std::make_unique<FileTerrain>(TerrainFile{.file = file}, context, /*may_be_empty=*/true);
 }
 
 TerrainSummary summarise_terrain(const TerrainFile& settings) {

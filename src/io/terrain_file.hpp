@@ -28,6 +28,10 @@ class Terrain : public Ground {
 /// Reads the header only. Throws `InputError` with the file and the remedy.
 [[nodiscard]] std::unique_ptr<Terrain> open_terrain(const TerrainFile& settings, const Context& context = {});
 
+/// The same for a baked folder's heights, which in a part of a world may all be NoData.
+[[nodiscard]] std::unique_ptr<Terrain> open_baked_heights(const std::filesystem::path& file,
+                                                          const Context& context = {});
+
 /// What a file says about itself, before any setting is applied.
 struct TerrainSummary {
     int columns = 0;

@@ -25,6 +25,8 @@ constexpr double scour_share = 0.5;
 constexpr double deepest_scour = 3;
 /// Metres. A cliff that would be cut deeper keeps its own face, and the water slides down that.
 constexpr double deepest_cut = 5;
+/// Metres in plan. Stations are at most 10 m apart.
+constexpr double longest_bare_face = 9.9;
 constexpr double lip_depth_share = 0.8;
 constexpr double plunge_widening = 0.5;
 
@@ -63,7 +65,7 @@ class Stepper {
             Station station = station_at(*smooth_, place);
             station.surface =
                 std::min(station.surface, mix(top.surface, pool_level(foot), (place - lip) / (foot - lip)));
-            if (place > lip + least_ledge && foot - lip > thrown) {
+            if (place > lip + least_ledge && foot - lip > std::min(thrown, longest_bare_face)) {
                 add(place, station);
             }
         }

@@ -10,6 +10,7 @@
 #include "bake/tiles/heights_file.hpp"
 #include "io/gdal_access.hpp"
 #include "io/geotiff.hpp"
+#include "io/terrain_file.hpp"
 #include "io/water/glb_file.hpp"
 #include "io/whole_file.hpp"
 #include "support/folder_contents.hpp"
@@ -178,6 +179,16 @@ TEST_F(Tiles, VerifyFindsEditsInTheJoinedHeights) {
                 testing::Contains("bed"));
     raise_heights(options.out / "height.tif", {300, 200, 1, 1});
     EXPECT_THAT(failed_in(verify_folder(options.out)), testing::ElementsAre("untouched"));
+}
+
+TEST_F(Tiles, AndWindowsMayHaveNoGroundAtAll) {
+    Heightmap ground = open_terrain({.file = scratch / "ground.tif"})->read({0, 0, 385, 257}, {});
+    for_each_sample({0, 110, 170, 147}, [&](int column, int row) { ground(column, row) = no_data; });
+    write_heights(scratch / "ground.tif", ground);
+    EXPECT_TRUE(bake(recipe, options).passed());
+    bake(untiled(), into("whole"));
+    EXPECT_TRUE(bytes_of(options.out / "height.tif") == bytes_of(scratch / "whole/height.tif"));
+    EXPECT_TRUE(bake(untiled(), {.out = scratch / "window", .window = Window{0, 200, 40, 40}}).passed());
 }
 
 TEST_F(Tiles, ResumeAfterACancelWithoutSolvingAgain) {

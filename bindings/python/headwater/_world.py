@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
@@ -37,8 +38,9 @@ def readings_from(fields: dict[str, Any], points: Floats) -> Readings:
 class World:
     """Carved ground and its solution. It comes from `carve`, `World.open` or `Planet.patch`, and never changes."""
 
-    def __init__(self, handle: _native.Finished, recipe: Recipe | None) -> None:
+    def __init__(self, handle: _native.Finished, recipe: Recipe | None, *, is_part: bool = False) -> None:
         self._handle = handle
+        self._is_part = is_part
         self._recipe = recipe
         self.ground = map_from(_native.world_ground(handle))
         """Carved, and read-only."""
@@ -48,7 +50,7 @@ class World:
     @staticmethod
     def open(folder: AnyPath) -> "World":
         """Reads a baked folder."""
-        return World(run(_native.open_world, folder), None)
+        return World(run(_native.open_world, folder), None, is_part=Path(folder, "rim.tif").exists())
 
     @cached_property
     def solution(self) -> Solution:
@@ -107,6 +109,8 @@ class World:
 
     def save(self, out: AnyPath, *, only: Literal["solution", "height"] | None = None, **water: Any) -> Report:
         """Writes and verifies a baked folder, as `bake` does. Further keywords are as in `water`."""
+        if self._is_part:
+            raise InputError("a hex, window or tile would no longer match its neighbours. Copy its folder, or bake it.")
         if only not in ("solution", "height", None):
             raise InputError(f"only: expected 'solution', 'height' or None, found {only!r}.")
         return report_from(run(_native.save, self._handle, self._water_recipe(water), Options(folder_of(out), only)))

@@ -175,6 +175,8 @@ def test_a_hex_map_agrees_with_its_hexes():
     window = hexes.window((1, 0))
     assert hexes.bake((1, 0), "hex").passed
     assert json.loads(Path("hex/rivers.json").read_text())["part"]["map_world"] == hexes.id
+    with pytest.raises(hw.InputError, match="no longer match"):
+        hw.World.open("hex").save("again")
     baked = hw.World.open("hex").before().heights
     inside = ~np.isnan(baked)
     assert inside.mean() == pytest.approx(3 / 4, abs=0.03)

@@ -24,8 +24,7 @@ class HeightsOfTiles final : public Ground {
                 continue;
             }
             const Window own{part.column - tile.window.column, part.row - tile.window.row, part.columns, part.rows};
-            Heightmap heights =
-                open_terrain({.file = tile.folder / files::height})->read(own, {.cancel = context.cancel});
+            Heightmap heights = open_baked_heights(tile.folder / files::height)->read(own, {.cancel = context.cancel});
             for (int row = 0; row < part.rows; ++row) {
                 std::copy_n(&heights(own.column, own.row + row), part.columns, &map(part.column, part.row + row));
             }

@@ -95,6 +95,25 @@ HexColumns hex_columns_of(const HexFile& source, const CsvTable& table) {
     return *unnamed;
 }
 
+/// A lone quote, as in 6" gun, opens a cell that runs on over the next rows.
+void refuse_swallowed_rows(const HexFile& source, const CsvRow& row, char separator) {
+    for (const std::string& cell : row.cells) {
+        const std::size_t line = cell.find('\n');
+        if (line != std::string::npos && number_in(cell.substr(line + 1, cell.find(separator, line) - line - 1)) &&
+            cell.find(separator, line) != std::string::npos) {
+            refuse(source.file, fmt::format("row {}: a quotation mark there makes the next rows a part of one cell. "
+                                            "Remove it, or double it and put the cell in quotes.",
+                                            row.number));
+        }
+    }
+}
+
+/// Whether a number's comma could part thousands as well as decimals, as in 1,200.
+bool may_group_thousands(std::string_view number) {
+    const std::size_t comma = number.find(',');
+    return comma + 4 == number.size() && comma > 0 && comma <= 3 && !number.starts_with('0');
+}
+
 ListedHex listed_hex(const HexFile& source, const HexLayout& layout, const HexColumns& columns, const CsvRow& row) {
     require_columns(source.file, columns.csv, row);
     const auto whole = [&](std::size_t column) {
@@ -117,6 +136,11 @@ ListedHex listed_hex(const HexFile& source, const HexLayout& layout, const HexCo
     }
     if (cell != "none") {
         const double height = coordinate(source.file, columns.csv, row, columns.height) * columns.metres_a_unit;
+        if (cell == "-9999") {
+            refuse(source.file, fmt::format("row {}: -9999 usually marks a missing height. Write none to leave the hex "
+                                            "off the map, or -9999.0 if that depth is meant.",
+                                            row.number));
+        }
         if (height < hex_height_range.low || height > hex_height_range.high) {
             refuse(source.file, fmt::format("row {}: a height of {:g} m is not from {} to {} m. Correct it, or write "
                                             "none to leave the hex off the map.",
@@ -181,12 +205,24 @@ HexHeights read_hex_heights(const HexFile& source, const HexLayout& layout, cons
     const CsvTable table(source.file, most_hex_file_megabytes);
     const HexColumns columns = hex_columns_of(source, table);
     std::vector<ListedHex> listed;
+    std::optional<CsvRow> grouped; // The first row whose height has a comma.
+    bool decimal_commas = false;
     for_each_record(table, columns.csv, [&](const CsvRow& row) {
         if (listed.size() % rows_between_looks == 0) {
             context.check_cancel();
         }
+        refuse_swallowed_rows(source, row, columns.csv.separator);
         listed.push_back(listed_hex(source, layout, columns, row));
+        if (const std::string& height = row.cells[columns.height]; height.find(',') != std::string::npos) {
+            decimal_commas = decimal_commas || !may_group_thousands(height);
+            grouped = grouped ? grouped : row;
+        }
     });
+    if (grouped && !decimal_commas) {
+        refuse(source.file, fmt::format("row {}: the comma in {} may part thousands or decimals. Save the heights with "
+                                        "no thousands separator, or with a decimal point.",
+                                        grouped->number, grouped->cells[columns.height]));
+    }
     if (std::ranges::all_of(listed, [](const ListedHex& one) { return std::isnan(one.height); })) {
         refuse(source.file, fmt::format("has no hex with a height. Add a row of {} for each.", wanted_header(source)));
     }

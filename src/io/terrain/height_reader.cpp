@@ -23,8 +23,8 @@ float as_marker(std::optional<double> value) {
 
 } // namespace
 
-HeightReader::HeightReader(const TerrainFile& settings, const Context& context)
-    : settings_(settings), raster_(open_stored_raster(settings, context)),
+HeightReader::HeightReader(const TerrainFile& settings, const Context& context, bool may_be_empty)
+    : may_be_empty_(may_be_empty), settings_(settings), raster_(open_stored_raster(settings, context)),
       scale_(height_scale(settings, raster_->header(), context)) {}
 
 void HeightReader::read(Window window, std::span<float> heights, const Context& context) const {
@@ -118,7 +118,7 @@ void HeightReader::report(const Context& context) const {
     const Holes& holes = tally_.holes;
     const std::string name = settings_.file.string();
     const bool transparent = header().transparency && holes.masked > 0;
-    if (holes.all == Window{0, 0, header().columns, header().rows}.size()) {
+    if (!may_be_empty_ && holes.all == Window{0, 0, header().columns, header().rows}.size()) {
         refuse(settings_.file,
                transparent ? "has no valid cell: every pixel is transparent. Set `nodata = -1` to ignore transparency."
                            : "has no valid cell: every sample is NoData. Check the export, and `nodata` if it is set.");

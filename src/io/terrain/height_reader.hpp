@@ -21,13 +21,13 @@ class UnitRange {
 /// A file's samples as metres, with `no_data` for every kind of hole.
 class HeightReader {
   public:
-    HeightReader(const TerrainFile& settings, const Context& context);
+    HeightReader(const TerrainFile& settings, const Context& context, bool may_be_empty = false);
 
     [[nodiscard]] const RasterHeader& header() const { return raster_->header(); }
     [[nodiscard]] const HeightScale& scale() const { return scale_; }
 
     /// A window in the file's row order. Reading all of a file with no height in it, at once or in bands of whole
-    /// rows, throws `InputError`.
+    /// rows, throws `InputError` unless it `may_be_empty`.
     void read(Window window, std::span<float> heights, const Context& context) const;
     /// Reads the file a band at a time, unless all of it has been read already.
     [[nodiscard]] bool has_holes(const Context& context) const;
@@ -51,6 +51,7 @@ class HeightReader {
     void convert_row(int row, std::span<float> values) const;
     void report(const Context& context) const;
 
+    bool may_be_empty_;
     TerrainFile settings_;
     std::unique_ptr<StoredRaster> raster_;
     HeightScale scale_;

@@ -71,6 +71,18 @@ TEST_F(HexRecipes, RefuseWhatWouldDoNothingByName) {
     refuses(hexes + "file = 'realm.csv'\nrings = 2", {"hexes.rings", "have a file"});
 }
 
+TEST_F(HexRecipes, RefuseATableThatCouldBeMisread) {
+    const auto refuses_table = [&](const char* text, const char* row, const char* why) {
+        scratch.write("realm.csv", text);
+        test::expect_refusal([&] { return open_hex_map(parsed("hexes.file = 'realm.csv'")); }, {row, why});
+    };
+    refuses_table("q,r,height,note\n0,0,10,a 6\" gun\n1,0,20,x\n0,1,30,a 4\" gun\n", "row 2", "quotation mark");
+    refuses_table("q\tr\theight\n0\t0\t950\n1\t0\t1,200\n", "row 3", "thousands or decimals");
+    refuses_table("q,r,height\n0,0,-9999\n", "row 2", "Write none");
+    scratch.write("realm.csv", "q;r;height;note\n0;0;1,125;\"two\nlines\"\n1;0;2,5\n");
+    EXPECT_EQ(open_hex_map(parsed("hexes.file = 'realm.csv'")).heights.heights, (std::vector{1.125F, 2.5F}));
+}
+
 TEST_F(HexRecipes, ReadATableHoweverItWasSaved) {
     const HexHeights clean{{-1, 0, 2, 1}, {12.5, 1524}};
     for (const char* text :
