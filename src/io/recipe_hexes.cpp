@@ -40,8 +40,8 @@ void read_hex_cell_size(const Field& field, HexRecipe& hexes) {
     constexpr double fewest_cells = 128;
     constexpr double most_cells = 8192;
     const double width = hexes.layout.width;
-    // In coarser cells, the smallest streams no longer keep their banks.
-    constexpr double coarsest = 32;
+    // In coarser cells, the smallest streams begin to fail their checks.
+    constexpr double coarsest = 16;
     hexes.cell_size = field.number({cell_size_range.low, coarsest, "metres"});
     if (const double cells = width / hexes.cell_size; cells < fewest_cells || cells > most_cells) {
         field.refuse(fmt::format("a hex of {:g} m would be {:.0f} cells wide, and must be {} to {}. Give {:.3g} to "

@@ -138,7 +138,8 @@ std::vector<std::size_t> best_spaced(std::span<const double> scores, std::span<c
         if (in_widths[i] <= most) {
             best[i] = 0;
         }
-        for (std::size_t j = i; j-- > 0 && in_widths[i] - in_widths[j] <= most;) {
+        for (std::size_t after = i; after > 0 && in_widths[i] - in_widths[after - 1] <= most; --after) {
+            const std::size_t j = after - 1;
             if (in_widths[i] - in_widths[j] >= least && best[j] > best[i]) {
                 best[i] = best[j];
                 previous[i] = j;
@@ -146,8 +147,8 @@ std::vector<std::size_t> best_spaced(std::span<const double> scores, std::span<c
         }
         best[i] += scores[i];
     }
-    for (std::size_t i = count; i-- > 0 && in_widths.back() - in_widths[i] <= most;) {
-        last = best[i] > best[last] ? i : last;
+    for (std::size_t after = count; after > 0 && in_widths.back() - in_widths[after - 1] <= most; --after) {
+        last = best[after - 1] > best[last] ? after - 1 : last;
     }
     std::vector<std::size_t> chosen;
     for (std::size_t i = last; i < count; i = previous[i]) {

@@ -20,9 +20,12 @@ using Owner = std::shared_ptr<const void>;
 [[nodiscard]] py::array view_of(const py::dtype& type, const void* first, std::size_t rows, std::size_t columns,
                                 std::size_t stride, Owner owner);
 
+/// How many numbers a value consists of.
+template <typename Number> constexpr std::size_t numbers_in(std::size_t bytes) { return bytes / sizeof(Number); }
+
 /// Each item is a row of numbers.
 template <typename Number = double, typename Item> py::array rows_of(const std::vector<Item>& items, Owner owner) {
-    return view_of(py::dtype::of<Number>(), items.data(), items.size(), sizeof(Item) / sizeof(Number), sizeof(Item),
+    return view_of(py::dtype::of<Number>(), items.data(), items.size(), numbers_in<Number>(sizeof(Item)), sizeof(Item),
                    std::move(owner));
 }
 
@@ -30,7 +33,7 @@ template <typename Number = double, typename Item> py::array rows_of(const std::
 template <typename Number = double, typename Item, typename Member>
 py::array column_of(const std::vector<Item>& items, Member Item::* member, Owner owner) {
     return view_of(py::dtype::of<Number>(), items.empty() ? nullptr : &(items.front().*member), items.size(),
-                   sizeof(Member) / sizeof(Number), sizeof(Item), std::move(owner));
+                   numbers_in<Number>(sizeof(Member)), sizeof(Item), std::move(owner));
 }
 
 [[nodiscard]] py::dict mesh_fields(const Mesh& mesh, const Owner& owner);

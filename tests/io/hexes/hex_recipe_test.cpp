@@ -64,7 +64,8 @@ TEST_F(HexRecipes, RefuseWhatWouldDoNothingByName) {
     refuses(hexes + "[[river]]\nsketch = [[0, 0], [9, 9]]", {"river", "Write [[hexes.river]]"});
     refuses(hexes + "[water]\nsea = false", {"water.sea", "without a sea"});
     refuses(hexes + "offset = 'odd'", {"hexes.offset", "no file"});
-    refuses(hexes + "cell_size = 20", {"hexes.cell_size", "100 cells wide"});
+    refuses(hexes + "cell_size = 16", {"hexes.cell_size", "125 cells wide"});
+    refuses(hexes + "width = 9000\ncell_size = 50", {"hexes.cell_size", "16"});
     refuses(hexes + "[[hexes.river]]\nhexes = [[0, 0], [1, 1]]", {"hex 1,1 is not a neighbour of hex 0,0"});
     refuses("[[river]]\nhexes = [[0, 0], [1, 0]]", {"hexes", "[[hexes.river]]"});
     scratch.write("realm.csv", "0,0,5");
