@@ -101,16 +101,15 @@ class Changeover {
         : folder_(std::move(folder)), bin_(std::move(bin)), inputs_(inputs),
           earlier_(read_manifest(folder_ / manifest_name)) {}
 
-    void bring_in(const fs::path& staged) {
+    void bring_in(const fs::path& staged, std::future<std::string> hash_soon) {
         const std::string name = staged.filename().string();
         const fs::path target = folder_ / name;
         if (fs::is_directory(target)) {
             throw InputError(fmt::format(
                 "{}: a folder has the name of an output. Move it, or choose another output folder.", target.string()));
         }
-        auto old_hash_soon = std::async(file_hash, target);
-        const std::string hash = file_hash(staged);
-        const std::string old_hash = old_hash_soon.get();
+        const std::string old_hash = file_hash(target);
+        const std::string hash = hash_soon.get();
         if (is_input(target)) {
             if (hash != old_hash) {
                 throw InputError(fmt::format("{}: this file is an input, and an output would replace it. Choose "
@@ -335,12 +334,19 @@ void OutputFolder::clean_up() noexcept {
 
 void OutputFolder::write(std::string_view name, std::string_view bytes) const { create_file(staging_ / name, bytes); }
 
+void OutputFolder::seal(const std::string& name) {
+    if (!hashes_.contains(name)) {
+        hashes_[name] = std::async(std::launch::async, file_hash, staging_ / name);
+    }
+}
+
 void OutputFolder::commit(const Context& context) {
     try {
         Changeover changeover(folder_, work_, inputs_);
         const std::set<std::string> staged = names_in(staging_);
         for (const std::string& name : staged) {
-            changeover.bring_in(staging_ / name);
+            seal(name);
+            changeover.bring_in(staging_ / name, std::move(hashes_.extract(name).mapped()));
         }
         for (const auto& [name, committed] : adopted_) {
             changeover.adopt(name, committed);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <future>
 #include <map>
 #include <optional>
 #include <set>
@@ -41,6 +42,9 @@ class OutputFolder {
     /// "tiles/0_0" is. It may lie there already.
     void adopt(const std::string& name, const std::filesystem::path& committed) { adopted_[name] = committed; }
 
+    /// Says that a staged file is final, so that a large one is hashed meanwhile, and not in the commit.
+    void seal(const std::string& name);
+
     /// Also removes what an earlier job wrote here and this one did not, unless it has been edited since.
     /// A file in the way that was edited, or that no job wrote, is kept under another name, with a notice.
     /// Throws `InputError`, before it moves anything, if a file would change an input.
@@ -56,6 +60,7 @@ class OutputFolder {
     std::vector<std::filesystem::path> created_; ///< Folders that did not exist, innermost first.
     std::map<std::string, std::filesystem::path> adopted_;
     std::optional<FolderLock> lock_;
+    std::map<std::string, std::future<std::string>> hashes_; ///< Of the sealed files.
 };
 
 } // namespace headwater

@@ -33,11 +33,11 @@ void TilePlan::join(const OutputFolder& out, const BakedTiles& baked, const Cont
               [&](std::size_t i, const Context& /*quiet*/) { jobs[i](); });
 }
 
-Report TilePlan::finish(OutputFolder& out, const Context& context) const {
+Report TilePlan::finish(OutputFolder& out, const TileFolders& folders, const Context& context) const {
     const Grid& grid = ground_.grid();
     const double budget = options_.memory * gigabyte;
     BakedTiles baked{.grid = grid, .world = solution_.world};
-    for (const std::optional<std::filesystem::path>& tile : find_all(context)) {
+    for (const std::optional<std::filesystem::path>& tile : folders) {
         const std::size_t number = baked.tiles.size();
         const std::string name = fmt::format("{}/{}", files::tiles, layout_.name(number));
         if (!tile) {
@@ -49,6 +49,7 @@ Report TilePlan::finish(OutputFolder& out, const Context& context) const {
     }
 
     join(out, baked, context);
+    out.seal(files::height);
     if (file_size(work_ / files::places) > 0) {
         std::filesystem::copy_file(work_ / files::places, out.staging() / files::places);
     }

@@ -55,13 +55,14 @@ Figures figures_of_dry_run(const Heightmap& ground, Solution solution, const Til
 }
 
 Report bake_all_tiles(const TilePlan& plan, OutputFolder& out, const Context& aside) {
-    const std::vector<std::size_t> pending = plan.pending(aside);
+    TileFolders folders = plan.find_all(aside);
+    const std::vector<std::size_t> pending = missing_from(folders);
     if (const std::size_t all = plan.layout().windows().size(); pending.size() < all) {
         aside.notice(fmt::format("Kept {} of {} tiles, whose inputs are unchanged.", all - pending.size(), all));
     }
     run_paced(pending.size(), {plan.tiles_at_once(), plan.options().threads}, aside, "Baking the tiles",
-              [&](std::size_t i, const Context& quiet) { plan.bake_tile(pending[i], quiet); });
-    return plan.finish(out, aside);
+              [&](std::size_t i, const Context& quiet) { folders[pending[i]] = plan.bake_tile(pending[i], quiet); });
+    return plan.finish(out, folders, aside);
 }
 
 } // namespace

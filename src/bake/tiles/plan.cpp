@@ -159,38 +159,40 @@ std::optional<std::filesystem::path> TilePlan::find(std::size_t number) const {
     return std::nullopt;
 }
 
-std::vector<std::optional<std::filesystem::path>> TilePlan::find_all(const Context& context) const {
-    std::vector<std::optional<std::filesystem::path>> found(list_.tiles.size());
+TileFolders TilePlan::find_all(const Context& context) const {
+    TileFolders found(list_.tiles.size());
     parallel_for(found.size(), context, "Checking the tiles", [&](std::size_t i) { found[i] = find(i); });
     return found;
 }
 
-std::vector<std::size_t> TilePlan::pending(const Context& context) const {
+std::vector<std::size_t> missing_from(const TileFolders& folders) {
     std::vector<std::size_t> numbers;
-    for (std::size_t i = 0; const std::optional<std::filesystem::path>& tile : find_all(context)) {
-        if (!tile) {
+    for (std::size_t i = 0; i < folders.size(); ++i) {
+        if (!folders[i]) {
             numbers.push_back(i);
         }
-        ++i;
     }
     return numbers;
 }
 
-void TilePlan::bake_tile(std::size_t number, const Context& context) const {
+std::filesystem::path TilePlan::bake_tile(std::size_t number, const Context& context) const {
     if (number >= list_.tiles.size()) {
         throw InputError(fmt::format("there is no tile {}: they are numbered 0 to {}", number, list_.tiles.size() - 1));
     }
     try {
-        if (!find(number)) {
-            attempt(number, context);
+        if (const auto found = find(number)) {
+            return *found;
         }
+        attempt(number, context);
+        return new_tile(number);
     } catch (const Cancelled&) {
         throw;
     } catch (const std::runtime_error&) {
         // Another attempt may have won, and a finish may then have taken this one's folder away.
-        if (!find(number)) {
-            throw;
+        if (const auto found = find(number)) {
+            return *found;
         }
+        throw;
     }
 }
 

@@ -9,6 +9,10 @@
 
 namespace headwater {
 
+/// Where each tile lies, if it is baked and intact.
+using TileFolders = std::vector<std::optional<std::filesystem::path>>;
+[[nodiscard]] std::vector<std::size_t> missing_from(const TileFolders& folders);
+
 /// A solved world whose tiles can be baked. Until it is finished, it and its new tiles lie in the output folder's
 /// unfinished work, so the world that was there stays whole.
 class TilePlan {
@@ -26,10 +30,10 @@ class TilePlan {
     /// How many tiles the budget has room for.
     [[nodiscard]] int tiles_at_once() const;
 
-    [[nodiscard]] std::vector<std::size_t> pending(const Context& context) const;
-    void bake_tile(std::size_t number, const Context& context) const;
+    [[nodiscard]] TileFolders find_all(const Context& context) const;
+    [[nodiscard]] std::filesystem::path bake_tile(std::size_t number, const Context& context) const;
     /// Stages the whole world's files, measures them and commits them with the tiles.
-    Report finish(OutputFolder& out, const Context& context) const;
+    Report finish(OutputFolder& out, const TileFolders& folders, const Context& context) const;
 
   private:
     static constexpr const char* ground_file = "ground.f32";
@@ -42,7 +46,6 @@ class TilePlan {
                                             const Heightmap& ground) const;
     [[nodiscard]] std::filesystem::path new_tile(std::size_t number) const;
     [[nodiscard]] std::optional<std::filesystem::path> find(std::size_t number) const;
-    [[nodiscard]] std::vector<std::optional<std::filesystem::path>> find_all(const Context& context) const;
     void attempt(std::size_t number, const Context& context) const;
     void clear_stale_work() const;
     /// Stages the whole world's files.

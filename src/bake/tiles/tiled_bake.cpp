@@ -55,12 +55,12 @@ const std::vector<Window>& TiledBake::tiles() const { return plan_->tiles.layout
 
 std::vector<std::size_t> TiledBake::pending() const {
     std::vector<std::size_t> numbers;
-    with_threads(plan_->tiles.options().threads, [&] { numbers = plan_->tiles.pending({}); });
+    with_threads(plan_->tiles.options().threads, [&] { numbers = missing_from(plan_->tiles.find_all({})); });
     return numbers;
 }
 
 void TiledBake::bake_tile(std::size_t number, const Context& context) const {
-    with_threads(plan_->tiles.options().threads, [&] { plan_->tiles.bake_tile(number, context); });
+    with_threads(plan_->tiles.options().threads, [&] { std::ignore = plan_->tiles.bake_tile(number, context); });
     release_free_memory();
 }
 
@@ -69,7 +69,7 @@ Report TiledBake::finish(const Context& context) const {
     Report report;
     with_threads(plan.options().threads, [&] {
         OutputFolder out(plan.options().out, plan.input_files());
-        report = plan.finish(out, context);
+        report = plan.finish(out, plan.find_all(context), context);
     });
     return report;
 }
