@@ -11,7 +11,9 @@ namespace {
 
 /// Metres that a drowned valley lies at least under the sea.
 constexpr double drowned_depth = 2.5;
-/// Metres a metre. Where the land falls faster below an inflow, it is raised round the river.
+/// Metres a metre. Below an inflow, a river is steeper than the first only to stay under the land. Past the second,
+/// the land is raised round it.
+constexpr double usual_steepest_trunk = 0.1;
 constexpr double steepest_trunk = 0.5;
 
 /// A tree seldom drains just a hex's area, so its rain is scaled to what the coarse solve counted.
@@ -150,7 +152,10 @@ void set_levels(std::vector<KnotFlow>& flows, const HexLattice& lattice, const S
             double even = std::numeric_limits<double>::infinity();
             double least = 0; // Or an inflow would be left to drop off its crossing.
             for (const auto& [level, steps_up] : above[i]) {
-                least = std::max(least, level - base - steps_up * steepest_trunk * spacing);
+                const double kept_up =
+                    std::clamp(knot.upland.height - incision_of(0), level - steps_up * steepest_trunk * spacing,
+                               level - steps_up * usual_steepest_trunk * spacing);
+                least = std::max(least, kept_up - base);
                 even = std::min(even, (level - base) * steps * chance / (steps_up + steps * chance));
             }
             rise = std::clamp((knot.upland.height - incision_of(knot.upland.hills) - base) / 2,
