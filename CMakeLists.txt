@@ -62,7 +62,7 @@ endfunction()
 
 # The stages. They know no file and no GDAL, so an engine's editor can link them alone.
 sources_in(core_sources src/core src/drainage src/ground src/solve src/network src/carve src/water src/verify
-           src/places src/flood src/terraform src/disks src/planet src/hexes)
+           src/places src/flood src/terraform src/disks src/planet src/hexes src/engines)
 add_library(headwater_core ${core_sources})
 target_include_directories(headwater_core PUBLIC include PRIVATE src)
 target_link_libraries(headwater_core PRIVATE fmt::fmt hwy::hwy TBB::tbb PkgConfig::xxhash)
@@ -74,6 +74,9 @@ set_source_files_properties(src/bake/tiles/digest.cpp PROPERTIES
                             COMPILE_DEFINITIONS HEADWATER_VERSION="${PROJECT_VERSION}")
 add_library(headwater ${file_sources})
 target_include_directories(headwater PRIVATE src)
+include(cmake/embed.cmake)
+file(GLOB engine_files CONFIGURE_DEPENDS engines/*/*.*)
+embed_files(headwater engine_files ${PROJECT_SOURCE_DIR}/engines ${engine_files})
 target_link_libraries(headwater PUBLIC headwater_core
                       PRIVATE fmt::fmt GDAL::GDAL meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json
                               OpenEXR::OpenEXR PkgConfig::deflate PkgConfig::xxhash TinyGLTF::TinyGLTF
@@ -86,7 +89,7 @@ target_include_directories(headwater_studio PRIVATE src)
 target_link_libraries(headwater_studio PUBLIC headwater nlohmann_json::nlohmann_json
                       PRIVATE fmt::fmt PkgConfig::httplib PkgConfig::xxhash Threads::Threads)
 
-# Its page, which apps/cli/page.cpp embeds.
+# Its page, which the program embeds.
 find_program(NPM npm REQUIRED)
 set(web ${PROJECT_SOURCE_DIR}/web)
 set(page_files ${web}/dist/studio/index.html ${web}/dist/studio/studio.js ${web}/dist/studio/studio.css)
@@ -96,13 +99,12 @@ add_custom_command(OUTPUT ${page_files}
                    COMMAND ${CMAKE_COMMAND} -E touch_nocreate ${page_files}
                    DEPENDS ${page_sources} ${web}/package.json ${web}/package-lock.json
                    COMMENT "Bundling the studio's page" VERBATIM)
-set_source_files_properties(apps/cli/page.cpp PROPERTIES OBJECT_DEPENDS "${page_files}"
-                            COMPILE_DEFINITIONS HEADWATER_PAGE="${web}/dist/studio")
 
 sources_in(cli_sources apps/cli)
 add_executable(headwater_cli ${cli_sources})
 set_target_properties(headwater_cli PROPERTIES OUTPUT_NAME headwater)
 target_include_directories(headwater_cli PRIVATE src)
+embed_files(headwater_cli studio_page_files ${web}/dist/studio ${page_files})
 target_compile_definitions(headwater_cli PRIVATE HEADWATER_VERSION="${PROJECT_VERSION}")
 target_link_libraries(headwater_cli PRIVATE headwater_studio CLI11::CLI11 fmt::fmt)
 if(NOT MSVC)

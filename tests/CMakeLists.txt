@@ -16,3 +16,11 @@ target_precompile_headers(headwater_tests PRIVATE ${common_headers} <gmock/gmock
 set_target_properties(headwater_tests PROPERTIES UNITY_BUILD_MODE GROUP)
 add_dependencies(headwater_tests headwater_cli)
 gtest_discover_tests(headwater_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+
+# They read the exports with other code than Headwater's.
+if(HEADWATER_PYTHON)
+  find_package(Python 3.11 REQUIRED COMPONENTS Interpreter)
+  add_test(NAME engines COMMAND Python::Interpreter -B -m pytest -p no:cacheprovider
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/engines)
+  set_tests_properties(engines PROPERTIES COST 900 ENVIRONMENT "HEADWATER_PROGRAM=$<TARGET_FILE:headwater_cli>")
+endif()

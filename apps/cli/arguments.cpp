@@ -165,7 +165,8 @@ std::vector<Command> all_commands() {
         {"drainage", "Write a heightmap's catchment areas and flow directions",
          job_of<Request, add_drainage_options, run_drainage>},
     };
-    for (const auto& family : {gate_commands(), flood_commands(), query_commands(), terraform_commands()}) {
+    for (const auto& family :
+         {export_commands(), gate_commands(), flood_commands(), query_commands(), terraform_commands()}) {
         commands.insert(commands.end(), family.begin(), family.end());
     }
     return commands;

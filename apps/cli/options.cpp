@@ -7,20 +7,6 @@
 #include <span>
 
 namespace headwater::cli {
-namespace {
-
-/// `words` are in the order of the enumerators.
-template <typename Enum>
-CLI::Option* add_word(CLI::App& command, const char* name, std::optional<Enum>& value,
-                      std::span<const std::string_view> words, const char* help) {
-    const auto set = [&value, words](const std::string& word) {
-        value = static_cast<Enum>(std::ranges::find(words, word) - words.begin());
-    };
-    return command.add_option_function<std::string>(name, set, help)
-        ->transform(CLI::IsMember(std::vector<std::string>(words.begin(), words.end()), CLI::ignore_case));
-}
-
-} // namespace
 
 CLI::Validator within(const Range& range) {
     const auto check = [range](const std::string& text) {
@@ -32,18 +18,22 @@ CLI::Validator within(const Range& range) {
     return {check, ""};
 }
 
-std::vector<CLI::Option*> add_height_options(CLI::App& command, TerrainFile& terrain) {
-    const auto set_range = [&terrain](const std::array<double, 2>& range) {
+CLI::Option* add_height_range(CLI::App& command, std::optional<std::array<double, 2>>& value) {
+    const auto set_range = [&value](const std::array<double, 2>& range) {
         if (range[0] >= range[1]) {
             throw CLI::ValidationError("--height-range", "LOW must be below HIGH");
         }
-        terrain.height_range = range;
+        value = range;
     };
-    return {command
-                .add_option_function<std::array<double, 2>>("--height-range", set_range,
-                                                            "Metres at the format's lowest and highest value")
-                ->type_name("LOW HIGH")
-                ->check(within(level_range)),
+    return command
+        .add_option_function<std::array<double, 2>>("--height-range", set_range,
+                                                    "Metres at the format's lowest and highest value")
+        ->type_name("LOW HIGH")
+        ->check(within(level_range));
+}
+
+std::vector<CLI::Option*> add_height_options(CLI::App& command, TerrainFile& terrain) {
+    return {add_height_range(command, terrain.height_range),
             add_word(command, "--height-unit", terrain.height_unit, height_unit_words, "Of the stored heights"),
             add_word(command, "--byte-order", terrain.byte_order, byte_order_words, "Of a headerless file")};
 }

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -27,6 +29,7 @@ Job job_of(CLI::App& command) {
     return [asked](const Context& context) { return Run(*asked, context); };
 }
 
+[[nodiscard]] std::vector<Command> export_commands();
 [[nodiscard]] std::vector<Command> gate_commands();
 [[nodiscard]] std::vector<Command> flood_commands();
 [[nodiscard]] std::vector<Command> query_commands();
@@ -42,6 +45,19 @@ template <typename Path> CLI::Option* add_path(CLI::App& command, const char* na
         ->type_name("PATH")
         ->check([](const std::string& text) { return text.empty() ? "the path is empty" : ""; });
 }
+
+/// `words` are in the order of the enumerators.
+template <typename Enum>
+CLI::Option* add_word(CLI::App& command, const char* name, std::optional<Enum>& value,
+                      std::span<const std::string_view> words, const char* help) {
+    const auto set = [&value, words](const std::string& word) {
+        value = static_cast<Enum>(std::ranges::find(words, word) - words.begin());
+    };
+    return command.add_option_function<std::string>(name, set, help)
+        ->transform(CLI::IsMember(std::vector<std::string>(words.begin(), words.end()), CLI::ignore_case));
+}
+
+CLI::Option* add_height_range(CLI::App& command, std::optional<std::array<double, 2>>& value);
 
 CLI::Option* add_point(CLI::App& command, const char* name, const std::function<void(Vec2)>& set, const char* help);
 

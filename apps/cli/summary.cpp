@@ -163,6 +163,10 @@ void print_summary(const Report& report) {
     if (figures.floods) {
         print_flood_rises(*figures.floods);
     }
+    print_checks(report);
+}
+
+void print_checks(const Report& report) {
     if (report.world != 0) {
         say("world " + id_text(report.world));
     }

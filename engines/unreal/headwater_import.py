@@ -179,7 +179,8 @@ def plan_bodies(export: Export, rise: float) -> list[Body]:
     bodies = [plan_river(export, reach, Vec(0.0, 0.0, rise)) for reach in export.json["rivers"]]
     for lake in export.json["lakes"]:
         ring = [export.place(at) for at in lake["outline"]]
-        bodies.append(plan_flat("Lake", lake["name"], ring, lake["level"] + rise, lake["depth"]))
+        level = lake["level"] + (rise if lake["on_river"] else 0.0)
+        bodies.append(plan_flat("Lake", lake["name"], ring, level, lake["depth"]))
     if export.json["has_sea"]:
         bodies.append(plan_ocean(export))
     return bodies

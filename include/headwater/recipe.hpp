@@ -9,6 +9,7 @@
 #include <variant>
 #include <vector>
 
+#include "headwater/engine.hpp"
 #include "headwater/planet_settings.hpp"
 #include "headwater/relief.hpp"
 #include "headwater/settings.hpp"
@@ -29,6 +30,7 @@ struct TerrainFile {
     std::optional<std::array<int, 2>> samples;         ///< Columns and rows of a headerless file.
     std::optional<ByteOrder> byte_order;               ///< Of a headerless file.
     bool sealed = false;                               ///< It is a disk's, so it may draw on no other file.
+    std::optional<Target> target;                      ///< Bake on this engine's grid, by cubic interpolation.
 
     friend bool operator==(const TerrainFile&, const TerrainFile&) = default;
 };

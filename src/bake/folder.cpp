@@ -169,9 +169,14 @@ GroundRecord ground_record_in(const std::filesystem::path& folder, const Grid& g
 Report report_on(const World& world, const std::filesystem::path& folder, const std::optional<TerrainFile>& edited,
                  const Context& context) {
     const Grid& grid = world.ground.grid();
-    const GroundRecord record = ground_record_in(folder, grid);
-    const auto other = edited ? std::optional(read_edited(*edited, grid, record, context)) : std::nullopt;
-    const EditedGround* ground = other ? &*other : nullptr;
+    const auto other =
+        edited ? std::optional(read_edited(*edited, grid, ground_record_in(folder, grid), context)) : std::nullopt;
+    return report_on_ground(world, folder, other ? &*other : nullptr, context);
+}
+
+Report report_on_ground(const World& world, const std::filesystem::path& folder, const EditedGround* ground,
+                        const Context& context) {
+    const GroundRecord record = ground_record_in(folder, world.ground.grid());
     Report report{.figures = measure(world), .world = world.solution.world};
     std::optional<WrittenWater> water = read_water(folder);
     if (water) {

@@ -57,5 +57,8 @@ void tell_of_missing_water(Report& report, const std::filesystem::path& folder, 
 /// Measures a world that `open_world` read from this folder.
 [[nodiscard]] Report report_on(const World& world, const std::filesystem::path& folder,
                                const std::optional<TerrainFile>& edited, const Context& context);
+/// The same with edited ground that is in memory, or null.
+[[nodiscard]] Report report_on_ground(const World& world, const std::filesystem::path& folder,
+                                      const EditedGround* ground, const Context& context);
 
 } // namespace headwater

@@ -262,11 +262,8 @@ Solution solve_recipe(const Recipe& recipe, const Inputs& inputs, const Heightma
 }
 
 FolderSettings folder_settings(const Recipe& recipe, const Inputs& inputs) {
-    const auto* file = std::get_if<TerrainFile>(&recipe.terrain);
     const Terrain* terrain = inputs.ground->terrain;
-    return {.water = recipe.water,
-            .own_crs = terrain != nullptr ? terrain->own_crs() : "",
-            .height_range = file != nullptr ? file->height_range : std::nullopt};
+    return folder_settings(recipe, terrain != nullptr ? terrain->own_crs() : "");
 }
 
 Solution saved_solution(const std::filesystem::path& file, const Heightmap& ground, const Context& context) {

@@ -66,13 +66,13 @@ std::optional<WrittenWater> read_water(const std::filesystem::path& folder) {
         return std::nullopt;
     }
     GlbContents glb = read_water_glb(folder / files::mesh);
-    const RecordCounts records = count_water_records(folder / files::water);
+    const WaterRecords records = read_water_records(folder / files::water);
     WrittenWater water{.chunks = std::move(glb.chunks), .patches = read_spray(folder / files::spray)};
     water.figures = {.chunks = water.chunks.size(),
-                     .waterfalls = records.waterfalls,
+                     .waterfalls = records.falls.size(),
                      .patches = water.patches.size(),
                      .spray_vertices = glb.spray_vertices,
-                     .culverts = records.culverts};
+                     .culverts = records.culverts.size()};
     for (const Mesh& chunk : water.chunks) {
         water.figures.surface_vertices += chunk.vertices.size();
         water.figures.surface_triangles += chunk.triangles.size();

@@ -14,6 +14,7 @@
 #include "io/places/site_record.hpp"
 #include "io/show/disk_places.hpp"
 #include "io/solution_file.hpp"
+#include "io/terrain/materials_record.hpp"
 
 namespace headwater {
 namespace {
@@ -31,6 +32,18 @@ void write_carved(const OutputFolder& out, World world, const FolderSettings& se
 }
 
 } // namespace
+
+FolderSettings folder_settings(const Recipe& recipe, std::string own_crs) {
+    FolderSettings settings{.water = recipe.water, .own_crs = std::move(own_crs)};
+    if (const auto* file = std::get_if<TerrainFile>(&recipe.terrain)) {
+        settings.height_range = height_range_of(*file);
+        if (is_ter_file(file->file)) {
+            settings.materials =
+                std::make_shared<const GroundMaterials>(read_ter_materials(file->file, file->cell_size.value_or(1)));
+        }
+    }
+    return settings;
+}
 
 std::uint64_t write_solution(const OutputFolder& out, const Solution& solution, const BakeOptions& options) {
     if (std::error_code missing;
@@ -60,6 +73,9 @@ void write_footprints(const OutputFolder& out, const World& world, const FolderS
         site.spread = spread_waters(world.ground, world.solution);
     }
     out.write(files::site, site_json(site));
+    if (settings.materials && goal != Goal::solution) {
+        write_materials(out, settings.materials->on(grid));
+    }
 }
 
 Report write_reports(const OutputFolder& out, const World& written, bool pictures,
@@ -73,6 +89,14 @@ Report write_reports(const OutputFolder& out, const World& written, bool picture
                   show::report_with_places(written, report, read_found_places(out.staging() / files::places), context));
     }
     return report;
+}
+
+void stage_world(const OutputFolder& out, World world, const FolderSettings& settings, const Context& context) {
+    write_solution_json(out.staging() / files::rivers, world.solution);
+    write_footprints(out, world, settings, Goal::everything);
+    write_water(out, world, build_water(world.ground, world.solution, settings.water, context), settings.water,
+                context);
+    write_carved(out, std::move(world), settings, 0, context);
 }
 
 Report write_world(const OutputFolder& out, World world, const FolderSettings& settings, const BakeOptions& options,

@@ -2,6 +2,7 @@
 
 #include "headwater/bake.hpp"
 #include "io/output_folder.hpp"
+#include "io/terrain/ter_file.hpp"
 
 namespace headwater {
 
@@ -10,7 +11,11 @@ struct FolderSettings {
     WaterSettings water;
     std::string own_crs;                               ///< The terrain file's, if it was reprojected.
     std::optional<std::array<double, 2>> height_range; ///< The terrain file's.
+    std::shared_ptr<const GroundMaterials> materials;  ///< The terrain file's, if it is a .ter.
 };
+
+/// `own_crs` is that of the recipe's terrain file, if it has one.
+[[nodiscard]] FolderSettings folder_settings(const Recipe& recipe, std::string own_crs);
 
 /// A saved solution that lies in the output folder is an input, so it keeps its own bytes where it can.
 /// If it was edited there, it then holds an older id, which is returned.
@@ -22,6 +27,9 @@ void write_footprints(const OutputFolder& out, const World& world, const FolderS
 /// Measures the staged files, from which `written` was read, and stages the report.
 [[nodiscard]] Report write_reports(const OutputFolder& out, const World& written, bool pictures,
                                    const std::vector<std::string>& notices, const Context& context);
+
+/// Stages all but the reports and pictures, and measures nothing. The solution's id must be set.
+void stage_world(const OutputFolder& out, World world, const FolderSettings& settings, const Context& context);
 
 /// Stages the files that the goal asks for, reads them back and measures them. The caller commits them.
 /// They carry the solution's id, which must be set. `notices` is read last, so the context may add to it meanwhile.

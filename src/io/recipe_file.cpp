@@ -2,10 +2,12 @@
 #include "core/tile_layout.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include <fmt/core.h>
 
+#include "engines/sizes.hpp"
 #include "headwater/recipe.hpp"
 #include "io/document/field.hpp"
 #include "io/recipe_disks.hpp"
@@ -126,6 +128,8 @@ const Keys<TerrainFile> terrain_file_keys{
     {"samples", [](const Field& f, auto& to) { to.samples = sample_counts(f); }},
     {"byte_order", [](const Field& f, auto& to) { to.byte_order = f.choice<ByteOrder>(byte_order_words); }},
     {"weathering", left_to_read_terrain},
+    {"target", left_to_read_terrain},
+    {"target_size", left_to_read_terrain},
     {"sea_level", left_to_read_terrain},
 };
 
@@ -134,6 +138,8 @@ const Keys<ReliefSettings> relief_keys{
     {"cell_size", [](const Field& f, auto& to) { to.cell_size = f.number({0.05, 1000, "metres"}); }},
     {"relief", [](const Field& f, auto& to) { to.relief = f.number({0, 5000, "metres"}); }},
     {"landform", [](const Field& f, auto& to) { to.landform = f.choice<Landform>(landform_names); }},
+    {"target", left_to_read_terrain},
+    {"target_size", left_to_read_terrain},
     {"sea_level", left_to_read_terrain},
 };
 
@@ -225,6 +231,37 @@ Kind terrain_of_kind(const Field& table, Keys<Kind> keys, Keys<Other> other_keys
     return read_table(table, keys);
 }
 
+std::optional<Target> target_in(const Field& table) {
+    const std::optional<Field> engine = table.find("target");
+    const std::optional<Field> size = table.find("target_size");
+    if (!engine) {
+        if (size) {
+            size->refuse("this key needs an engine. Add target = \"unreal\", or remove it.");
+        }
+        return std::nullopt;
+    }
+    Target target{engine->choice<Engine>(std::span(engine_names).first(static_cast<std::size_t>(Engine::gis)))};
+    if (size) {
+        target.size = static_cast<int>(size->whole_number(2, most_samples_a_side));
+        if (!std::ranges::binary_search(legal_sizes(target.engine), *target.size)) {
+            size->expected(fmt::format("a size that {} takes, such as {}", name_of(target.engine),
+                                       legal_sizes_near(target.engine, *target.size)));
+        }
+        if (const std::optional<Field> cell = table.find(table.find("file") ? "resample" : "cell_size")) {
+            cell->refuse("target_size already sets the size of a cell. Remove one of the two.");
+        }
+    }
+    return target;
+}
+
+/// The map keeps its size, so that sketches still reach its edges.
+double cell_size_on(const Target& target, const ReliefSettings& relief) {
+    const double side = std::max(relief.size.x, relief.size.y);
+    const double samples = std::round(side / relief.cell_size) + 1;
+    const int size = target.size_for(samples);
+    return size == samples ? relief.cell_size : side / (size - 1);
+}
+
 void read_terrain(const Field& table, RecipeDraft& draft) {
     // First, so that a misspelt `file` is reported as such, and not as a clash between the two kinds.
     std::vector<std::string_view> names = names_of(terrain_file_keys);
@@ -239,13 +276,18 @@ void read_terrain(const Field& table, RecipeDraft& draft) {
         draft.recipe.weathering = weathering->number({0, 1000, "metres"});
     }
     if (table.find("file")) {
-        draft.recipe.terrain = terrain_of_kind(table, terrain_file_keys, relief_keys,
-                                               "this key shapes generated ground, but the terrain has a file. "
-                                               "Remove it; cell_size and height_range scale a file.");
+        TerrainFile file = terrain_of_kind(table, terrain_file_keys, relief_keys,
+                                           "this key shapes generated ground, but the terrain has a file. "
+                                           "Remove it; cell_size and height_range scale a file.");
+        file.target = target_in(table);
+        draft.recipe.terrain = std::move(file);
     } else {
-        const ReliefSettings relief = terrain_of_kind(table, relief_keys, terrain_file_keys,
-                                                      "this key describes a heightmap, but the terrain has no file. "
-                                                      "Add file = \"...\", or remove the key to generate the ground.");
+        ReliefSettings relief = terrain_of_kind(table, relief_keys, terrain_file_keys,
+                                                "this key describes a heightmap, but the terrain has no file. "
+                                                "Add file = \"...\", or remove the key to generate the ground.");
+        if (const std::optional<Target> target = target_in(table)) {
+            relief.cell_size = cell_size_on(*target, relief);
+        }
         draft.recipe.terrain = relief;
         if (has_coast(relief.landform)) {
             draft.recipe.solve.sea_level = draft.recipe.solve.sea_level.value_or(0);

@@ -8,11 +8,24 @@
 #include "io/crs.hpp"
 #include "io/input_file.hpp"
 #include "io/sketch/readers.hpp"
+#include "io/sketch/scene_paths.hpp"
 
 namespace headwater {
 namespace {
 
 bool fits_degrees(Vec2 point) { return std::abs(point.x) <= 360 && std::abs(point.y) <= 90; }
+
+DrawnLine read_scene_sketch(const SketchFile& settings) {
+    const FeatureLayer layer = read_scene_paths(settings);
+    Pieces pieces(settings);
+    for (const MapFeature& path : layer.features) {
+        if (pieces.selects({path.name()}, path.label())) {
+            pieces.start(path.label());
+            std::ranges::for_each(path.lines.front(), [&](Vec3 point) { pieces.add(point.plan()); });
+        }
+    }
+    return {pieces.line(), layer.crs};
+}
 
 } // namespace
 
@@ -42,6 +55,9 @@ std::string believable_crs(const std::filesystem::path& file, const std::string&
 
 DrawnLine read_sketch(const SketchFile& settings) {
     require_readable(settings.file);
+    if (is_godot_scene(settings.file)) {
+        return read_scene_sketch(settings);
+    }
     if (is_text_over(settings.file, most_text_megabytes)) {
         refuse(settings.file, fmt::format("is over the limit of {} MB for a sketch in text. Save the river alone, or "
                                           "save the file as a GeoPackage.",

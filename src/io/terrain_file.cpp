@@ -97,6 +97,14 @@ std::unique_ptr<Terrain> open_baked_heights(const std::filesystem::path& file, c
     return std::make_unique<FileTerrain>(TerrainFile{.file = file}, context, /*may_be_empty=*/true);
 }
 
+std::optional<std::array<double, 2>> height_range_of(const TerrainFile& settings) {
+    if (settings.height_range || settings.height_unit) {
+        return settings.height_range;
+    }
+    const RasterHeader header = open_stored_raster(settings, {})->header();
+    return header.shades ? std::optional(header.usual_range) : std::nullopt;
+}
+
 TerrainSummary summarise_terrain(const TerrainFile& settings) {
     const RasterHeader header = open_stored_raster(settings, {})->header();
     const bool bare_floats = !header.transform && !header.range.whole_numbers;

@@ -40,6 +40,11 @@ struct TerrainSummary {
     bool needs_height_range = false; ///< It is an image or a headerless file, whose values are not metres.
     Box extent;                      ///< Of its sample centres, in its own system; in cells if it has none.
 };
+
+/// Metres at the ends of what the file can hold: its `height_range`, or the one that shades are given. Unset for a
+/// file of lengths.
+[[nodiscard]] std::optional<std::array<double, 2>> height_range_of(const TerrainFile& settings);
+
 [[nodiscard]] TerrainSummary summarise_terrain(const TerrainFile& settings);
 
 } // namespace headwater

@@ -5,7 +5,6 @@
 
 #include <fmt/core.h>
 
-#include "headwater/bake.hpp"
 #include "io/output_folder.hpp"
 #include "studio/refusal.hpp"
 
@@ -14,16 +13,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path chosen_folder(const fs::path& recipe, std::string typed) {
+fs::path chosen_folder(const fs::path& base, std::string typed) {
     if (typed.empty() || std::ranges::any_of(typed, [](unsigned char letter) { return letter < ' '; })) {
-        throw InputError("Name the folder to bake into, as in out/valley.");
+        throw InputError("Name the folder to write, as in out/valley.");
     }
     if (const char* home = std::getenv("HOME"); home != nullptr && (typed == "~" || typed.starts_with("~/"))) {
         typed.replace(0, 1, home);
     }
     // A ".." after a part that is not there yet would hide the real folder from the test below, so it is resolved
     // twice.
-    fs::path folder = fs::weakly_canonical(fs::weakly_canonical(fs::absolute(recipe).parent_path() / typed));
+    fs::path folder = fs::weakly_canonical(fs::weakly_canonical(base / typed));
     if (!OutputFolder::is_free_or_ours(folder)) {
         throw InputError(
             fmt::format("{}: it is in use, and is not a bake. Choose a new folder, an empty one or an earlier bake.",
@@ -41,6 +40,14 @@ std::string outcome_of(const Report& report, const fs::path& folder) {
 
 } // namespace
 
+ExportOptions export_asked(const JsonValue& body) {
+    const auto* name = std::ranges::find(engine_names, body.value("engine", ""));
+    if (name == engine_names.end()) {
+        throw InputError("Choose an engine: unreal, unity, godot, beamng or gis.");
+    }
+    return {.engine = static_cast<Engine>(name - engine_names.begin()), .carve = body.value("carve", false)};
+}
+
 BackgroundBake::~BackgroundBake() {
     cancel();
     if (thread_.joinable()) {
@@ -48,26 +55,27 @@ BackgroundBake::~BackgroundBake() {
     }
 }
 
-void BackgroundBake::start(const Recipe& recipe, const std::string& folder) {
+void BackgroundBake::start(const char* job, const fs::path& base, const std::string& folder, Task task) {
     if (running_) {
-        throw Refusal(Refusal::Status::conflict, "A bake is running. Wait for it, or cancel it.");
+        throw Refusal(Refusal::Status::conflict, "A bake or an export is running. Wait for it, or cancel it.");
     }
-    const fs::path chosen = chosen_folder(recipe.file, folder);
+    const fs::path chosen = chosen_folder(base, folder);
     if (thread_.joinable()) {
         thread_.join();
     }
+    job_ = job;
     cancel_ = false;
     running_ = true;
     tell("running", chosen, progress_json("Starting", 0), {});
-    thread_ = std::thread([this, recipe, chosen] { run(recipe, chosen); });
+    thread_ = std::thread([this, task = std::move(task), chosen] { run(task, chosen); });
 }
 
 void BackgroundBake::tell(const char* status, const fs::path& folder, JsonValue progress, const std::string& message) {
-    progress.update({{"status", status}, {"folder", folder.string()}, {"message", message}});
+    progress.update({{"job", job_}, {"status", status}, {"folder", folder.string()}, {"message", message}});
     board_->post({{"bake", std::move(progress)}});
 }
 
-void BackgroundBake::run(const Recipe& recipe, const fs::path& folder) {
+void BackgroundBake::run(const Task& task, const fs::path& folder) {
     std::vector<std::string> notices;
     const Context context{.on_progress = [&](std::string_view stage,
                                              double done) { tell("running", folder, progress_json(stage, done), {}); },
@@ -76,10 +84,11 @@ void BackgroundBake::run(const Recipe& recipe, const fs::path& folder) {
     const char* status = "done";
     std::string message;
     try {
-        const Report report = bake(recipe, {.out = folder}, context);
+        const Report report = task(folder, context);
         message = outcome_of(report, folder);
-        // The report's notices are on the page already. Those after them tell of files that were kept.
-        for (std::size_t i = report.notices.size(); i < notices.size(); ++i) {
+        // A bake's own notices are on the page already. Those after them tell of files that were kept.
+        const std::size_t shown = std::string_view(job_) == "bake" ? report.notices.size() : 0;
+        for (std::size_t i = shown; i < notices.size(); ++i) {
             message += ' ' + notices[i];
         }
     } catch (const Cancelled&) {

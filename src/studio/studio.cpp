@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/parallel.hpp"
+#include "headwater/bake.hpp"
 #include "studio/globe.hpp"
 #include "studio/hex_atlas.hpp"
 #include "studio/live_checks.hpp"
@@ -24,6 +25,19 @@ Recipe bare_ground_of(const Recipe& recipe) {
             .terrain = recipe.terrain,
             .weathering = recipe.weathering,
             .solve = {.seed = recipe.solve.seed}};
+}
+
+BackgroundBake::Task baking(const Recipe& recipe) {
+    return [recipe](const std::filesystem::path& folder, const Context& context) {
+        return bake(recipe, {.out = folder}, context);
+    };
+}
+
+BackgroundBake::Task exporting(const Recipe& recipe, ExportOptions options) {
+    return [recipe, options](const std::filesystem::path& folder, const Context& context) mutable {
+        options.out = folder;
+        return export_recipe(recipe, options, context).report;
+    };
 }
 
 } // namespace
@@ -112,12 +126,14 @@ JsonValue Studio::perform(const std::string& command, const JsonValue& body) {
 
 JsonValue Studio::carry_out(const std::string& command, const JsonValue& body) {
     JsonValue answer = JsonValue::object();
-    if (command == "bake") {
+    if (command == "bake" || command == "export") {
         const auto& parsed = recipe_.parsed();
         if (!parsed) {
             throw Refusal(Refusal::Status::conflict, recipe_.problem());
         }
-        bake_.start(parsed->recipe(), body.value("folder", ""));
+        bake_.start(command == "bake" ? "bake" : "export", std::filesystem::absolute(recipe_.file()).parent_path(),
+                    body.value("folder", ""),
+                    command == "bake" ? baking(parsed->recipe()) : exporting(parsed->recipe(), export_asked(body)));
         return answer;
     }
     if (command == "cancel-bake") {

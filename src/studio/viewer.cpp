@@ -27,8 +27,8 @@ std::string folder_name(const std::filesystem::path& folder) {
 } // namespace
 
 Viewer::Viewer(const std::filesystem::path& folder, const Context& context)
-    : Site("view", folder_name(folder)), world_(open_world(folder, context)),
-      places_(read_found_places(folder / files::places)),
+    : Site("view", folder_name(folder)), folder_(std::filesystem::weakly_canonical(std::filesystem::absolute(folder))),
+      world_(open_world(folder, context)), places_(read_found_places(folder / files::places)),
       has_water_(read_water(folder).has_value()) { // So only what has been read as water is ever served.
     show(has_water_ ? Edition::of_bake(world_, read_whole_file(folder / files::mesh, most_file_megabytes),
                                        records_in(folder / files::water))
@@ -52,6 +52,23 @@ void Viewer::check(const std::filesystem::path& folder) {
 
 JsonValue Viewer::digest() const {
     return digest_of(world_, has_water_ ? std::string_view(edition()->chunk("baked")) : std::string_view(""));
+}
+
+JsonValue Viewer::perform(const std::string& command, const JsonValue& body) {
+    const std::scoped_lock lock(export_mutex_);
+    if (command == "export") {
+        export_.start("export", folder_.parent_path(), body.value("folder", ""),
+                      [baked = folder_, options = export_asked(body)](const std::filesystem::path& out,
+                                                                      const Context& context) mutable {
+                          options.out = out;
+                          return export_world(baked, options, context).report;
+                      });
+    } else if (command == "cancel-bake") {
+        export_.cancel();
+    } else {
+        return Site::perform(command, body);
+    }
+    return JsonValue::object();
 }
 
 JsonValue Viewer::disks() const { return disk_records(places_, {}); }

@@ -41,7 +41,7 @@ def reach(name, columns, row=40, width=300.0):
 
 def lake(name, level=8800.0):
     outline = [{**ground(*at), "z": level} for at in ((70, 70), (90, 72), (88, 90), (72, 86))]
-    return {"name": name, "level": level, "depth": 420.0, "outline": outline}
+    return {"name": name, "level": level, "depth": 420.0, "on_river": True, "outline": outline}
 
 
 def write_glb(file, boxes):

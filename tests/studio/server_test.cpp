@@ -23,7 +23,7 @@ TEST_F(Served, NeedsThisRunsTokenForAllDataAndEdits) {
             EXPECT_EQ(client.send("GET", "/api/" + call, headers).status, 401) << call;
         }
         for (const std::string call :
-             {"edit", "undo", "redo", "save", "resolve", "bake", "cancel-bake", "terraform", "revert"}) {
+             {"edit", "undo", "redo", "save", "resolve", "bake", "export", "cancel-bake", "terraform", "revert"}) {
             EXPECT_EQ(client.send("POST", "/api/" + call, headers).status, 401) << call;
         }
     }

@@ -113,13 +113,33 @@ test("a river is drawn, dragged, undone and saved, and the command bakes the sam
   assert.ok(readFileSync(file, "utf8").startsWith(text));
 
   await user.press("Bake");
-  await page.getByLabel("Folder").fill("from-studio");
+  await page.getByLabel("Folder, from").fill("from-studio");
   await user.press("Start the bake");
   await page.getByRole("dialog").getByText("from-studio").waitFor();
   bake(file, join(folder, "from-command"));
   assert.deepEqual(filesOf(join(folder, "from-studio")), filesOf(join(folder, "from-command")));
   const viewer = await serve(t, "view", join(folder, "from-command"));
   assert.deepEqual(await viewer.get("digest"), dragged);
+});
+
+test("the export button writes what the command does, from a recipe and from a bake", async (t) => {
+  const { page, file, folder, ...user } = await openStudio(t, brook());
+  const baked = join(folder, "baked");
+  bake(file, baked);
+  execFileSync(program, ["export", baked, "--to", "godot", "--out", join(folder, "from-command")]);
+  const viewer = await visit(t, browser, await serve(t, "view", baked));
+  for (const [who, out] of [
+    [{ page, ...user }, "from-studio"],
+    [viewer, "from-view"],
+  ]) {
+    await who.press("Export");
+    await who.page.getByLabel("Engine", { exact: false }).and(who.page.locator("select")).selectOption("godot");
+    assert.match(await who.page.getByLabel("Export to").inputValue(), /-godot$/);
+    await who.page.getByLabel("Export to").fill(out);
+    await who.press("Start the export");
+    await who.page.getByRole("dialog").getByText("All checks passed").waitFor();
+    assert.deepEqual(filesOf(join(folder, out)), filesOf(join(folder, "from-command")));
+  }
 });
 
 test("points, pins, settings, lakes, springs and the network are edited with the mouse", async (t) => {

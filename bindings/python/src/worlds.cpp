@@ -95,11 +95,9 @@ py::bytes preview_finished(const py::object& job, const Finished& finished, int 
 }
 
 FolderSettings settings_to_save(const Finished& finished, const Recipe& recipe) {
-    FolderSettings settings{.water = recipe.water};
-    if (const auto* file = finished.land ? std::get_if<TerrainFile>(&finished.land->recipe.terrain) : nullptr) {
-        settings.own_crs = finished.land->inputs.ground->terrain->own_crs();
-        settings.height_range = file->height_range;
-    }
+    FolderSettings settings =
+        finished.land ? folder_settings(finished.land->recipe, finished.land->inputs) : FolderSettings();
+    settings.water = recipe.water;
     return settings;
 }
 

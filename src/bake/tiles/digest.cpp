@@ -110,8 +110,11 @@ class Digest {
         add_all(sea, spray_per_km, chunk_size, lods);
     }
     void add(const FolderSettings& all) {
-        const auto& [water, own_crs, height_range] = all;
+        const auto& [water, own_crs, height_range, materials] = all;
         add_all(water, own_crs, height_range);
+        if (materials) {
+            add_all(materials->grid, materials->names, materials->indices);
+        }
     }
     void add(const ReliefSettings& all) {
         const auto& [size, cell_size, relief, landform] = all;

@@ -63,10 +63,10 @@ class WaterInTiles {
             patches_[large.layout.nearest(patch.at.plan() - origin)].push_back({patch.at, patch.radius});
             ++figures_.patches;
         }
-        const RecordCounts records = count_water_records(folder / files::water);
-        figures_.waterfalls = records.waterfalls;
-        figures_.culverts = records.culverts;
-        has_sea_ = records.sea;
+        const WaterRecords records = read_water_records(folder / files::water);
+        figures_.waterfalls = records.falls.size();
+        figures_.culverts = records.culverts.size();
+        has_sea_ = records.settings.sea;
         mesh_.count(figures_);
     }
 

@@ -114,9 +114,8 @@ TilePlan TilePlan::open(const Recipe& recipe, const BakeOptions& options) {
         refuse(options.out, "holds a bake that was planned with another recipe, goal or version. Plan it again.");
     }
     const SiteRecord site = read_site_record(work / files::site);
-    const auto* file = std::get_if<TerrainFile>(&recipe.terrain);
-    TilePlan plan(options, {recipe.water, site.own_crs, file != nullptr ? file->height_range : std::nullopt}, site.grid,
-                  read_solution(work / files::rivers), std::move(*list));
+    TilePlan plan(options, folder_settings(recipe, site.own_crs), site.grid, read_solution(work / files::rivers),
+                  std::move(*list));
     if (digest_of(plan.solution_) != plan.list_.solution || plan.list_.tiles.size() != plan.layout_.windows().size()) {
         refuse(work, "has changed since the bake was planned. Plan it again.");
     }

@@ -12,6 +12,7 @@
 #include "io/input_file.hpp"
 #include "io/sketch/csv_layout.hpp"
 #include "io/sketch/readers.hpp"
+#include "io/sketch/scene_paths.hpp"
 
 namespace headwater {
 namespace {
@@ -188,6 +189,21 @@ std::vector<FeatureLayer> table_layer(const SketchFile& settings, std::string_vi
     return layers;
 }
 
+std::vector<FeatureLayer> scene_layer(const SketchFile& settings, Chooser& chooser) {
+    FeatureLayer layer = read_scene_paths(settings);
+    for (MapFeature& path : std::exchange(layer.features, {})) {
+        chooser.offer(std::move(path), layer);
+    }
+    return {std::move(layer)};
+}
+
+std::vector<FeatureLayer> layers_in(const SketchFile& settings, std::string_view key, Chooser& chooser) {
+    if (is_godot_scene(settings.file)) {
+        return scene_layer(settings, chooser);
+    }
+    return is_table(settings.file) ? table_layer(settings, key, chooser) : vector_layers(settings, key, chooser);
+}
+
 } // namespace
 
 std::string MapFeature::attribute(std::initializer_list<std::string_view> names) const {
@@ -212,8 +228,7 @@ std::vector<FeatureLayer> read_features(const SketchFile& settings, std::string_
     }
     const GdalScope gdal;
     Chooser chooser(settings, key);
-    std::vector<FeatureLayer> layers =
-        is_table(settings.file) ? table_layer(settings, key, chooser) : vector_layers(settings, key, chooser);
+    std::vector<FeatureLayer> layers = layers_in(settings, key, chooser);
     chooser.require_a_match();
     std::erase_if(layers, [](const FeatureLayer& layer) { return layer.features.empty(); });
     for (FeatureLayer& layer : layers) {

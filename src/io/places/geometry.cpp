@@ -109,6 +109,14 @@ std::vector<Polygon> sound_polygons(const Polygon& polygon) {
     return parts_of(mended.get()).polygons;
 }
 
+Ring ring_with_slack(const Ring& ring, double slack) {
+    const GdalScope gdal;
+    const Geometry wider(OGR_G_Buffer(polygon_geometry({ring, {}}).get(), slack, /*nQuadSegs=*/2));
+    const Geometry simpler(wider ? OGR_G_SimplifyPreserveTopology(wider.get(), 0.9 * slack) : nullptr);
+    const std::vector<Polygon> parts = parts_of(simpler.get()).polygons;
+    return parts.size() == 1 ? parts.front().outline : ring;
+}
+
 std::vector<Ring> rings_round(std::span<const Vec2> line, double reach) {
     constexpr int sides_a_quarter_turn = 4;
     const GdalScope gdal;

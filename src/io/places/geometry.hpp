@@ -32,6 +32,9 @@ struct GeometryParts {
 /// The polygon itself if it is sound; otherwise the sound ones that cover the same ground, which may be none.
 [[nodiscard]] std::vector<Polygon> sound_polygons(const Polygon& polygon);
 
+/// Few points, anticlockwise, that enclose a ring and lie within twice `slack` of it.
+[[nodiscard]] Ring ring_with_slack(const Ring& ring, double slack);
+
 /// Rings that together cover what lies within `reach` of a line, and not the ground inside its loops.
 [[nodiscard]] std::vector<Ring> rings_round(std::span<const Vec2> line, double reach);
 

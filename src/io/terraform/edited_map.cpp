@@ -22,6 +22,7 @@ TerrainFile merged_settings(TerrainFile given, const TerrainFile& remembered) {
     fill(given.samples, remembered.samples);
     fill(given.byte_order, remembered.byte_order);
     given.resample.reset();
+    given.target.reset();
     return given;
 }
 

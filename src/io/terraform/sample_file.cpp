@@ -12,6 +12,7 @@
 #include <tuple>
 
 #include "io/input_file.hpp"
+#include "io/terrain/ter_file.hpp"
 
 namespace headwater {
 namespace {
@@ -54,12 +55,14 @@ bool is_height_entry(const std::array<int, 4>& entry) {
     return opacity > 0 && green == blue && (green == red || green == 0);
 }
 
-class HeaderlessSamples final : public PixelFile {
+/// Samples in rows at fixed places: a headerless file, or a .ter.
+class FixedSamples final : public PixelFile {
   public:
-    HeaderlessSamples(const TerrainFile& settings, const RasterHeader& header)
-        : PixelFile(settings.file), map_{0, 0, header.columns, header.rows}, input_(file_, std::ios::binary) {
+    FixedSamples(const TerrainFile& settings, const RasterHeader& header)
+        : PixelFile(settings.file), map_{0, 0, header.columns, header.rows}, is_ter_(header.format == "ter"),
+          input_(file_, std::ios::binary) {
         format_ = {.range = header.range,
-                   .channel_bytes = file_size(file_) / map_.size(),
+                   .channel_bytes = is_ter_ ? 2 : file_size(file_) / map_.size(),
                    .big_endian = settings.byte_order == ByteOrder::big};
     }
 
@@ -69,7 +72,7 @@ class HeaderlessSamples final : public PixelFile {
         const std::size_t size = format_.channel_bytes;
         std::string line(static_cast<std::size_t>(window.columns) * size, '\0');
         for (int row = window.row; row < window.end_row(); ++row) {
-            input_.seekg(static_cast<std::streamoff>(map_.slot(window.column, row) * size));
+            input_.seekg(static_cast<std::streamoff>(offset_of(window.column, row)));
             if (!input_.read(line.data(), static_cast<std::streamsize>(line.size()))) {
                 refuse_damaged(file_, "");
             }
@@ -83,18 +86,22 @@ class HeaderlessSamples final : public PixelFile {
     std::optional<std::vector<BytePatch>> patches(std::span<const SampleChange> changes) override {
         std::vector<BytePatch> list;
         for (const SampleChange& change : changes) {
-            add_patch(list, map_.slot(change.column, change.row) * format_.channel_bytes, change.before.bytes,
-                      change.after.bytes);
+            add_patch(list, offset_of(change.column, change.row), change.before.bytes, change.after.bytes);
         }
         return list;
     }
 
     void save(std::span<const SampleChange> /*changes*/, const std::filesystem::path& /*draft*/) override {
-        throw std::logic_error("a headerless file is always patched");
+        throw std::logic_error("such a file is always patched");
     }
 
   private:
+    [[nodiscard]] std::uint64_t offset_of(int column, int row) const {
+        return is_ter_ ? ter_height_offset(map_.columns, column, row) : map_.slot(column, row) * format_.channel_bytes;
+    }
+
     Window map_;
+    bool is_ter_;
     std::ifstream input_;
 };
 
@@ -188,8 +195,8 @@ std::unique_ptr<SampleFile> open_sample_file(const TerrainFile& settings, const 
                                               side.string()));
         }
     }
-    if (header.format == "raw") {
-        return std::make_unique<HeaderlessSamples>(settings, header);
+    if (header.format == "raw" || header.format == "ter") {
+        return std::make_unique<FixedSamples>(settings, header);
     }
     if (header.format == "PNG") {
         return open_png_samples(settings.file, header);

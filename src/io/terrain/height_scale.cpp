@@ -14,8 +14,6 @@ namespace {
 
 constexpr double foot = 0.3048;
 constexpr double us_survey_foot = 1200.0 / 3937;
-/// An 8-bit image then has a metre a level, and the same picture in 16 bits has the same heights.
-constexpr std::array<double, 2> default_range{0, 255};
 
 double metres_in(HeightUnit unit) {
     if (unit == HeightUnit::metre) {
@@ -61,9 +59,10 @@ double metres_a_unit(const TerrainFile& settings, const RasterHeader& header, co
     return 1;
 }
 
-HeightScale spanning(std::array<double, 2> metres, SampleRange range) {
-    const double factor = (metres[1] - metres[0]) / (range.highest - range.lowest);
-    return {factor, metres[0] - factor * range.lowest};
+HeightScale spanning(std::array<double, 2> metres, const RasterHeader& header) {
+    const double factor =
+        (metres[1] - metres[0]) / (header.value_at_top.value_or(header.range.highest) - header.range.lowest);
+    return {factor, metres[0] - factor * header.range.lowest};
 }
 
 } // namespace
@@ -73,13 +72,13 @@ HeightScale height_scale(const TerrainFile& settings, const RasterHeader& header
         if (settings.height_unit.value_or(HeightUnit::metre) != HeightUnit::metre) {
             refuse(settings.file, "`height_range` is in metres, so `height_unit` cannot be feet. Remove one of them.");
         }
-        return spanning(*settings.height_range, header.range);
+        return spanning(*settings.height_range, header);
     }
     if (header.shades && !settings.height_unit) {
         context.notice(fmt::format("{} holds shades, not metres: black is taken as {} m and white as {} m. Set "
                                    "`height_range` to change that.",
-                                   settings.file.string(), default_range[0], default_range[1]));
-        return spanning(default_range, header.range);
+                                   settings.file.string(), header.usual_range[0], header.usual_range[1]));
+        return spanning(header.usual_range, header);
     }
     if (!std::isfinite(header.scale + header.offset) || header.scale == 0) {
         refuse(settings.file, "its scale or offset is not a usable number. Save it again, or set `height_range`.");

@@ -149,9 +149,7 @@ std::optional<std::vector<Vec2>> from_own_system(const Placement& placement, std
     return points;
 }
 
-} // namespace
-
-Placement place(const TerrainFile& settings, const RasterHeader& header, const Context& context) {
+Placement place_untargeted(const TerrainFile& settings, const RasterHeader& header, const Context& context) {
     if (!header.transform) {
         return place_plain(settings, header, context);
     }
@@ -168,6 +166,39 @@ Placement place(const TerrainFile& settings, const RasterHeader& header, const C
                                           "another size, set `resample`.",
                                           cell.x, cell.y));
     }
+    return placement;
+}
+
+/// The cell size that puts this many samples along the longer side. A plain map ends at its outermost samples, and
+/// any other at their cells' edges.
+double cell_for_samples(int count, const Placement& placement, const RasterHeader& header) {
+    if (!header.transform) {
+        return (std::max(header.columns, header.rows) - 1) * placement.source_cell.x / (count - 1);
+    }
+    const std::vector<Vec2> edge = outline(placement.source, {1.0 * header.columns, 1.0 * header.rows});
+    const Box box = box_of(
+        placement.reprojected ? transformed(edge, placement.source_crs, placement.grid.crs).value_or(edge) : edge);
+    return std::max(box.high.x - box.low.x, box.high.y - box.low.y) / count;
+}
+
+} // namespace
+
+Placement place(const TerrainFile& settings, const RasterHeader& header, const Context& context) {
+    const Placement own = place_untargeted(settings, header, context);
+    if (!settings.target) {
+        return own;
+    }
+    const int samples = std::max(own.grid.columns, own.grid.rows);
+    const int wanted = settings.target->size_for(samples);
+    if (wanted == samples && own.grid.cell_x == own.grid.cell_y) {
+        return own;
+    }
+    TerrainFile resampled = settings;
+    resampled.resample = cell_for_samples(wanted, own, header);
+    Placement placement = place_untargeted(resampled, header, {});
+    context.notice(fmt::format("{} is resampled to {} x {} samples, {:g} m apart, for {}.", settings.file.string(),
+                               placement.grid.columns, placement.grid.rows, placement.grid.cell(),
+                               name_of(settings.target->engine)));
     return placement;
 }
 

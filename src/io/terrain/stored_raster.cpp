@@ -7,6 +7,7 @@
 
 #include "ground/size_limit.hpp"
 #include "io/input_file.hpp"
+#include "io/terrain/ter_file.hpp"
 
 namespace headwater {
 namespace {
@@ -27,6 +28,9 @@ std::unique_ptr<StoredRaster> open_by_format(const TerrainFile& settings, const 
     if (settings.samples || settings.byte_order) {
         refuse(settings.file, "`samples` and `byte_order` are for headerless .raw, .r8, .r16 and .r32 files. Remove "
                               "them, or give the file one of those extensions.");
+    }
+    if (is_ter_file(settings.file)) {
+        return open_ter_raster(settings.file);
     }
     return extension_of(settings.file) == ".exr" ? open_exr_raster(settings) : open_gdal_raster(settings, context);
 }

@@ -29,12 +29,15 @@ struct SampleRange {
 
 /// What a heightmap file says about itself.
 struct RasterHeader {
-    std::string format; ///< "raw", "EXR", or the name of GDAL's driver.
+    std::string format; ///< "raw", "EXR", "ter", or the name of GDAL's driver.
     int columns = 0;
     int rows = 0;
     int block_rows = 1; ///< Reading is fastest in multiples of this.
     SampleRange range;
-    bool shades = false;          ///< The values are shades of grey, not lengths.
+    bool shades = false;                ///< The values are shades of grey, not lengths.
+    std::optional<double> value_at_top; ///< The value that the top of a `height_range` means, if not the highest.
+    /// Of shades. An 8-bit image then has a metre a level, and the same picture in 16 bits has the same heights.
+    std::array<double, 2> usual_range{0, 255};
     bool coloured = false;        ///< Green and blue follow the heights, which are red.
     bool transparency = false;    ///< Transparent pixels are read as NoData.
     std::optional<double> nodata; ///< A value that means no height.

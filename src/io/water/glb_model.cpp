@@ -19,11 +19,7 @@ namespace {
 /// The format's sizes have 32 bits; this leaves room for the JSON.
 constexpr std::size_t most_bytes = 4'000'000'000;
 
-/// Linear red, green and blue, and opacity.
-using Tint = std::array<double, 4>;
-
 struct Look {
-    const char* name;
     Tint tint;
     double roughness;
     const char* alpha_mode = "OPAQUE";
@@ -32,14 +28,14 @@ struct Look {
 
 // In the order of `Material`.
 constexpr std::array<Look, 8> looks{{
-    {"water", {1, 1, 1, 1}, 0.15, "BLEND"},
-    {"curtain", {1, 1, 1, 1}, 0.4, "BLEND", true},
-    {"spray", {1, 1, 1, 1}, 1, "BLEND", true},
-    {"masonry", {1, 1, 1, 1}, 0.9},
-    {"paving", {0.16, 0.17, 0.1, 1}, 1},
-    {"bars", {0.03, 0.028, 0.026, 1}, 0.6},
-    {"darkness", {0, 0, 0, 1}, 1},
-    {"blocker", {0, 0, 0, 0}, 1, "MASK"},
+    {{1, 1, 1, 1}, 0.15, "BLEND"},
+    {{1, 1, 1, 1}, 0.4, "BLEND", true},
+    {{1, 1, 1, 1}, 1, "BLEND", true},
+    {{1, 1, 1, 1}, 0.9},
+    {{0.16, 0.17, 0.1, 1}, 1},
+    {{0.03, 0.028, 0.026, 1}, 0.6},
+    {{0, 0, 0, 1}, 1},
+    {{0, 0, 0, 0}, 1, "MASK"},
 }};
 
 Tint blend(Tint a, const Tint& b, double t) {
@@ -48,6 +44,15 @@ Tint blend(Tint a, const Tint& b, double t) {
     }
     return a;
 }
+
+template <typename Item> int append(std::vector<Item>& items, Item item) {
+    items.push_back(std::move(item));
+    return static_cast<int>(items.size()) - 1;
+}
+
+} // namespace
+
+Tint tint_of(Material material) { return looks.at(static_cast<std::size_t>(material)).tint; }
 
 Tint tint_of(const Vertex& vertex, Material material) {
     constexpr Tint shallow{0.13, 0.29, 0.3, 0.6};
@@ -66,14 +71,9 @@ Tint tint_of(const Vertex& vertex, Material material) {
     return tint;
 }
 
-std::array<double, 3> in_gltf_axes(Vec3 v) { return {v.x, v.z, 0 - v.y}; }
-
-template <typename Item> int append(std::vector<Item>& items, Item item) {
-    items.push_back(std::move(item));
-    return static_cast<int>(items.size()) - 1;
+std::array<double, 3> GlbModel::in_gltf_axes(Vec3 v) const {
+    return for_unity_ ? std::array{0 - v.x, v.z, v.y} : std::array{v.x, v.z, 0 - v.y};
 }
-
-} // namespace
 
 int GlbModel::add_view(std::span<const std::byte> bytes, int target) {
     tinygltf::BufferView view;
@@ -156,7 +156,7 @@ int GlbModel::material_index(Material material) {
     }
     const Look& look = looks.at(static_cast<std::size_t>(material));
     tinygltf::Material made;
-    made.name = look.name;
+    made.name = material_names.at(static_cast<std::size_t>(material));
     made.alphaMode = look.alpha_mode;
     made.doubleSided = look.two_sided;
     auto& surface = made.pbrMetallicRoughness;
@@ -181,12 +181,14 @@ tinygltf::Primitive GlbModel::primitive_of(const Part& part, Vec2 offset) {
                             : add_indices<std::uint32_t>(mesh, TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT);
     auto& attributes = primitive.attributes;
     attributes["POSITION"] = add_attribute(
-        mesh, [offset](const Vertex& v) { return in_gltf_axes(v.at - lifted(offset, 0)); }, /*with_bounds=*/true);
-    attributes["NORMAL"] = add_attribute(mesh, [](const Vertex& v) { return in_gltf_axes(unit(v.normal)); });
+        mesh, [&](const Vertex& v) { return in_gltf_axes(v.at - lifted(offset, 0)); }, /*with_bounds=*/true);
+    attributes["NORMAL"] = add_attribute(mesh, [&](const Vertex& v) { return in_gltf_axes(unit(v.normal)); });
     attributes["TEXCOORD_0"] = add_attribute(mesh, [](const Vertex& v) { return std::array{v.uv.x, v.uv.y}; });
     if (part.material == Material::water || part.material == Material::curtain || part.material == Material::spray) {
-        attributes["TEXCOORD_1"] = add_attribute(mesh, [](const Vertex& v) { return std::array{v.flow.x, -v.flow.y}; });
-        attributes["TEXCOORD_2"] = add_attribute(mesh, [](const Vertex& v) { return std::array{v.depth, v.foam}; });
+        attributes["TEXCOORD_1"] = add_attribute(
+            mesh, [&](const Vertex& v) { return std::array{v.flow.x, for_unity_ ? 1 - v.flow.y : -v.flow.y}; });
+        attributes["TEXCOORD_2"] =
+            add_attribute(mesh, [&](const Vertex& v) { return std::array{v.depth, for_unity_ ? 1 - v.foam : v.foam}; });
         attributes["COLOR_0"] = add_attribute(mesh, [&part](const Vertex& v) { return tint_of(v, part.material); });
     }
     return primitive;

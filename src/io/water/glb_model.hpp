@@ -2,6 +2,7 @@
 
 #include <tiny_gltf.h>
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <map>
@@ -14,6 +15,15 @@
 namespace headwater {
 
 enum class Material : std::uint8_t { water, curtain, spray, masonry, paving, bars, darkness, blocker };
+
+inline constexpr std::array<std::string_view, 8> material_names{"water",  "curtain", "spray",    "masonry",
+                                                                "paving", "bars",    "darkness", "blocker"};
+
+/// Linear red, green and blue, and opacity.
+using Tint = std::array<double, 4>;
+/// Of a material, and of a vertex of water, a curtain or spray. They multiply.
+[[nodiscard]] Tint tint_of(Material material);
+[[nodiscard]] Tint tint_of(const Vertex& vertex, Material material);
 
 /// A glTF file while it is put together. It holds only the materials and pictures that its meshes use.
 class GlbModel {
@@ -30,6 +40,9 @@ class GlbModel {
     void stamp(std::uint64_t world);
     /// Later nodes are placed from this local point, instead of from (0, 0).
     void move_origin(Vec2 origin) { origin_ = origin; }
+    /// Undoes in advance what Unity's glTFast does: it turns meshes by half a turn, and the v of each UV into 1 - v.
+    /// The flow then arrives as east and north.
+    void turn_for_unity() { for_unity_ = true; }
     /// Later nodes go into this scene. The first is the default one.
     void begin_scene(const std::string& name);
     /// A top-level node at a local point. Empty parts are left out, and so is a node with no other.
@@ -40,6 +53,7 @@ class GlbModel {
     [[nodiscard]] std::string bytes();
 
   private:
+    [[nodiscard]] std::array<double, 3> in_gltf_axes(Vec3 v) const;
     bool write_to(std::ostream& stream, const std::filesystem::path& name);
     tinygltf::Primitive primitive_of(const Part& part, Vec2 offset);
     template <typename Read> int add_attribute(const Mesh& mesh, const Read& read, bool with_bounds = false);
@@ -49,6 +63,7 @@ class GlbModel {
     int texture_index(const std::string& name, std::string (*png)(), int wrap);
 
     bool with_pictures_;
+    bool for_unity_ = false;
     Vec2 origin_;
     tinygltf::Model model_;
     std::vector<unsigned char> bytes_;

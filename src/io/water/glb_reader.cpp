@@ -9,6 +9,7 @@
 
 #include "io/input_file.hpp"
 #include "io/water/glb_file.hpp"
+#include "io/water/glb_nodes.hpp"
 #include "io/whole_file.hpp"
 
 namespace headwater {
@@ -97,6 +98,49 @@ void read_node(const tinygltf::Model& model, const tinygltf::Node& node, GlbCont
     }
 }
 
+/// Calls `set(vertex, numbers)` for each vertex, if the primitive has the attribute.
+template <std::size_t Width, typename Set>
+void read_attribute(const tinygltf::Model& model, const tinygltf::Primitive& primitive, const char* name, Mesh& mesh,
+                    const Set& set) {
+    if (const auto found = primitive.attributes.find(name); found != primitive.attributes.end()) {
+        const tinygltf::Accessor& accessor = item(model.accessors, found->second);
+        require(accessor.componentType == TINYGLTF_COMPONENT_TYPE_FLOAT && accessor.count == mesh.vertices.size() &&
+                    tinygltf::GetNumComponentsInType(static_cast<std::uint32_t>(accessor.type)) == Width,
+                "an attribute is not plain floats, one for each vertex");
+        for (auto vertex = mesh.vertices.begin();
+             const auto& numbers : elements_of<std::array<float, Width>>(model, accessor)) {
+            require(std::ranges::all_of(numbers, [](float n) { return std::isfinite(n); }),
+                    "an attribute is not a number");
+            set(*vertex++, numbers);
+        }
+    }
+}
+
+MeshPart whole_part_of(const tinygltf::Model& model, const tinygltf::Primitive& primitive, const tinygltf::Node& node) {
+    const auto* name = std::ranges::find(material_names, item(model.materials, primitive.material).name);
+    require(name != material_names.end(), "it has an unknown material");
+    MeshPart part{static_cast<Material>(name - material_names.begin()), mesh_of(model, primitive, node.translation)};
+    read_attribute<3>(model, primitive, "NORMAL", part.mesh, [](Vertex& v, auto n) { v.normal = {n[0], -n[2], n[1]}; });
+    read_attribute<2>(model, primitive, "TEXCOORD_0", part.mesh, [](Vertex& v, auto n) { v.uv = {n[0], n[1]}; });
+    read_attribute<2>(model, primitive, "TEXCOORD_1", part.mesh, [](Vertex& v, auto n) { v.flow = {n[0], -n[1]}; });
+    read_attribute<2>(model, primitive, "TEXCOORD_2", part.mesh, [](Vertex& v, auto n) {
+        v.depth = n[0];
+        v.foam = n[1];
+    });
+    read_attribute<4>(model, primitive, "COLOR_0", part.mesh,
+                      [&](Vertex& v, auto n) { v.opacity = n[3] / tint_of(v, part.material)[3]; });
+    return part;
+}
+
+template <typename Read>
+void blaming_node(const std::filesystem::path& file, const std::string& name, const Read& read) {
+    try {
+        read();
+    } catch (const std::domain_error& fault) {
+        refuse(file, fmt::format("node '{}' is not as Headwater writes it: {}. Bake again.", name, fault.what()));
+    }
+}
+
 tinygltf::Model load(const std::filesystem::path& file) {
     const std::string text = read_whole_file(file, most_megabytes);
     tinygltf::TinyGLTF loader;
@@ -119,14 +163,31 @@ GlbContents read_water_glb(const std::filesystem::path& file) {
     const tinygltf::Model model = load(file);
     GlbContents contents;
     for (const tinygltf::Node& node : model.nodes) {
-        try {
-            read_node(model, node, contents);
-        } catch (const std::domain_error& fault) {
-            refuse(file,
-                   fmt::format("node '{}' is not as Headwater writes it: {}. Bake again.", node.name, fault.what()));
-        }
+        blaming_node(file, node.name, [&] { read_node(model, node, contents); });
     }
     return contents;
+}
+
+std::vector<MeshNode> read_water_nodes(const std::filesystem::path& file) {
+    const tinygltf::Model model = load(file);
+    std::vector<MeshNode> nodes;
+    for (std::size_t detail = 0; detail < model.scenes.size(); ++detail) {
+        for (const int index : model.scenes[detail].nodes) {
+            blaming_node(file, fmt::format("#{}", index), [&] {
+                const tinygltf::Node& node = item(model.nodes, index);
+                require(node.children.empty() && node.rotation.empty() && node.scale.empty() && node.matrix.empty(),
+                        "it is turned or scaled, or has children");
+                const std::vector<double>& shift = node.translation;
+                MeshNode& read = nodes.emplace_back(
+                    MeshNode{node.name, detail, shift.size() == 3 ? Vec2{shift[0], -shift[2]} : Vec2{}});
+                for (const tinygltf::Primitive& primitive : item(model.meshes, node.mesh).primitives) {
+                    read.parts.push_back(whole_part_of(model, primitive, node));
+                }
+                require(!read.parts.empty(), "it is empty");
+            });
+        }
+    }
+    return nodes;
 }
 
 } // namespace headwater

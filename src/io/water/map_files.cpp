@@ -17,18 +17,19 @@ namespace {
 
 /// `pixel_of` gives a value's bytes.
 template <typename Value, typename PixelOf>
-std::string png_of(const SparseGrid<Value>& map, PngColour colour, const PixelOf& pixel_of) {
-    Png png(map.extent().columns, map.extent().rows, colour, pixel_of(Value{}));
+std::string png_of(const SparseGrid<Value>& map, Window frame, PngColour colour, const PixelOf& pixel_of) {
+    Png png(frame.columns, frame.rows, colour, pixel_of(map.at(map.extent().column - 1, 0)));
     constexpr std::size_t pixel_size = std::tuple_size_v<decltype(pixel_of(Value{}))>;
     std::vector<std::uint8_t> run;
-    for (const Window tile : map.tiles()) {
+    for (const Window whole_tile : map.tiles()) {
+        const Window tile = whole_tile.clipped(frame);
         run.resize(static_cast<std::size_t>(tile.columns) * pixel_size);
-        for (int row = tile.row; row < tile.end_row(); ++row) {
+        for (int row = tile.row; row < tile.end_row() && !tile.empty(); ++row) {
             auto next = run.begin();
             for (int column = tile.column; column < tile.end_column(); ++column) {
                 next = std::ranges::copy(pixel_of(map.at(column, row)), next).out;
             }
-            png.put(tile.column, row, run);
+            png.put(tile.column - frame.column, row - frame.row, run);
         }
     }
     return png.encoded();
@@ -36,8 +37,9 @@ std::string png_of(const SparseGrid<Value>& map, PngColour colour, const PixelOf
 
 } // namespace
 
-std::string mask_png(const Mask& mask) {
-    return png_of(mask, PngColour::grey, [](std::uint8_t value) { return std::array{value}; });
+std::string mask_png(const Mask& mask, std::optional<Window> frame) {
+    return png_of(mask, frame.value_or(mask.extent()), PngColour::grey,
+                  [](std::uint8_t value) { return std::array{value}; });
 }
 
 double flow_scale_of(const FlowMap& flow) {
@@ -53,12 +55,12 @@ double flow_scale_of(const FlowMap& flow) {
     return scale;
 }
 
-std::string flow_png(const FlowMap& flow, double scale) {
-    return png_of(flow, PngColour::rgb, [scale](const std::array<float, 2>& velocity) {
+std::string flow_png(const FlowMap& flow, double scale, std::optional<Window> frame, Green green_way) {
+    return png_of(flow, frame.value_or(flow.extent()), PngColour::rgb, [=](const std::array<float, 2>& velocity) {
         const auto stored = [scale](double speed) { return static_cast<unsigned>(32768.5 + 32767 * speed / scale); };
         const auto byte = [](unsigned value) { return static_cast<std::uint8_t>(value); };
         const unsigned red = stored(velocity[0]);
-        const unsigned green = stored(-velocity[1]);
+        const unsigned green = stored(green_way == Green::south ? -velocity[1] : velocity[1]);
         return std::array<std::uint8_t, 6>{byte(red >> 8U), byte(red), byte(green >> 8U), byte(green), 0, 0};
     });
 }

@@ -17,17 +17,6 @@ namespace {
 constexpr std::uintmax_t most_spray_megabytes = 4000;
 constexpr std::array<std::string_view, 4> columns_read{"x", "y", "z", "radius"};
 
-/// Quoted and on one line. An apostrophe keeps a spreadsheet from taking it for a formula.
-std::string text_cell(const std::string& text) {
-    std::string cell;
-    for (const char letter : text) {
-        cell.append(letter == '"' ? 2 : 1, static_cast<unsigned char>(letter) < ' ' ? ' ' : letter);
-    }
-    const std::size_t first = cell.find_first_not_of(' ');
-    const bool formula = first != std::string::npos && first == cell.find_first_of("=+-@");
-    return fmt::format("\"{}{}\"", formula ? "'" : "", cell);
-}
-
 std::vector<std::size_t> places_in(const CsvRow& header, const std::filesystem::path& file) {
     std::vector<std::size_t> places;
     for (const std::string_view name : columns_read) {
@@ -40,7 +29,33 @@ std::vector<std::size_t> places_in(const CsvRow& header, const std::filesystem::
     return places;
 }
 
+/// The columns that the checks can do without.
+void read_look(Patch& patch, const CsvRow& header, const CsvRow& row) {
+    const auto cell = [&](std::string_view name) {
+        const auto place = static_cast<std::size_t>(std::ranges::find(header.cells, name) - header.cells.begin());
+        return place < std::min(header.cells.size(), row.cells.size()) ? row.cells[place] : std::string();
+    };
+    const auto number = [&](std::string_view name, double usual) {
+        return std::clamp(number_in(cell(name)).value_or(usual), coordinate_range.low, coordinate_range.high);
+    };
+    patch.height = number("height", 0);
+    patch.flow = {number("flow_east", 0), number("flow_north", 0)};
+    patch.opacity = number("opacity", 1);
+    patch.picture = static_cast<int>(number("picture", 0));
+    patch.river = cell("river");
+}
+
 } // namespace
+
+std::string text_cell(const std::string& text) {
+    std::string cell;
+    for (const char letter : text) {
+        cell.append(letter == '"' ? 2 : 1, static_cast<unsigned char>(letter) < ' ' ? ' ' : letter);
+    }
+    const std::size_t first = cell.find_first_not_of(' ');
+    const bool formula = first != std::string::npos && first == cell.find_first_of("=+-@");
+    return fmt::format("\"{}{}\"", formula ? "'" : "", cell);
+}
 
 std::string spray_csv(std::span<const Patch> patches) {
     // The name is last, so that a reader which only splits at commas still finds every number.
@@ -56,9 +71,11 @@ std::string spray_csv(std::span<const Patch> patches) {
 std::vector<Patch> read_spray(const std::filesystem::path& file) {
     std::vector<std::size_t> places;
     std::vector<Patch> patches;
+    CsvRow header;
     CsvTable(file, most_spray_megabytes).for_each_row(',', [&](const CsvRow& row) {
         if (places.empty()) {
             places = places_in(row, file);
+            header = row;
             return true;
         }
         const auto number = [&](std::size_t column) {
@@ -71,6 +88,7 @@ std::vector<Patch> read_spray(const std::filesystem::path& file) {
             return *value;
         };
         patches.push_back({.at = {number(0), number(1), number(2)}, .radius = number(3)});
+        read_look(patches.back(), header, row);
         return true;
     });
     if (places.empty()) {

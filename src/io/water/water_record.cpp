@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <iterator>
+
 #include "headwater/identity.hpp"
 #include "io/document/field.hpp"
 #include "io/water/chunks.hpp"
@@ -43,6 +46,34 @@ template <typename Record> std::string json(const std::vector<Record>& records) 
     return fmt::format("[{}{}]", lines, lines.empty() ? "" : "\n  ");
 }
 
+Vec3 point_in(const Field& field) {
+    const std::vector<double> numbers = field.numbers(coordinate_range);
+    if (numbers.size() != 3) {
+        field.expected("[x, y, z]");
+    }
+    return {numbers[0], numbers[1], numbers[2]};
+}
+
+Culvert culvert_in(const Field& record) {
+    const auto metres = [&](const char* key) { return record.at(key).number(coordinate_range); };
+    const Vec2 wings = record.at("wings").point();
+    Culvert culvert{.river = record.at("river").text(),
+                    .inlet = record.at("inlet").boolean(),
+                    .at = point_in(record.at("at")),
+                    .inward = record.at("inward").point(),
+                    .arches = static_cast<int>(record.at("arches").whole_number(1, 1'000'000)),
+                    .span = metres("span"),
+                    .floor = metres("floor"),
+                    .soffit = metres("soffit"),
+                    .deck = metres("deck"),
+                    .length = metres("length"),
+                    .wings = {wings.x, wings.y}};
+    for (const Field& cell : record.at("hole").items()) {
+        culvert.hole.push_back({static_cast<int>(cell.point().x), static_cast<int>(cell.point().y)});
+    }
+    return culvert;
+}
+
 } // namespace
 
 std::string water_json(const Water& water, const Grid& grid, const WaterSettings& settings, double flow_scale,
@@ -56,6 +87,7 @@ std::string water_json(const Water& water, const Grid& grid, const WaterSettings
     "chunk_size": {},
     "lods": {},
     "sea": {},
+    "spray_per_km": {},
     "spray_atlas_size": {},
     "axes": "glTF (x, y, z) is the map's (origin[0] + x, origin[1] - z) at height y",
     "TEXCOORD_0": "metres across and downstream; on spray, the atlas",
@@ -74,22 +106,33 @@ std::string water_json(const Water& water, const Grid& grid, const WaterSettings
 }}
 )json",
                        format_name, format_version, id_text(world), grid.origin().x, grid.origin().y,
-                       chunk_size_of(settings, grid), settings.lods, settings.sea, spray_atlas_size, flow_scale,
-                       json(water.falls), json(water.culverts));
+                       chunk_size_of(settings, grid), settings.lods, settings.sea, settings.spray_per_km,
+                       spray_atlas_size, flow_scale, json(water.falls), json(water.culverts));
 }
 
 std::string water_records_json(const Water& water) {
     return fmt::format(R"({{"waterfalls": {}, "culverts": {}}})", json(water.falls), json(water.culverts));
 }
 
-RecordCounts count_water_records(const std::filesystem::path& file) {
+WaterRecords read_water_records(const std::filesystem::path& file) {
     const Document document = read_json(file, most_record_megabytes);
     const Field root(document);
     if (root.at("format").text() != format_name || root.at("version").whole_number() != format_version) {
         root.refuse("it is not a water record that this version of Headwater reads. Bake again.");
     }
-    return {root.at("waterfalls").items().size(), root.at("culverts").items().size(),
-            root.at("mesh").at("sea").boolean()};
+    const Field mesh = root.at("mesh");
+    WaterRecords records{.settings = {.sea = mesh.at("sea").boolean(),
+                                      .chunk_size = mesh.at("chunk_size").number({.low = 1}),
+                                      .lods = static_cast<int>(mesh.at("lods").whole_number(0, 4))}};
+    if (const std::optional<Field> spray = mesh.find("spray_per_km")) {
+        records.settings.spray_per_km = spray->number({0, 100'000});
+    }
+    for (const Field& fall : root.at("waterfalls").items()) {
+        records.falls.push_back({fall.at("river").text(), point_in(fall.at("lip")), point_in(fall.at("landing")),
+                                 fall.at("width").number(), fall.at("discharge").number()});
+    }
+    std::ranges::transform(root.at("culverts").items(), std::back_inserter(records.culverts), culvert_in);
+    return records;
 }
 
 } // namespace headwater

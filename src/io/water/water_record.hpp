@@ -16,13 +16,13 @@ namespace headwater {
 /// Only its `waterfalls` and `culverts`.
 [[nodiscard]] std::string water_records_json(const Water& water);
 
-struct RecordCounts {
-    std::size_t waterfalls = 0;
-    std::size_t culverts = 0;
-    bool sea = false; ///< The surface includes it.
+struct WaterRecords {
+    WaterSettings settings;
+    std::vector<Waterfall> falls;
+    std::vector<Culvert> culverts; ///< Without their meshes.
 };
 
 /// Throws `InputError`.
-[[nodiscard]] RecordCounts count_water_records(const std::filesystem::path& file);
+[[nodiscard]] WaterRecords read_water_records(const std::filesystem::path& file);
 
 } // namespace headwater

@@ -49,7 +49,7 @@ TEST(SprayCsv, IsReadByItsHeaderAndRefusedWithThePlace) {
 TEST(WaterJson, HoldsTheRecordsAndConventions) {
     const std::string name = "the \"mill\" race\n";
     const Water water{
-        .falls = {{name, {1, 2, 9}, {3, 2, 5}, 6, 1.5}, {}},
+        .falls = {{name, {1, 2, 9}, {3, 2, 5}, 6, 1.5}, {"brook"}},
         .culverts = {{name, false, {4, 5, 6}, {0, -1}, 2, 3.5, 5.5, 7, 8, 4, {2.5, 3}, {{7, 8}, {8, 8}}}}};
     const std::string text = water_json(water, {100, 50, 1000, 2000, 2, 2, {}}, {.lods = 3}, 4);
     const Json json = Json::parse(text);
@@ -64,8 +64,11 @@ TEST(WaterJson, HoldsTheRecordsAndConventions) {
         "wings": [2.5, 3], "hole": [[7, 8], [8, 8]]})"));
 
     Scratch scratch;
-    EXPECT_THAT(count_water_records(scratch.write("water.json", text)), testing::FieldsAre(2, 1, WaterSettings().sea));
-    expect_refusal([&] { return count_water_records(scratch.write("water.json", R"({"format": "other"})")); },
+    const WaterRecords read = read_water_records(scratch.write("water.json", text));
+    EXPECT_EQ(read.falls, water.falls);
+    EXPECT_EQ(read.culverts, water.culverts);
+    EXPECT_EQ(read.settings.lods, 3);
+    expect_refusal([&] { return read_water_records(scratch.write("water.json", R"({"format": "other"})")); },
                    {"water.json", "Bake again"});
 }
 

@@ -30,7 +30,14 @@ export interface Status {
   can_undo: boolean;
   can_redo: boolean;
   conflict: boolean;
-  bake: (Progress & { status: "running" | "done" | "failed" | "cancelled"; folder: string; message: string }) | null;
+  bake:
+    | (Progress & {
+        job: "bake" | "export";
+        status: "running" | "done" | "failed" | "cancelled";
+        folder: string;
+        message: string;
+      })
+    | null;
 }
 
 export type Window = [column: number, row: number, columns: number, rows: number];

@@ -4,8 +4,8 @@ import { counted } from "../format";
 import { editor } from "../link/editor";
 import { watch } from "../signal";
 import { isSettled, store } from "../store";
-import { bakeDialog } from "./bake-dialog";
 import { button, el, icon, iconButton } from "./dom";
+import { bakeDialog, exportDialog } from "./job-dialogs";
 
 function activity(): [kind: string, words: string] {
   const status = store.status.value;
@@ -13,6 +13,24 @@ function activity(): [kind: string, words: string] {
   if (!isSettled()) return ["busy", `${status?.working?.stage || "Updating"}…`];
   if (status?.error) return ["bad", "The recipe has a problem"];
   return ["good", status?.mode === "view" ? "A finished bake" : "Up to date"];
+}
+
+function isRunning(job: string): boolean {
+  const last = store.status.value?.bake;
+  return last?.job === job && last.status === "running";
+}
+
+function exportButton(editable: boolean): HTMLElement[] {
+  const dialog = exportDialog(editable);
+  const open = button("", () => dialog.showModal(), {
+    title: "Write the world for Unreal, Unity, Godot, BeamNG or a GIS",
+  });
+  watch([store.status, store.outage], () => {
+    open.hidden = Boolean(store.status.value?.planet);
+    open.disabled = !store.status.value || Boolean(store.outage.value);
+    open.textContent = isRunning("export") ? "Exporting…" : "Export";
+  });
+  return [open, dialog];
 }
 
 function editButtons(): HTMLElement[] {
@@ -30,7 +48,7 @@ function editButtons(): HTMLElement[] {
     forth.disabled = !(status && canStep("redo"));
     save.disabled = !status?.unsaved;
     bake.disabled = !status;
-    bake.textContent = status?.bake?.status === "running" ? "Baking…" : "Bake";
+    bake.textContent = isRunning("bake") ? "Baking…" : "Bake";
   });
   return [back, forth, save, bake, dialog];
 }
@@ -73,5 +91,6 @@ export function header(editable: boolean): HTMLElement[] {
     failedChecks(),
     bar,
     ...(editable ? editButtons() : []),
+    ...exportButton(editable),
   ];
 }
