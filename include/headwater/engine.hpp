@@ -21,7 +21,8 @@ struct Target {
     Engine engine = Engine::unreal;
     std::optional<int> size; ///< One of its `legal_sizes`.
 
-    /// Samples along the longer side of a map that would otherwise have this many: `size`, or the nearest legal one.
+    /// Samples along the longer side of a map that would otherwise have this many: `size`, or the nearest legal one
+    /// that is at most 5 % smaller.
     [[nodiscard]] int size_for(double samples) const;
 
     friend bool operator==(const Target&, const Target&) = default;

@@ -36,7 +36,9 @@ class StationLine {
     explicit StationLine(std::span<const Station> stations) : stations_(stations), bows_(stations.size()) {
         for (std::size_t i = 0; i + 1 < stations.size(); ++i) {
             const Vec2 step = stations[i + 1].at - stations[i].at;
-            bows_[i] = (std::abs(cross(step, heading(i))) + std::abs(cross(step, heading(i + 1)))) / 4;
+            // A sixth, where an arc would need an eighth.
+            const double bow = (std::abs(cross(step, heading(i))) + std::abs(cross(step, heading(i + 1)))) / 6;
+            bows_[i] = std::max(0.0, bow - spline_tolerance);
         }
     }
 
@@ -121,7 +123,7 @@ class StationLine {
     }
 
     std::span<const Station> stations_;
-    std::vector<double> bows_; ///< How far a smooth curve through the stations may bow out from each segment.
+    std::vector<double> bows_; ///< How much more than the tolerance a smooth curve must bow out from each segment.
 };
 
 /// No tangent is over twice the step on either side, so the curve can neither climb nor loop.
@@ -260,9 +262,10 @@ EngineCurve fit_curve(const EngineReach& reach, Tangents tangents) {
 }
 
 Check check_curves(std::span<const EngineReach> reaches, std::span<const EngineCurve> curves) {
-    Check check{"curves",
-                "The curve that the engine draws through a river's points stays within 10 cm of its line, and "
-                "never climbs."};
+    Check check{
+        "curves",
+        "The curve that the engine draws through a river's points never climbs, and stays within 10 cm of its line, "
+        "except to round a sharp bend between two stations."};
     std::vector<std::optional<Fault>> faults(curves.size());
     parallel_for(curves.size(), [&](std::size_t i) { faults[i] = worst_fault_of(reaches[i], curves[i]); });
     for (std::size_t i = 0; i < curves.size(); ++i) {

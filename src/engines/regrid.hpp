@@ -1,12 +1,11 @@
 #pragma once
 
-#include "headwater/heightmap.hpp"
-#include "headwater/solution.hpp"
+#include "headwater/world.hpp"
 
 namespace headwater {
 
-/// The same rivers, fit to be carved into `ground`: the uncarved ground that they were solved on, but on another grid.
-/// None is narrower than two of its cells, and no stations are too far apart for them.
-[[nodiscard]] Solution solution_on(Solution solution, const Heightmap& ground);
+/// Carves solved rivers into the uncarved ground that they were solved on, but on another grid. They are widened to two
+/// of its cells if need be, lakes keep their shores, and a broad that this ground would not hold gets banks.
+[[nodiscard]] World carve_on_new_grid(Heightmap ground, Solution solution, const Context& context);
 
 } // namespace headwater

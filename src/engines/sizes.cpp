@@ -63,8 +63,12 @@ int Target::size_for(double samples) const {
     if (size || std::ranges::binary_search(legal, samples)) {
         return size.value_or(static_cast<int>(samples));
     }
-    return std::ranges::min(engine == Engine::unreal ? landscape_sizes(smallest_usual_section) : legal, {},
-                            [samples](int count) { return std::max(count / samples, samples / count); });
+    // Fewer samples lose detail, so they may be only a little fewer.
+    constexpr double least_share = 0.95;
+    return std::ranges::min(
+        engine == Engine::unreal ? landscape_sizes(smallest_usual_section) : legal, {}, [samples](int count) {
+            return std::pair(count < least_share * samples, std::max(count / samples, samples / count));
+        });
 }
 
 std::optional<Landscape> landscape_holding(int columns, int rows) {

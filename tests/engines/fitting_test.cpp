@@ -36,6 +36,7 @@ TEST(EngineSizes, UnrealsRecommendedSizesNeedNoPadding) {
 
 TEST(EngineSizes, ATargetTakesTheNearestSize) {
     EXPECT_EQ(Target{Engine::beamng}.size_for(2049), 2048);
+    EXPECT_EQ(Target{Engine::beamng}.size_for(2200), 4096);
     EXPECT_EQ(Target{Engine::beamng}.size_for(20'000), 8192);
     EXPECT_EQ(Target{Engine::unity}.size_for(4033), 4097);
     EXPECT_EQ(Target{Engine::unity}.size_for(8129), 8193);

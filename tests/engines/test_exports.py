@@ -13,6 +13,7 @@ from imports import IMPORTERS, Axes, beamng_objects, in_hterrain, typed_numbers
 from readers import package_points, read_glb, read_png, read_raw, read_ter
 
 every_engine = pytest.mark.parametrize("engine", IMPORTERS)
+OFF_LINE = 0.2  # Metres, in the sharpest bend.
 CORNERS = {(0, 350): 80, (510, 350): 70, (0, 0): 60, (510, 0): 50}
 
 
@@ -62,7 +63,7 @@ def test_curves_lie_on_the_line_and_never_climb(corners, exported, engine):
     line, widths = corners.stations("x", "y", "surface"), corners.stations("width")[:, 0]
     for river in rivers:
         drawn = river.drawn()
-        assert distances_to_line(drawn, line).max() < 0.15
+        assert distances_to_line(drawn, line).max() < OFF_LINE
         assert (drawn[:, 2] - np.minimum.accumulate(drawn[:, 2])).max() < 1e-5
         if engine != "beamng":  # Its nodes are eased at ledges.
             assert distances_to_line(river.points, line).max() < 1e-3
@@ -70,7 +71,7 @@ def test_curves_lie_on_the_line_and_never_climb(corners, exported, engine):
             near = np.argsort(np.linalg.norm(line - point, axis=1))[:3]
             assert widths[near].min() - 1e-4 <= width <= widths[near].max() + 1e-4
     open_water = line[np.isin(corners.stations("kind")[:, 0], ["open", "rapids", "fall"])]
-    assert np.min([distances_to_line(open_water, river.drawn()) for river in rivers], axis=0).max() < 0.15
+    assert np.min([distances_to_line(open_water, river.drawn()) for river in rivers], axis=0).max() < OFF_LINE
 
 
 @every_engine
@@ -94,11 +95,7 @@ def test_holes_are_the_culverts_and_the_padding(corners, exported, engine):
     assert terrain.holes[~inside].all()
     cut = {tuple(at) for at in middles[terrain.holes & inside].round(3)}
     wanted = {(2 * column + 1, 349 - 2 * row) for one in corners.water["culverts"] for column, row in one["hole"]}
-    assert wanted
-    if engine == "godot":  # Terrain3D cuts only blocks of four cells.
-        assert cut <= wanted and len(cut) > 0.8 * len(wanted)
-    else:
-        assert cut == wanted
+    assert wanted and cut == wanted
 
 
 @pytest.mark.parametrize("engine, green", [("unreal", -1), ("unity", 1), ("godot", -1)])
@@ -190,10 +187,10 @@ def assert_rivers_lie_in_their_beds(world, side):
 
 @pytest.mark.parametrize("engine, side", [("unreal", 505), ("unity", 257), ("godot", 513), ("beamng", 512)])
 def test_carving_again_and_a_recipes_target_fill_the_engines_grid(corners, tmp_path, engine, side):
-    assert "resampled" in corners.export(engine, tmp_path / "again", "--carve", "--size", side)
+    assert "carved into" in corners.export(engine, tmp_path / "again", "--carve", "--size", side)
     assert_rivers_lie_in_their_beds(IMPORTERS[engine](tmp_path / "again"), side)
     aimed = Bake(corners_recipe(tmp_path, f'target = "{engine}"\ntarget_size = {side}'), tmp_path / "baked")
-    assert "resampled" not in aimed.export(engine, tmp_path / "aimed")
+    assert "carved into" not in aimed.export(engine, tmp_path / "aimed")
     assert_rivers_lie_in_their_beds(IMPORTERS[engine](tmp_path / "aimed"), side)
 
 
@@ -206,7 +203,7 @@ def test_a_window_lines_up_with_the_whole(corners, tmp_path, engine):
     (terrain,) = world.terrains
     solid = terrain.points[:-1, :-1][~terrain.holes][::23].round(6)
     assert np.abs(solid[:, 2] - corners.readings(solid)[:, 0]).max() <= 0.51 * terrain.step
-    assert all(distances_to_line(one.drawn(), corners.stations("x", "y", "surface")).max() < 0.15 for one in world.rivers)
+    assert all(distances_to_line(one.drawn(), corners.stations("x", "y", "surface")).max() < OFF_LINE for one in world.rivers)
 
 
 def slope_recipe(folder, file, low):
@@ -285,7 +282,7 @@ def test_godots_path_is_read_back_as_a_sketch(corners, exported, tmp_path):
     recipe.write_text("\n".join(lines))
     headwater("solve", recipe, "--out", tmp_path / "solved")
     sketch = np.array(json.loads((tmp_path / "solved" / "rivers.json").read_text())["rivers"][0]["sketch"])
-    assert sketch[:, 0].ptp() > 450 and distances_to_line(sketch, corners.stations("x", "y")).max() < 0.15
+    assert sketch[:, 0].ptp() > 450 and distances_to_line(sketch, corners.stations("x", "y")).max() < OFF_LINE
 
 
 @pytest.mark.parametrize("engine", [*IMPORTERS, "gis"])

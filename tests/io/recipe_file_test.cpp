@@ -54,8 +54,21 @@ TEST_F(RecipeFile, ReadsATerrainFileBesideTheRecipe) {
         byte_order = "big")");
     EXPECT_THAT(std::get<TerrainFile>(recipe.terrain),
                 FieldsAre(scratch / "map.r16", 2, Optional(ElementsAre(-10, 200.5)), HeightUnit::us_survey_foot, 2.5,
-                          -9999, Optional(ElementsAre(300, 200)), ByteOrder::big, false));
+                          -9999, Optional(ElementsAre(300, 200)), ByteOrder::big, false, std::nullopt));
     EXPECT_TRUE(recipe.rivers.empty());
+}
+
+TEST_F(RecipeFile, ATargetSetsTheCellSize) {
+    const auto cell = [&](const std::string& keys) {
+        return std::get<ReliefSettings>(read("[terrain]\nsize = [300, 1020]\n" + keys).terrain).cell_size;
+    };
+    EXPECT_EQ(cell("target = 'BeamNG'"), 1020.0 / 511);
+    EXPECT_EQ(cell("target = 'unreal'"), 2);
+    EXPECT_EQ(cell("target = 'unity'\ntarget_size = 257"), 1020.0 / 256);
+    refuses("terrain = {target = 'unity', target_size = 512}", {"target_size", "257 or 513"});
+    refuses("terrain = {target = 'unity', target_size = 513, cell_size = 2}", {"cell_size", "target_size"});
+    refuses("terrain = {target_size = 513}", {"target_size", "needs an engine"});
+    refuses("terrain = {target = 'gis'}", {"target", "beamng"});
 }
 
 TEST_F(RecipeFile, ReadsGeneratedTerrain) {

@@ -130,11 +130,13 @@ TerrainLayout terrain_layout(const Grid& grid, const ExportOptions& options, con
                                      layout.tiles.size(), most_tiles));
     }
     if (layout.whole != grid.whole() && options.engine != Engine::godot) {
+        const int side = std::max(grid.columns, grid.rows);
+        const bool fills_longer_side = Target{options.engine}.size_for(side) == side;
         context.notice(fmt::format(
             "The map's {} x {} samples are padded to {} x {} for {}, and the padding is a hole. "
             "Its own heights are unchanged.{}",
             grid.columns, grid.rows, layout.whole.columns, layout.whole.rows, name_of(options.engine),
-            options.carve ? "" : " With --carve, or a target in the recipe, it is resampled to fit instead."));
+            fills_longer_side ? "" : " With --carve, or a target in the recipe, it is resampled to fit instead."));
     }
     return layout;
 }

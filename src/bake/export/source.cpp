@@ -8,7 +8,6 @@
 #include "bake/water_files.hpp"
 #include "bake/world_files.hpp"
 #include "engines/regrid.hpp"
-#include "headwater/carve.hpp"
 #include "io/geotiff.hpp"
 #include "io/input_file.hpp"
 #include "io/terrain/materials_record.hpp"
@@ -102,10 +101,7 @@ std::filesystem::path carve_again(const std::filesystem::path& folder, const Tar
         fmt::format("The uncarved ground is resampled to {} x {} samples, {:g} m apart, and the same rivers are "
                     "carved into it. With target = \"{}\" in its [terrain], the recipe bakes on such a grid.",
                     ground.grid().columns, ground.grid().rows, ground.grid().cell(), name_of(target.engine)));
-    solution = solution_on(std::move(solution), ground);
-    SparseHeights changes = carve(ground, solution, context);
-    exchange(ground, changes);
-    stage_world(out, {std::move(ground), std::move(changes), std::move(solution)}, settings, context);
+    stage_world(out, carve_on_new_grid(std::move(ground), std::move(solution), context), settings, context);
     out.commit();
     return work / "carved";
 }

@@ -42,6 +42,33 @@ Facet split(Facet polygon, std::span<const HalfSpace> spaces, std::vector<Facet>
     return polygon;
 }
 
+struct HoleCell {
+    bool has_ground = false;
+    bool open = false;
+    std::vector<Facet> kept; ///< Its ground, less what lies in the barrel.
+};
+
+/// Some engines can only drop all four cells round a sample, so each open cell is made one of such four.
+void open_in_fours(std::vector<HoleCell>& cells, Window window) {
+    const auto worth = [&](Window four) {
+        int open = four.clipped(window) == four ? 0 : -4;
+        for_each_sample(four.clipped(window), [&](int column, int row) {
+            const HoleCell& cell = cells[window.slot(column, row)];
+            open += cell.has_ground ? static_cast<int>(cell.open) : -4;
+        });
+        return open;
+    };
+    for_each_sample(window, [&](int c, int r) {
+        if (!cells[window.slot(c, r)].open) {
+            return;
+        }
+        const Window best =
+            std::ranges::max({Window{c, r, 2, 2}, {c - 1, r, 2, 2}, {c, r - 1, 2, 2}, {c - 1, r - 1, 2, 2}}, {}, worth);
+        for_each_sample(worth(best) > 0 ? best : Window{},
+                        [&](int column, int row) { cells[window.slot(column, row)].open = true; });
+    });
+}
+
 } // namespace
 
 void open_ground(Culvert& culvert, const Portal& portal, const Heightmap& ground) {
@@ -62,7 +89,9 @@ void open_ground(Culvert& culvert, const Portal& portal, const Heightmap& ground
     for (const Vec2 corner : {Vec2{-half, 0}, Vec2{half, 0}, Vec2{-half, back}, Vec2{half, back}}) {
         bounds.include(portal.local(corner));
     }
-    for_each_sample(grid.samples_in(bounds.grown(grid.cell())), [&](int column, int row) {
+    const Window window = grid.samples_in(bounds.grown(2 * grid.cell()));
+    std::vector<HoleCell> cells(window.size());
+    for_each_sample(window, [&](int column, int row) {
         const auto corner = [&](int east, int south) {
             return portal.own(lifted(grid.local(column + east, row + south), ground.at(column + east, row + south)));
         };
@@ -70,18 +99,21 @@ void open_ground(Culvert& culvert, const Portal& portal, const Heightmap& ground
         if (std::ranges::any_of(corners, [](Vec3 point) { return std::isnan(point.z); })) {
             return;
         }
-        std::vector<Facet> kept;
-        bool blocks = false;
+        HoleCell& cell = cells[window.slot(column, row)];
+        cell.has_ground = true;
         for (const std::size_t i : {1U, 2U}) {
-            const Facet within = split({corners[0], corners.at(i), corners.at(i + 1)}, barrel, kept);
+            const Facet within = split({corners[0], corners.at(i), corners.at(i + 1)}, barrel, cell.kept);
             std::vector<Facet> beside;
-            blocks = blocks || split(within, passage, beside).size() > 2;
+            cell.open = cell.open || split(within, passage, beside).size() > 2;
             // The bed runs on under the water.
-            kept.push_back(clipped(within, {{0, 0, 1}, culvert.floor}));
+            cell.kept.push_back(clipped(within, {{0, 0, 1}, culvert.floor}));
         }
-        if (blocks) {
+    });
+    open_in_fours(cells, window);
+    for_each_sample(window, [&](int column, int row) {
+        if (const HoleCell& cell = cells[window.slot(column, row)]; cell.open) {
             culvert.hole.push_back({column, row});
-            for (const Facet& polygon : kept) {
+            for (const Facet& polygon : cell.kept) {
                 add_face(culvert.paving, portal, polygon);
             }
         }
