@@ -7,7 +7,7 @@
 `bake` does every stage and writes a folder. `headwater.cluster` does that on many machines.
 """
 
-from ._bake import TiledBake, bake, verify_folder
+from ._bake import TiledBake, bake, export, verify_folder
 from ._control import control
 from ._hexes import HexMap, HexTable
 from ._maps import Drainage, Grid, Heightmap, Window, drain
@@ -25,5 +25,5 @@ __all__ = [
     "InputError", "Lake", "Mesh",
     "Mouth", "Patches", "Planet", "PlanetRiver", "Polygon", "Readings", "Recipe", "Report", "River", "Solution",
     "Stations", "TiledBake", "Water", "Waterfall", "Window", "World", "__version__", "bake", "carve", "control",
-    "drain", "solve", "verify_folder",
+    "drain", "export", "solve", "verify_folder",
 ]

@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal, get_args
 
 from . import _native
 from ._control import run
-from ._maps import Window
+from ._maps import Window, point_of
 from ._options import Only, Options, folder_of
 from ._recipe import AnyPath, Recipe, recipe_of
 from ._report import Report, report_from
+
+# In the library's order.
+Engine = Literal["unreal", "unity", "godot", "beamng", "gis"]
 
 
 def bake(
@@ -39,6 +42,29 @@ def verify_folder(folder: AnyPath, edited: AnyPath | None = None, **terrain: Any
     """What `headwater verify` does. `edited` is a heightmap file, and the keywords are its `[terrain]` keys."""
     recipe = None if edited is None and not terrain else Recipe(terrain={"file": edited or "", **terrain})._handle
     return report_from(run(_native.verify_folder, folder, recipe))
+
+
+def export(
+    folder: AnyPath,
+    to: Engine,
+    out: AnyPath,
+    *,
+    size: int | None = None,
+    carve: bool = False,
+    origin: Sequence[float] | None = None,
+    height_range: Sequence[float] | None = None,
+    level: str | None = None,
+) -> Report:
+    """What `headwater export` does with a baked folder."""
+    if to not in get_args(Engine):
+        raise _native.InputError(f"to: expected one of {get_args(Engine)}, found {to!r}.")
+    options = {
+        "engine": get_args(Engine).index(to), "out": folder_of(out), "size": size, "carve": carve, "level": level,
+        "origin": origin if origin is None else point_of(origin, "origin", "(x, y)", (1e9, 1e9)),
+        "height_range": None if height_range is None else point_of(height_range, "height_range", "(low, high)",
+                                                                   (1e6, 1e6)),
+    }
+    return report_from(run(_native.export, folder, options))
 
 
 class TiledBake:

@@ -1,5 +1,6 @@
 // Whole bakes, and their folders.
 #include "bindings.hpp"
+#include "headwater/export.hpp"
 #include "headwater/show.hpp"
 #include "headwater/tiled_bake.hpp"
 #include "io/output_folder.hpp"
@@ -16,6 +17,21 @@ std::string verify_baked(const py::object& job, const std::filesystem::path& fol
                          std::optional<const Recipe*> edited) {
     const auto terrain = edited ? std::optional(std::get<TerrainFile>((*edited)->terrain)) : std::nullopt;
     return result_of(job, [&](const Context& context) { return report_json(verify_folder(folder, terrain, context)); });
+}
+
+std::string export_baked(const py::object& job, const std::filesystem::path& folder, const py::dict& asked) {
+    ExportOptions options{.engine = static_cast<Engine>(asked["engine"].cast<int>()),
+                          .out = asked["out"].cast<std::filesystem::path>(),
+                          .size = asked["size"].cast<std::optional<int>>(),
+                          .carve = asked["carve"].cast<bool>(),
+                          .height_range = asked["height_range"].cast<std::optional<std::array<double, 2>>>(),
+                          .level = asked["level"].cast<std::optional<std::string>>(),
+                          .threads = job.attr("threads").cast<int>()};
+    if (const auto origin = asked["origin"].cast<std::optional<std::pair<double, double>>>()) {
+        options.origin = {origin->first, origin->second};
+    }
+    return result_of(
+        job, [&](const Context& context) { return report_json(export_world(folder, options, context).report); });
 }
 
 /// A job that writes nothing removes the earlier one's files, but for those that were edited since.
@@ -74,6 +90,7 @@ BakeOptions options_from(const py::object& options, const py::object& job) {
 void bind_bakes(py::module_& module) {
     module.def("bake", bake_recipe, "job"_a, "recipe"_a, "options"_a);
     module.def("verify_folder", verify_baked, "job"_a, "folder"_a, "edited"_a);
+    module.def("export", export_baked, "job"_a, "folder"_a, "options"_a);
     module.def("remove_outputs", remove_outputs, "job"_a, "folder"_a);
     module.def("open_tiles", open_tiles, "job"_a, "recipe"_a, "options"_a, "joins"_a);
     module.def("tile_windows", tile_windows, "tiles"_a);

@@ -184,3 +184,13 @@ def test_a_hex_map_agrees_with_its_hexes():
     assert len(hexes.rivers().rivers) > 0
     with pytest.raises(hw.InputError, match="no hex 5,5"):
         hexes.bake((5, 5), "none")
+
+
+def test_an_export_is_the_programs(world):
+    world.save("baked")
+    assert hw.export("baked", "beamng", "ours", origin=(3, 4), height_range=(-50, 500), level="vale").passed
+    program("export", "baked", "--to", "beamng", "--out", "theirs", "--origin", "3,4", "--height-range", "-50", "500",
+            "--level", "vale")
+    assert contents_of(Path("ours")) == contents_of(Path("theirs"))
+    with pytest.raises(hw.InputError, match="unreal"):
+        hw.export("baked", "cryengine", "other")
