@@ -67,9 +67,8 @@ def test_curves_lie_on_the_line_and_never_climb(corners, exported, engine):
         assert (drawn[:, 2] - np.minimum.accumulate(drawn[:, 2])).max() < 1e-5
         if engine != "beamng":  # Its nodes are eased at ledges.
             assert distances_to_line(river.points, line).max() < 1e-3
-        for point, width in zip(river.points, river.widths):
-            near = np.argsort(np.linalg.norm(line - point, axis=1))[:3]
-            assert widths[near].min() - 1e-4 <= width <= widths[near].max() + 1e-4
+        along = np.interp(river.points[:, 0], line[:, 0], np.arange(len(line)))  # It always heads east.
+        np.testing.assert_allclose(river.widths, np.interp(along, np.arange(len(line)), widths), atol=0.01)
     open_water = line[np.isin(corners.stations("kind")[:, 0], ["open", "rapids", "fall"])]
     assert np.min([distances_to_line(open_water, river.drawn()) for river in rivers], axis=0).max() < OFF_LINE
 
