@@ -25,7 +25,7 @@ void add_export_options(CLI::App& command, ExportRequest& request) {
     command.add_flag("--carve", options.carve, "Carve again on the engine's grid, instead of padding or tiling");
     add_point(
         command, "--origin", [&options](Vec2 point) { options.origin = point; },
-        "The map point at the engine's origin. Default: the middle");
+        "The point of height.tif at the engine's origin. Default: the middle");
     add_height_range(command, options.height_range);
     command.add_option("--level", options.level, "The folder of BeamNG's level. Default: headwater")->type_name("NAME");
     command.add_option("--threads", options.threads, "Default: every core. It never changes the result")

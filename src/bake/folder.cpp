@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <iterator>
 
 #include "bake/part_checks.hpp"
@@ -32,6 +33,26 @@ EditedGround read_edited(const TerrainFile& file, const Grid& grid, const Ground
     const Heightmap read = terrain->read(grid.whole(), context);
     std::ranges::copy(read.samples(), edited.heights.samples().begin());
     return edited;
+}
+
+/// Unity, among others, writes a headerless file from the south.
+void refuse_upside_down(const Heightmap& edited, const Heightmap& baked, const std::filesystem::path& file) {
+    constexpr int probes = 32;
+    const Window map = baked.window();
+    double upright = 0;
+    double turned = 0;
+    for_each_sample({0, 0, probes, probes}, [&](int x, int y) {
+        const int column = x * (map.columns - 1) / (probes - 1);
+        const int row = y * (map.rows - 1) / (probes - 1);
+        upright += std::fmax(0.0F, std::abs(edited.at(column, row) - baked.at(column, row)));
+        turned += std::fmax(0.0F, std::abs(edited.at(column, map.rows - 1 - row) - baked.at(column, row)));
+    });
+    if (upright > probes * probes / 10.0 && turned < upright / 10) {
+        throw InputError(
+            fmt::format("{}: it is the bake upside down, with its south row first. Export it north first; in "
+                        "Unity, with Flip Vertically",
+                        file.string()));
+    }
 }
 
 /// Of the files beside rivers.json that name a world.
@@ -171,6 +192,9 @@ Report report_on(const World& world, const std::filesystem::path& folder, const 
     const Grid& grid = world.ground.grid();
     const auto other =
         edited ? std::optional(read_edited(*edited, grid, ground_record_in(folder, grid), context)) : std::nullopt;
+    if (other && edited) {
+        refuse_upside_down(other->heights, world.ground, edited->file);
+    }
     return report_on_ground(world, folder, other ? &*other : nullptr, context);
 }
 

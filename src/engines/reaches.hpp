@@ -15,7 +15,7 @@ struct EngineReach {
     std::string name; ///< Unique: the river's, with a number if it has several.
     std::string river;
     double from_source = 0;        ///< Metres to its first station.
-    std::vector<Station> stations; ///< Two or more. A broad is as wide as its water has spread.
+    std::vector<Station> stations; ///< Two or more.
 };
 
 enum class Stretches : std::uint8_t {
@@ -23,8 +23,12 @@ enum class Stretches : std::uint8_t {
     whole,
 };
 
-/// Either way, a river stops a little past the edge of the ground.
+struct ReachRules {
+    Stretches stretches = Stretches::on_surface;
+    bool is_part = false; ///< A neighbour draws what lies past the ground. Otherwise a river runs on a little there.
+};
+
 [[nodiscard]] std::vector<EngineReach> engine_reaches(const World& world, std::span<const Culvert> culverts,
-                                                      Stretches stretches);
+                                                      ReachRules rules);
 
 } // namespace headwater

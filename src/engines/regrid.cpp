@@ -48,7 +48,7 @@ void restore_shore(Heightmap& ground, const Lake& lake, const Channels& channels
 }
 
 /// Whether there were any.
-bool embank_leaking_broads(Solution& solution, const Heightmap& carved) {
+bool embank_escaping_broads(Solution& solution, const Heightmap& carved) {
     const std::vector<Centreline> rivers = centrelines_of(solution);
     const FloodRules rules{.shallowest = 0.01, .greatest_step = 0.25, .limit = &Station::corridor, .rivers = rivers};
     std::vector<std::span<Station>> leaking;
@@ -84,7 +84,7 @@ World carve_on_new_grid(Heightmap ground, Solution solution, const Context& cont
     for (;;) {
         SparseHeights changes = carve(ground, solution, context);
         exchange(ground, changes);
-        if (!embank_leaking_broads(solution, ground)) {
+        if (!embank_escaping_broads(solution, ground)) {
             solution.world = world_id(solution);
             return {std::move(ground), std::move(changes), std::move(solution)};
         }

@@ -196,13 +196,47 @@ def test_carving_again_and_a_recipes_target_fill_the_engines_grid(corners, tmp_p
 @every_engine
 def test_a_window_lines_up_with_the_whole(corners, tmp_path, engine):
     part = Bake(corners_recipe(tmp_path), tmp_path / "part", "--window", "60,0,129,129")
-    part.export(engine, tmp_path / "out", "--origin", "120,350")
+    part.export(engine, tmp_path / "out", "--origin", "20,50")
     world = IMPORTERS[engine](tmp_path / "out")
-    assert Axes(tmp_path / "out", np.eye(3)).manifest["origin"] == [120, 350]
+    assert Axes(tmp_path / "out", np.eye(3)).manifest["origin"] == [20, 50]
     (terrain,) = world.terrains
     solid = terrain.points[:-1, :-1][~terrain.holes][::23].round(6)
     assert np.abs(solid[:, 2] - corners.readings(solid)[:, 0]).max() <= 0.51 * terrain.step
     assert all(distances_to_line(one.drawn(), corners.stations("x", "y", "surface")).max() < OFF_LINE for one in world.rivers)
+
+
+def test_a_window_leaves_its_neighbours_water_to_them(tmp_path):
+    part = Bake(corners_recipe(tmp_path), tmp_path / "part", "--window", "0,0,131,176")
+    part.export("unity", tmp_path / "out", "--origin", "0,0")
+    manifest = Axes(tmp_path / "out", np.eye(3)).manifest
+    assert 255 < max(at["x"] for at in manifest["lakes"][0]["outline"]) < 263
+    assert max(point["at"]["x"] for river in manifest["rivers"] for point in river["points"]) < 265
+
+
+def test_the_water_round_a_broad_is_covered(tmp_path):
+    rows, columns = np.indices((128, 128))
+    bowl = 300 * np.exp(-(np.hypot(columns - 30, rows - 64) / 14) ** 2)
+    (5000 - columns // 4 + 4 * np.abs(rows - 64) + 9 * np.maximum(0, 12 - columns) - bowl).astype("<u2").tofile(
+        tmp_path / "slope.r16")
+    recipe = slope_recipe(tmp_path, "slope.r16", 0)
+    recipe.write_text(recipe.read_text().replace("[30, 128]", "[60, 128]") + "keep_direction = true\n"
+                      "pin = [{at = [60, 128], level = 37.9}, {at = [90, 128], level = 37.88}]\n"
+                      "[[river.broad]]\nfrom = [60, 128]\nto = [100, 128]\n[lakes]\nmin_area = 100\n")
+    bake = Bake(recipe, tmp_path / "baked")
+    bake.export("beamng", tmp_path / "out", "--origin", "0,0")
+    behind_the_source = [44, 128]
+    level = bake.readings([behind_the_source])[0, 1]
+    over = [one["position"][2] for one in beamng_objects(tmp_path / "out", "WaterBlock")
+            if (np.abs(np.subtract(one["position"][:2], behind_the_source)) <= np.divide(one["scale"][:2], 2)).all()]
+    assert bake.stations("kind")[0] == "broad" and level - 0.101 < max(over) <= level
+
+
+def test_verify_names_a_file_that_is_upside_down(tmp_path):
+    (slope_samples(5000) + 9 * np.indices((128, 128))[0]).astype("<u2").tofile(tmp_path / "slope.r16")
+    bake = Bake(slope_recipe(tmp_path, "slope.r16", 0), tmp_path / "baked")
+    bake.export("unity", tmp_path / "out")
+    read_raw(tmp_path / "out" / "heightmap.raw")[:128, :128].astype("<u2").tofile(tmp_path / "back.r16")
+    assert "Flip Vertically" in headwater("verify", bake.folder, "--terrain", tmp_path / "back.r16", status=2)
 
 
 def slope_recipe(folder, file, low):

@@ -109,7 +109,7 @@ void write_for_beamng(Delivery& delivery) {
                         {"squareSize", typed(cell)},
                         {"maxHeight", typed(max_height)}}}};
 
-    delivery.fit_curves(Stretches::on_surface, Tangents::catmull_rom);
+    delivery.fit_water(Stretches::on_surface, Tangents::catmull_rom);
     std::vector<ExportJson> objects{beamng_object("TerrainBlock", "theTerrain", position)};
     objects.back().update({{"terrainFile", folder + "terrain.ter"}, {"squareSize", cell}, {"maxHeight", max_height}});
     std::ranges::move(beamng_water(delivery), std::back_inserter(objects));

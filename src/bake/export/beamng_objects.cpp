@@ -93,7 +93,8 @@ std::vector<ExportJson> beamng_water(const Delivery& delivery) {
     for (std::size_t i = 0; i < delivery.curves.size(); ++i) {
         objects.push_back(beamng_river(delivery.reaches[i], delivery.curves[i], frame, i));
     }
-    for (const Lake& lake : world.solution.lakes) {
+    for (const EnginePool& pool : delivery.pools) {
+        const Lake& lake = pool.lake;
         add_water_blocks(objects, boxes_of_lake(world.ground, lake), frame, lake.name, lake.level,
                          greatest_depth_of(lake, world.ground));
     }

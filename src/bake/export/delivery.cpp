@@ -8,8 +8,10 @@
 
 namespace headwater {
 
-void Delivery::fit_curves(Stretches stretches, Tangents tangents) {
-    reaches = engine_reaches(source->world, source->water.culverts, stretches);
+void Delivery::fit_water(Stretches stretches, Tangents tangents) {
+    const bool is_part = source->record.rim.has_value();
+    pools = engine_pools(source->world, is_part);
+    reaches = engine_reaches(source->world, source->water.culverts, {stretches, is_part});
     curves.resize(reaches.size());
     parallel_for(reaches.size(), *context, "Fitting curves",
                  [&](std::size_t i) { curves[i] = fit_curve(reaches[i], tangents); });

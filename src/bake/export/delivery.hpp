@@ -9,6 +9,7 @@
 #include "bake/export/source.hpp"
 #include "engines/curves.hpp"
 #include "engines/frame.hpp"
+#include "engines/pools.hpp"
 #include "io/engines/height_files.hpp"
 #include "io/output_folder.hpp"
 #include "io/water/map_files.hpp"
@@ -34,6 +35,7 @@ struct Delivery {
     std::vector<std::vector<WrittenHeights>> terrains;
     std::vector<EngineReach> reaches;
     std::vector<EngineCurve> curves;
+    std::vector<EnginePool> pools;
     std::vector<ImportForm> forms;
     ExportJson manifest = ExportJson::object(); ///< The engine's own part of headwater.json.
 
@@ -46,8 +48,8 @@ struct Delivery {
         jobs.emplace_back(
             [folder = out, name = std::move(name), bytes = std::move(bytes)] { folder->write(name, bytes()); });
     }
-    /// Sets `reaches` and `curves`.
-    void fit_curves(Stretches stretches, Tangents tangents);
+    /// Sets `reaches`, `curves` and `pools`.
+    void fit_water(Stretches stretches, Tangents tangents);
     /// flow.png, and a mask for each of the names, over some samples.
     void write_maps(Window samples, Green green, std::initializer_list<std::string_view> masks);
 };

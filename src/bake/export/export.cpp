@@ -42,7 +42,29 @@ HeightCoding chosen_coding(const ExportSource& source, const ExportOptions& opti
                         "clipped. Use this export's numbers.",
                         wanted->low, wanted->high(), coding.low, coding.high()));
     }
+    double shallowest = HUGE_VAL;
+    for (const River& river : source.world.solution.rivers) {
+        shallowest = std::min(shallowest, std::ranges::min(river.stations, {}, &Station::depth).depth);
+    }
+    if (coding.step > shallowest / 2) {
+        context.notice(
+            fmt::format("In a range of {:g} to {:g} m, heights go in steps of {:.2g} m, and the shallowest river is "
+                        "{:.2g} m deep. Give a narrower --height-range, or its bed will not show.",
+                        coding.low, coding.high(), coding.step, shallowest));
+    }
     return coding;
+}
+
+Vec2 chosen_origin(const Grid& grid, const ExportOptions& options, const Context& context) {
+    constexpr double farthest_usual = 100'000;
+    const Vec2 middle = grid.origin() + grid.local(std::floor(grid.columns / 2.0), std::floor((grid.rows - 1) / 2.0));
+    if (options.origin && distance(*options.origin, middle) > farthest_usual) {
+        context.notice(
+            fmt::format("--origin is {:.0f} km from the map's middle, {:.0f},{:.0f}, and so far out an engine's floats "
+                        "are coarse. It is in the metres of height.tif, whatever the terrain file's units.",
+                        distance(*options.origin, middle) / 1000, middle.x, middle.y));
+    }
+    return options.origin.value_or(middle);
 }
 
 /// The engine has a hole where the bake has no height.
@@ -79,7 +101,6 @@ ExportReport export_for_engine(const OutputFolder& out, const ExportSource& sour
     const Grid& grid = baked.grid();
     const bool has_voids = std::ranges::any_of(baked.samples(), [](float height) { return std::isnan(height); });
     const std::optional<Heightmap> filled = has_voids ? std::optional(without_voids(baked)) : std::nullopt;
-    const Vec2 middle = grid.origin() + grid.local(std::floor(grid.columns / 2.0), std::floor((grid.rows - 1) / 2.0));
     Delivery delivery{.source = &source,
                       .options = &options,
                       .out = &out,
@@ -87,7 +108,7 @@ ExportReport export_for_engine(const OutputFolder& out, const ExportSource& sour
                       .ground = filled ? &*filled : &baked,
                       .layout = terrain_layout(grid, options, context),
                       .coding = chosen_coding(source, options, context),
-                      .frame = {options.engine, options.origin.value_or(middle)}};
+                      .frame = {options.engine, chosen_origin(grid, options, context)}};
     constexpr std::array writers{write_for_unreal, write_for_unity, write_for_godot, write_for_beamng};
     writers.at(static_cast<std::size_t>(options.engine))(delivery);
     write_spray_and_pictures(delivery);

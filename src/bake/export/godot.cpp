@@ -9,27 +9,45 @@
 namespace headwater {
 namespace {
 
-/// Terrain3D cannot be moved, and an image must start at the corner of one of its regions. So this moves the origin to
-/// such a corner, and gives the least size of region at which the map fits.
-int settle_on_regions(Delivery& delivery) {
+struct Regions {
+    int size = 0;
+    Window image; ///< The map, padded to the corner of a region.
+};
+
+/// Terrain3D cannot be moved, and an image must start at the corner of one of its regions. So this puts the origin on a
+/// sample, and if it is free, where no padding is needed. It takes the smallest regions that hold the map.
+Regions settle_on_regions(Delivery& delivery) {
     constexpr double regions_each_way = 16;
     constexpr int largest_region = 2048;
     const Grid& grid = delivery.grid();
     const Vec2 wanted = grid.index(delivery.frame.origin - grid.origin());
     for (int size = 256; size <= largest_region; size *= 2) {
-        const Vec2 at = Vec2{std::round(wanted.x / size), std::round(wanted.y / size)} * size;
-        if (std::max({at.x, at.y, grid.columns - at.x, grid.rows - at.y}) <= regions_each_way * size) {
-            delivery.frame.origin = grid.origin() + grid.local(at.x, at.y);
-            if (delivery.options->origin && distance(at, wanted) > 1e-3) {
-                delivery.context->notice(
-                    fmt::format("The origin is moved to {},{}, the nearest corner of one of Terrain3D's regions.",
-                                delivery.frame.origin.x, delivery.frame.origin.y));
-            }
-            return size;
+        const double stride = delivery.options->origin ? 1 : size;
+        const Vec2 at = Vec2{std::round(wanted.x / stride), std::round(wanted.y / stride)} * stride;
+        if (std::max({at.x, at.y, grid.columns - at.x, grid.rows - at.y}) > regions_each_way * size) {
+            continue;
         }
+        delivery.frame.origin = grid.origin() + grid.local(at.x, at.y);
+        if (delivery.options->origin && distance(at, wanted) > 1e-3) {
+            delivery.context->notice(fmt::format("The origin is moved to {},{}, since Terrain3D needs a sample there.",
+                                                 delivery.frame.origin.x, delivery.frame.origin.y));
+        }
+        const auto corner = [size](double index) { return static_cast<int>(index - size * std::ceil(index / size)); };
+        return {size, {corner(at.x), corner(at.y), grid.columns - corner(at.x), grid.rows - corner(at.y)}};
     }
     throw InputError(fmt::format("--origin: Terrain3D reaches only {} samples from it. Give a point nearer to the map.",
                                  regions_each_way * largest_region));
+}
+
+void write_terrain3d_heights(const std::filesystem::path& file, const Heightmap& ground, Window image) {
+    if (image == ground.window()) {
+        write_exr(file, ground);
+        return;
+    }
+    Heightmap padded(ground.grid(), image);
+    for_each_sample(
+        image, [&](int column, int row) { padded(column, row) = ground.at(std::max(column, 0), std::max(row, 0)); });
+    write_exr(file, padded);
 }
 
 ExportJson write_for_hterrain(Delivery& delivery) {
@@ -83,35 +101,35 @@ void write_for_godot(Delivery& delivery) {
                            "`resample` or `cell_size`, or give --carve with a --size.",
                            grid.cell()));
     }
-    const int region_size = settle_on_regions(delivery);
-    const Vec3 position = delivery.place_of(0, 0, 0);
+    const Regions regions = settle_on_regions(delivery);
+    const Window image = regions.image;
+    const Vec3 position = delivery.place_of(image.column, image.row, 0);
     const std::filesystem::path exr = delivery.out->staging() / "heightmap.exr";
-    delivery.jobs.emplace_back([&delivery, exr] { write_exr(exr, *delivery.ground); });
-    delivery.write_later("holes.png", [&source] {
-        return mask_png(
-            hole_samples(hole_cells(source.world.ground, source.maps.hole, source.grid().whole()), terrain3d_hole));
+    delivery.jobs.emplace_back([&delivery, exr, image] { write_terrain3d_heights(exr, *delivery.ground, image); });
+    delivery.write_later("holes.png", [&source, image] {
+        return mask_png(hole_samples(hole_cells(source.world.ground, source.maps.hole, image), terrain3d_hole));
     });
     delivery.forms = {{"Terrain3D's importer",
                        {{"Height File Name", "heightmap.exr"},
                         {"Vertex Spacing", typed(grid.cell())},
-                        {"Region Size", typed(region_size)},
+                        {"Region Size", typed(regions.size)},
                         {"Import Position, 1.0", fmt::format("{}, {}", typed(position.x), typed(position.z))},
                         {"Import Position, 1.1", fmt::format("{}, {}", std::lround(position.x / grid.cell()),
                                                              std::lround(position.z / grid.cell()))},
                         {"Import Scale", "1"},
                         {"Height Offset", "0"}}}};
     delivery.manifest["terrain"] = {{"file", "heightmap.exr"},           {"holes", "holes.png"},
-                                    {"columns", grid.columns},           {"rows", grid.rows},
-                                    {"vertex_spacing", grid.cell()},     {"region_size", region_size},
+                                    {"columns", image.columns},          {"rows", image.rows},
+                                    {"vertex_spacing", grid.cell()},     {"region_size", regions.size},
                                     {"position", json_vector(position)}, {"hterrain", write_for_hterrain(delivery)}};
-    delivery.terrains.push_back({{exr, grid.whole()}});
-    delivery.write_maps(grid.whole(), Green::south, {"water", "bed", "bank", "foam", "corridor"});
+    delivery.terrains.push_back({{exr, image}});
+    delivery.write_maps(image, Green::south, {"water", "bed", "bank", "foam", "corridor"});
 
     const auto nodes = nodes_of(source, {Material::water, Material::curtain, Material::masonry, Material::blocker});
     write_engine_glb(delivery, "water.glb", nodes);
     list_meshes(delivery, "water.glb", nodes);
     write_lower_details(delivery);
-    delivery.fit_curves(Stretches::whole, Tangents::ours);
+    delivery.fit_water(Stretches::whole, Tangents::ours);
     delivery.write_later("water.tscn", [&delivery, nodes] { return godot_scene(delivery, nodes); });
 }
 

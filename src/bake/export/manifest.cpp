@@ -30,18 +30,10 @@ ExportJson curves_json(const Delivery& delivery) {
     return rivers;
 }
 
-bool is_on_a_river(const Lake& lake, const Solution& solution) {
-    return !lake.outlet.empty() || std::ranges::any_of(solution.rivers, [&](const River& river) {
-        return (river.mouth.into == Mouth::Into::lake && river.mouth.name == lake.name) ||
-               std::ranges::any_of(river.stations,
-                                   [&](const Station& s) { return s.kind == Kind::lake && s.surface == lake.level; });
-    });
-}
-
 ExportJson lakes_json(const Delivery& delivery) {
     const EngineFrame& frame = delivery.frame;
     ExportJson lakes = ExportJson::array();
-    for (const Lake& lake : delivery.source->world.solution.lakes) {
+    for (const auto& [lake, on_river] : delivery.pools) {
         Ring ring = ring_with_slack(lake.outline, delivery.grid().cell() / 4);
         if (frame.engine == Engine::unreal) {
             std::ranges::reverse(ring); // Its y runs south.
@@ -53,7 +45,7 @@ ExportJson lakes_json(const Delivery& delivery) {
         lakes.push_back({{"name", lake.name},
                          {"level", frame.length(lake.level)},
                          {"depth", frame.length(greatest_depth_of(lake, delivery.source->world.ground))},
-                         {"on_river", is_on_a_river(lake, delivery.source->world.solution)},
+                         {"on_river", on_river},
                          {"outline", std::move(outline)}});
     }
     return lakes;
@@ -117,16 +109,29 @@ std::string forms_text(std::span<const ImportForm> forms) {
     return text;
 }
 
+/// The sample with a height that is nearest to a corner.
+std::array<int, 2> ground_near(const Heightmap& stored, int column, int row) {
+    std::array nearest{column, row};
+    double least = HUGE_VAL;
+    for_each_sample(std::isnan(stored.at(column, row)) ? stored.window() : Window{}, [&](int c, int r) {
+        if (const double away = length(Vec2{1.0 * (c - column), 1.0 * (r - row)});
+            !std::isnan(stored.at(c, r)) && away < least) {
+            least = away;
+            nearest = {c, r};
+        }
+    });
+    return nearest;
+}
+
 std::string corners_text(const Delivery& delivery, const Heightmap& stored) {
     constexpr std::array names{"North-west", "North-east", "South-west", "South-east"};
-    std::string text = "| Corner of the map | X | Y | Z |\n|---|---|---|---|";
+    std::string text = "| Corner of the ground | X | Y | Z |\n|---|---|---|---|";
     for_each_sample({0, 0, 2, 2}, [&](int x, int y) {
-        const int column = x * (delivery.grid().columns - 1);
-        const int row = y * (delivery.grid().rows - 1);
+        const auto [column, row] =
+            ground_near(stored, x * (delivery.grid().columns - 1), y * (delivery.grid().rows - 1));
         const Vec3 at = delivery.place_of(column, row, stored.at(column, row));
-        const auto cell = [](double number) { return std::isnan(number) ? "a hole" : fmt::format("{:.2f}", number); };
-        text += fmt::format("\n| {} | {} | {} | {} |", names.at(Window{0, 0, 2, 2}.slot(x, y)), cell(at.x), cell(at.y),
-                            cell(at.z));
+        text += fmt::format("\n| {} | {:.2f} | {:.2f} | {:.2f} |", names.at(Window{0, 0, 2, 2}.slot(x, y)), at.x, at.y,
+                            at.z);
     });
     return text;
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "bake/folder.hpp"
 #include "bake/water_files.hpp"
@@ -13,6 +14,7 @@
 #include "io/terrain/materials_record.hpp"
 #include "io/water/spray_file.hpp"
 #include "io/water/water_record.hpp"
+#include "io/whole_file.hpp"
 
 namespace headwater {
 namespace {
@@ -36,6 +38,37 @@ Mesh joined_surface(std::span<const MeshNode> nodes) {
         }
     }
     return surface;
+}
+
+/// Through a file, so that it is resampled as a recipe's target would have it. A headerless one keeps the outermost
+/// samples where they are, but can only have square cells.
+Heightmap resampled_for(const Target& target, Heightmap ground, const std::filesystem::path& work,
+                        const Context& context) {
+    const Grid old = ground.grid();
+    const bool square = old.cell_x == old.cell_y;
+    TerrainFile file{
+        .file = work / (square ? "ground.r32" : "ground.tif"), .height_unit = HeightUnit::metre, .target = target};
+    if (square) {
+        file.cell_size = old.cell_x;
+        file.samples = {old.columns, old.rows};
+        file.byte_order = std::endian::native == std::endian::big ? ByteOrder::big : ByteOrder::little;
+        // NOLINTNEXTLINE(*-reinterpret-cast)
+        create_file(file.file, {reinterpret_cast<const char*>(ground.samples().data()), ground.samples().size_bytes()});
+    } else {
+        write_heights(file.file, ground, context);
+    }
+    const Context quiet{.on_progress = context.on_progress, .cancel = context.cancel};
+    const std::unique_ptr<Terrain> terrain = open_terrain(file, quiet);
+    Grid grid = terrain->grid();
+    ground = terrain->read(grid.whole(), quiet);
+    if (square) {
+        grid.west += old.origin().x;
+        grid.north += old.origin().y;
+        grid.crs = old.crs;
+    }
+    Heightmap placed(grid);
+    std::ranges::copy(ground.samples(), placed.samples().begin());
+    return placed;
 }
 
 } // namespace
@@ -89,14 +122,10 @@ std::filesystem::path carve_again(const std::filesystem::path& folder, const Tar
         settings.materials = std::make_shared<const GroundMaterials>(*std::move(materials));
     }
     OutputFolder out(work / "carved", {});
-    // Through a file, so that it is resampled as a recipe's target would have it.
     exchange(old->ground, old->before);
-    write_heights(work / files::height, old->ground, context);
+    Heightmap ground = resampled_for(target, std::move(old->ground), work, context);
     Solution solution = std::move(old->solution);
     old.reset();
-    const Context quiet{.on_progress = context.on_progress, .cancel = context.cancel};
-    const std::unique_ptr<Terrain> terrain = open_terrain({.file = work / files::height, .target = target}, quiet);
-    Heightmap ground = terrain->read(terrain->grid().whole(), quiet);
     context.notice(
         fmt::format("The uncarved ground is resampled to {} x {} samples, {:g} m apart, and the same rivers are "
                     "carved into it. With target = \"{}\" in its [terrain], the recipe bakes on such a grid.",

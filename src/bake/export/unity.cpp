@@ -63,7 +63,7 @@ void write_for_unity(Delivery& delivery) {
     write_engine_glb(delivery, "water.glb", nodes);
     list_meshes(delivery, "water.glb", nodes);
     write_lower_details(delivery);
-    delivery.fit_curves(Stretches::on_surface, Tangents::ours);
+    delivery.fit_water(Stretches::on_surface, Tangents::ours);
 }
 
 } // namespace headwater

@@ -110,7 +110,7 @@ void write_for_unreal(Delivery& delivery) {
     list_meshes(delivery, "details.glb", details);
     write_engine_glb(delivery, "water.glb", nodes_of(source, {Material::water}));
     write_lower_details(delivery);
-    delivery.fit_curves(Stretches::on_surface, Tangents::ours);
+    delivery.fit_water(Stretches::on_surface, Tangents::ours);
 }
 
 } // namespace headwater

@@ -47,11 +47,8 @@ void EditedMap::tell_assumptions(const Context& context) const {
     if (!header().shades) {
         std::ignore = height_scale(settings_, header(), context);
     } else if (!settings_.height_range && !settings_.height_unit) {
-        const auto [factor, offset] = reader_.scale();
-        context.notice(fmt::format("{} holds shades, not metres: as in a bake, black is taken as {:g} m and white as "
-                                   "{:g} m. Pass --height-range to change that.",
-                                   settings_.file.string(), offset + factor * header().range.lowest,
-                                   offset + factor * header().range.highest));
+        context.notice(fmt::format("{} {}, as in a bake. Pass --height-range to change that.", settings_.file.string(),
+                                   usual_range_words(header())));
     }
     if (!header().transform && !settings_.cell_size) {
         context.notice(fmt::format("{} carries no cell size, so samples are taken as {} m apart. Pass --cell-size to "

@@ -67,6 +67,15 @@ HeightScale spanning(std::array<double, 2> metres, const RasterHeader& header) {
 
 } // namespace
 
+std::string usual_range_words(const RasterHeader& header) {
+    const auto [low, high] = header.usual_range;
+    return header.format == "ter"
+               ? fmt::format(
+                     "carries no height scale: its TerrainBlock is taken to lie at z = {} m, with a maxHeight of {} m",
+                     low, high - low)
+               : fmt::format("holds shades, not metres: black is taken as {} m and white as {} m", low, high);
+}
+
 HeightScale height_scale(const TerrainFile& settings, const RasterHeader& header, const Context& context) {
     if (settings.height_range) {
         if (settings.height_unit.value_or(HeightUnit::metre) != HeightUnit::metre) {
@@ -75,9 +84,8 @@ HeightScale height_scale(const TerrainFile& settings, const RasterHeader& header
         return spanning(*settings.height_range, header);
     }
     if (header.shades && !settings.height_unit) {
-        context.notice(fmt::format("{} holds shades, not metres: black is taken as {} m and white as {} m. Set "
-                                   "`height_range` to change that.",
-                                   settings.file.string(), header.usual_range[0], header.usual_range[1]));
+        context.notice(fmt::format("{} {}. Set `height_range` to change that.", settings.file.string(),
+                                   usual_range_words(header)));
         return spanning(header.usual_range, header);
     }
     if (!std::isfinite(header.scale + header.offset) || header.scale == 0) {

@@ -10,6 +10,9 @@ struct HeightScale {
     double offset = 0;
 };
 
+/// For a file of shades: what is assumed of it, to follow its name in a notice.
+[[nodiscard]] std::string usual_range_words(const RasterHeader& header);
+
 /// From the recipe's keys, then what the file says, then the defaults.
 [[nodiscard]] HeightScale height_scale(const TerrainFile& settings, const RasterHeader& header, const Context& context);
 
