@@ -6,10 +6,10 @@
 #include <nlohmann/json.hpp>
 
 #include "bake/folder.hpp"
-#include "bake/tiles/glb_frame.hpp"
 #include "bake/tiles/joined_files.hpp"
 #include "headwater/identity.hpp"
 #include "io/input_file.hpp"
+#include "io/water/glb_frame.hpp"
 #include "io/whole_file.hpp"
 
 namespace headwater {
@@ -67,19 +67,14 @@ class JoinedGlb {
             json.append(",\"").append(name).append("\":[").append(std::exchange(list.text, {})).append("]");
         }
         json += '}';
-        json.append((4 - json.size() % 4) % 4, ' ');
-        const std::uint64_t total = 20 + json.size() + (size_ > 0 ? 8 + size_ : 0);
+        const std::uint64_t total = glb::file_size(json, size_);
         if (total > std::numeric_limits<std::uint32_t>::max()) {
             throw InputError(fmt::format("{} would take {:.1f} GB, over the format's limit of 4 GB. Lower `lods` or "
                                          "`spray_per_km`, or bake fewer rivers.",
                                          files::mesh, static_cast<double>(total) / 1e9));
         }
         std::ofstream stream(file, std::ios::binary);
-        glb::write_words(stream, {glb::magic, 2, total, json.size(), glb::json_chunk});
-        stream << json;
-        if (size_ > 0) {
-            glb::write_words(stream, {size_, glb::binary_chunk});
-        }
+        glb::write_start(stream, json, size_);
         for (const Source& source : sources_) {
             context.check_cancel();
             std::ifstream part(source.file, std::ios::binary);

@@ -4,12 +4,12 @@
 #include <mutex>
 
 #include "bake/folder.hpp"
-#include "bake/tiles/glb_index.hpp"
 #include "bake/tiles/heights_file.hpp"
 #include "bake/water_files.hpp"
 #include "core/parallel.hpp"
 #include "core/tiles.hpp"
 #include "headwater/neighbourhood.hpp"
+#include "io/water/glb_index.hpp"
 #include "io/water/spray_file.hpp"
 #include "io/water/water_record.hpp"
 #include "places/kept_ground.hpp"

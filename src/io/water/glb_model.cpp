@@ -11,6 +11,7 @@
 
 #include "headwater/identity.hpp"
 #include "io/input_file.hpp"
+#include "io/water/glb_frame.hpp"
 #include "io/water/textures.hpp"
 
 namespace headwater {
@@ -18,6 +19,18 @@ namespace {
 
 /// The format's sizes have 32 bits; this leaves room for the JSON.
 constexpr std::size_t most_bytes = 4'000'000'000;
+
+// The format's numbers for what it takes from OpenGL.
+constexpr int gl_triangles = 4;
+constexpr int gl_unsigned_short = 5123;
+constexpr int gl_unsigned_int = 5125;
+constexpr int gl_float = 5126;
+constexpr int gl_linear = 9729;
+constexpr int gl_linear_mipmap_linear = 9987;
+constexpr int gl_repeat = 10497;
+constexpr int gl_clamp_to_edge = 33071;
+constexpr int gl_array_buffer = 34962;
+constexpr int gl_element_array_buffer = 34963;
 
 /// Linear red, green and blue, and opacity.
 using Tint = std::array<double, 4>;
@@ -68,22 +81,26 @@ Tint tint_of(const Vertex& vertex, Material material) {
 
 std::array<double, 3> in_gltf_axes(Vec3 v) { return {v.x, v.z, 0 - v.y}; }
 
-template <typename Item> int append(std::vector<Item>& items, Item item) {
+} // namespace
+
+int GlbModel::append(const char* list, Json item) {
+    Json& items = model_[list];
     items.push_back(std::move(item));
     return static_cast<int>(items.size()) - 1;
 }
 
-} // namespace
-
 int GlbModel::add_view(std::span<const std::byte> bytes, int target) {
-    tinygltf::BufferView view;
-    view.buffer = 0;
-    view.byteOffset = bytes_.size();
-    view.byteLength = bytes.size();
-    view.target = target;
-    bytes_.resize(bytes_.size() + (bytes.size() + 3) / 4 * 4);
-    std::memcpy(&bytes_[view.byteOffset], bytes.data(), bytes.size());
-    return append(model_.bufferViews, std::move(view));
+    const std::size_t offset = bytes_.size();
+    Json view{{"buffer", 0}, {"byteLength", bytes.size()}};
+    if (offset > 0) {
+        view["byteOffset"] = offset;
+    }
+    if (target != 0) {
+        view["target"] = target;
+    }
+    bytes_.resize(offset + glb::padded(bytes.size()));
+    std::memcpy(&bytes_[offset], bytes.data(), bytes.size());
+    return append("bufferViews", std::move(view));
 }
 
 template <typename Read> int GlbModel::add_attribute(const Mesh& mesh, const Read& read, bool with_bounds) {
@@ -98,19 +115,21 @@ template <typename Read> int GlbModel::add_attribute(const Mesh& mesh, const Rea
             values.push_back(static_cast<float>(value));
         }
     }
-    tinygltf::Accessor accessor;
-    accessor.bufferView = add_view(std::as_bytes(std::span(values)), TINYGLTF_TARGET_ARRAY_BUFFER);
-    accessor.componentType = TINYGLTF_COMPONENT_TYPE_FLOAT;
-    accessor.type = std::array{TINYGLTF_TYPE_VEC2, TINYGLTF_TYPE_VEC3, TINYGLTF_TYPE_VEC4}[width - 2];
-    accessor.count = mesh.vertices.size();
+    Json accessor{{"bufferView", add_view(std::as_bytes(std::span(values)), gl_array_buffer)},
+                  {"componentType", gl_float},
+                  {"type", "VEC" + std::to_string(width)},
+                  {"count", mesh.vertices.size()}};
     if (with_bounds) {
-        accessor.minValues = accessor.maxValues = {values.begin(), values.begin() + width};
+        std::vector<double> low(values.begin(), values.begin() + width);
+        std::vector<double> high = low;
         for (std::size_t i = 0; i < values.size(); ++i) {
-            accessor.minValues[i % width] = std::min<double>(accessor.minValues[i % width], values[i]);
-            accessor.maxValues[i % width] = std::max<double>(accessor.maxValues[i % width], values[i]);
+            low[i % width] = std::min<double>(low[i % width], values[i]);
+            high[i % width] = std::max<double>(high[i % width], values[i]);
         }
+        accessor["min"] = low;
+        accessor["max"] = high;
     }
-    return append(model_.accessors, std::move(accessor));
+    return append("accessors", std::move(accessor));
 }
 
 template <typename Index> int GlbModel::add_indices(const Mesh& mesh, int component_type) {
@@ -121,33 +140,20 @@ template <typename Index> int GlbModel::add_indices(const Mesh& mesh, int compon
             indices.push_back(static_cast<Index>(vertex));
         }
     }
-    tinygltf::Accessor accessor;
-    accessor.bufferView = add_view(std::as_bytes(std::span(indices)), TINYGLTF_TARGET_ELEMENT_ARRAY_BUFFER);
-    accessor.componentType = component_type;
-    accessor.type = TINYGLTF_TYPE_SCALAR;
-    accessor.count = indices.size();
-    return append(model_.accessors, std::move(accessor));
+    return append("accessors", {{"bufferView", add_view(std::as_bytes(std::span(indices)), gl_element_array_buffer)},
+                                {"componentType", component_type},
+                                {"type", "SCALAR"},
+                                {"count", indices.size()}});
 }
 
-int GlbModel::texture_index(const std::string& name, std::string (*png)(), int wrap) {
-    if (const auto known = std::ranges::find(model_.textures, name, &tinygltf::Texture::name);
-        known != model_.textures.end()) {
-        return static_cast<int>(known - model_.textures.begin());
-    }
+int GlbModel::add_texture(const std::string& name, std::string (*png)(), int wrap) {
     const std::string picture = png();
-    tinygltf::Image image;
-    image.name = name;
-    image.mimeType = "image/png";
-    image.bufferView = add_view(std::as_bytes(std::span(picture)), 0);
-    tinygltf::Sampler sampler;
-    sampler.minFilter = TINYGLTF_TEXTURE_FILTER_LINEAR_MIPMAP_LINEAR;
-    sampler.magFilter = TINYGLTF_TEXTURE_FILTER_LINEAR;
-    sampler.wrapS = sampler.wrapT = wrap;
-    tinygltf::Texture texture;
-    texture.name = name;
-    texture.source = append(model_.images, std::move(image));
-    texture.sampler = append(model_.samplers, std::move(sampler));
-    return append(model_.textures, std::move(texture));
+    const int view = add_view(std::as_bytes(std::span(picture)), 0);
+    const int image = append("images", {{"name", name}, {"mimeType", "image/png"}, {"bufferView", view}});
+    const int sampler =
+        append("samplers",
+               {{"minFilter", gl_linear_mipmap_linear}, {"magFilter", gl_linear}, {"wrapS", wrap}, {"wrapT", wrap}});
+    return append("textures", {{"name", name}, {"source", image}, {"sampler", sampler}});
 }
 
 int GlbModel::material_index(Material material) {
@@ -155,31 +161,30 @@ int GlbModel::material_index(Material material) {
         return known->second;
     }
     const Look& look = looks.at(static_cast<std::size_t>(material));
-    tinygltf::Material made;
-    made.name = look.name;
-    made.alphaMode = look.alpha_mode;
-    made.doubleSided = look.two_sided;
-    auto& surface = made.pbrMetallicRoughness;
-    surface.baseColorFactor.assign(look.tint.begin(), look.tint.end());
-    surface.roughnessFactor = look.roughness;
-    surface.metallicFactor = material == Material::darkness ? 1 : 0; // Black metal reflects nothing.
+    // Black metal reflects nothing.
+    Json surface{{"baseColorFactor", look.tint},
+                 {"roughnessFactor", look.roughness},
+                 {"metallicFactor", material == Material::darkness ? 1.0 : 0.0}};
     if (with_pictures_ && material == Material::spray) {
-        surface.baseColorTexture.index = texture_index("spray", spray_atlas_png, TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE);
+        surface["baseColorTexture"]["index"] = add_texture("spray", spray_atlas_png, gl_clamp_to_edge);
     } else if (with_pictures_ && material == Material::masonry) {
-        surface.baseColorTexture.index = texture_index("brick", brick_png, TINYGLTF_TEXTURE_WRAP_REPEAT);
+        surface["baseColorTexture"]["index"] = add_texture("brick", brick_png, gl_repeat);
     }
-    return materials_[material] = append(model_.materials, std::move(made));
+    const int index = append("materials", {{"name", look.name},
+                                           {"alphaMode", look.alpha_mode},
+                                           {"doubleSided", look.two_sided},
+                                           {"pbrMetallicRoughness", std::move(surface)}});
+    materials_.emplace(material, index);
+    return index;
 }
 
-tinygltf::Primitive GlbModel::primitive_of(const Part& part, Vec2 offset) {
+GlbModel::Json GlbModel::primitive_of(const Part& part, Vec2 offset) {
     const Mesh& mesh = *part.mesh;
-    tinygltf::Primitive primitive;
-    primitive.mode = TINYGLTF_MODE_TRIANGLES;
-    primitive.material = material_index(part.material);
-    primitive.indices = mesh.vertices.size() <= std::numeric_limits<std::uint16_t>::max()
-                            ? add_indices<std::uint16_t>(mesh, TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT)
-                            : add_indices<std::uint32_t>(mesh, TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT);
-    auto& attributes = primitive.attributes;
+    Json primitive{{"mode", gl_triangles}, {"material", material_index(part.material)}};
+    primitive["indices"] = mesh.vertices.size() <= std::numeric_limits<std::uint16_t>::max()
+                               ? add_indices<std::uint16_t>(mesh, gl_unsigned_short)
+                               : add_indices<std::uint32_t>(mesh, gl_unsigned_int);
+    Json& attributes = primitive["attributes"];
     attributes["POSITION"] = add_attribute(
         mesh, [offset](const Vertex& v) { return in_gltf_axes(v.at - lifted(offset, 0)); }, /*with_bounds=*/true);
     attributes["NORMAL"] = add_attribute(mesh, [](const Vertex& v) { return in_gltf_axes(unit(v.normal)); });
@@ -192,46 +197,44 @@ tinygltf::Primitive GlbModel::primitive_of(const Part& part, Vec2 offset) {
     return primitive;
 }
 
-void GlbModel::stamp(std::uint64_t world) {
-    model_.asset.extras = tinygltf::Value(tinygltf::Value::Object{{"world", tinygltf::Value(id_text(world))}});
-}
+void GlbModel::stamp(std::uint64_t world) { model_["asset"]["extras"]["world"] = id_text(world); }
 
-void GlbModel::begin_scene(const std::string& name) { model_.scenes.emplace_back().name = name; }
+void GlbModel::begin_scene(const std::string& name) { append("scenes", {{"name", name}}); }
 
 void GlbModel::add_node(const std::string& name, Vec2 at, const std::vector<Part>& parts) {
-    tinygltf::Mesh mesh;
-    mesh.name = name;
+    Json primitives;
     for (const Part& part : parts) {
         if (!part.mesh->triangles.empty()) {
-            mesh.primitives.push_back(primitive_of(part, at));
+            primitives.push_back(primitive_of(part, at));
         }
     }
-    if (mesh.primitives.empty()) {
+    if (primitives.empty()) {
         return;
     }
-    tinygltf::Node node;
-    node.name = name;
-    node.mesh = append(model_.meshes, std::move(mesh));
-    const auto translation = in_gltf_axes(lifted(at - origin_, 0));
-    node.translation.assign(translation.begin(), translation.end());
-    model_.scenes.back().nodes.push_back(append(model_.nodes, std::move(node)));
+    const int mesh = append("meshes", {{"name", name}, {"primitives", std::move(primitives)}});
+    const int node =
+        append("nodes", {{"name", name}, {"mesh", mesh}, {"translation", in_gltf_axes(lifted(at - origin_, 0))}});
+    model_["scenes"].back()["nodes"].push_back(node);
 }
 
-bool GlbModel::write_to(std::ostream& stream, const std::filesystem::path& name) {
+void GlbModel::write_to(std::ostream& stream, const std::filesystem::path& name) {
     if (bytes_.size() > most_bytes) {
         refuse(name, "would be over the format's limit of 4 GB. Lower `lods` or `spray_per_km`, or bake fewer rivers.");
     }
-    model_.asset.generator = "Headwater";
-    model_.defaultScene = 0;
+    model_["asset"]["generator"] = "Headwater";
+    model_["asset"]["version"] = "2.0";
+    model_["scene"] = 0;
     if (!bytes_.empty()) {
-        model_.buffers.emplace_back().data = std::move(bytes_);
+        append("buffers", {{"byteLength", bytes_.size()}});
     }
-    return tinygltf::TinyGLTF().WriteGltfSceneToStream(&model_, stream, /*prettyPrint=*/false, /*writeBinary=*/true);
+    glb::write_start(stream, model_.dump(), bytes_.size());
+    stream << bytes_;
 }
 
 std::string GlbModel::bytes() {
     std::ostringstream stream;
-    if (!write_to(stream, "The water's mesh") || !stream) {
+    write_to(stream, "The water's mesh");
+    if (!stream) {
         throw std::bad_alloc();
     }
     return std::move(stream).str();
@@ -239,9 +242,9 @@ std::string GlbModel::bytes() {
 
 void GlbModel::write(const std::filesystem::path& file) {
     std::ofstream stream(file, std::ios::binary);
-    const bool written = write_to(stream, file);
+    write_to(stream, file);
     stream.close();
-    if (!written || !stream) {
+    if (!stream) {
         refuse(file, "could not be written. Check the folder's free space and permissions.");
     }
 }

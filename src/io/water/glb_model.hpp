@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tiny_gltf.h>
+#include <nlohmann/json.hpp>
 
 #include <cstdint>
 #include <filesystem>
@@ -40,18 +40,22 @@ class GlbModel {
     [[nodiscard]] std::string bytes();
 
   private:
-    bool write_to(std::ostream& stream, const std::filesystem::path& name);
-    tinygltf::Primitive primitive_of(const Part& part, Vec2 offset);
+    using Json = nlohmann::json;
+
+    /// Returns its index in that top-level list.
+    int append(const char* list, Json item);
+    void write_to(std::ostream& stream, const std::filesystem::path& name);
+    Json primitive_of(const Part& part, Vec2 offset);
     template <typename Read> int add_attribute(const Mesh& mesh, const Read& read, bool with_bounds = false);
     template <typename Index> int add_indices(const Mesh& mesh, int component_type);
     int add_view(std::span<const std::byte> bytes, int target);
     int material_index(Material material);
-    int texture_index(const std::string& name, std::string (*png)(), int wrap);
+    int add_texture(const std::string& name, std::string (*png)(), int wrap);
 
     bool with_pictures_;
     Vec2 origin_;
-    tinygltf::Model model_;
-    std::vector<unsigned char> bytes_;
+    Json model_;
+    std::string bytes_;
     std::map<Material, int> materials_;
 };
 

@@ -1,12 +1,14 @@
-#include "bake/tiles/glb_index.hpp"
+#include "io/water/glb_index.hpp"
 
 #include <fmt/core.h>
 
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "bake/tiles/glb_frame.hpp"
 #include "io/input_file.hpp"
+#include "io/water/glb_file.hpp"
+#include "io/water/glb_frame.hpp"
+#include "io/whole_file.hpp"
 
 namespace headwater {
 namespace {
@@ -89,6 +91,8 @@ class GlbOutline {
             glb::require(!item.contains("sparse"), "its data is sparse");
             accessors_.push_back({item.at("bufferView"), item.value("byteOffset", 0U), item.at("count"),
                                   item.at("componentType"), item.at("type") == "VEC3" ? 3U : 1U});
+        } else if (list == "buffers") {
+            glb::require(!item.contains("uri"), "its data is in another file");
         } else if (list == "bufferViews") {
             views_.push_back({item.value("byteOffset", 0U), item.at("byteLength"), item.value("byteStride", 0U)});
         }
@@ -150,7 +154,8 @@ template <typename Read> void read_or_refuse(const std::filesystem::path& file, 
         refuse(file, fmt::format("is damaged, or not as Headwater writes it: {:.200}. Bake again.", cause));
     };
     try {
-        std::ifstream stream(file, std::ios::binary);
+        constexpr std::uintmax_t most_glb_megabytes = 4295;
+        std::ifstream stream = open_to_read(file, most_glb_megabytes);
         read(stream);
     } catch (const std::out_of_range&) {
         refuse_for("it refers to a part that the file lacks");
@@ -161,25 +166,41 @@ template <typename Read> void read_or_refuse(const std::filesystem::path& file, 
     }
 }
 
-} // namespace
-
-GlbIndex::GlbIndex(std::filesystem::path file) : file_(std::move(file)) {
-    read_or_refuse(file_, [this](std::istream& stream) {
+/// Reads the chunks of the surface in turn. Returns how many vertices the spray has.
+std::size_t visit_chunks(const std::filesystem::path& file, const std::function<void(GlbIndex::Chunk, Mesh)>& visit) {
+    std::size_t spray_vertices = 0;
+    read_or_refuse(file, [&](std::istream& stream) {
         const GlbOutline outline(stream);
         for (const GlbOutline::Node& node : outline.nodes) {
             for (const GlbOutline::Primitive& primitive : outline.meshes.at(node.mesh)) {
-                Chunk chunk{outline.positions(primitive), outline.indices(primitive), node.shift, {}};
-                if (!node.is_surface) {
-                    spray_vertices_ += chunk.positions.count / 3;
-                    continue;
+                const GlbIndex::Chunk chunk{outline.positions(primitive), outline.indices(primitive), node.shift, {}};
+                if (Mesh mesh = read_chunk(stream, chunk); node.is_surface) {
+                    visit(chunk, std::move(mesh));
+                } else {
+                    spray_vertices += mesh.vertices.size();
                 }
-                // The bounds that the file states may be untrue.
-                for (const Vertex& vertex : read_chunk(stream, chunk).vertices) {
-                    chunk.bounds.include(vertex.at.plan());
-                }
-                chunks_.push_back(chunk);
             }
         }
+    });
+    return spray_vertices;
+}
+
+} // namespace
+
+GlbContents read_water_glb(const std::filesystem::path& file) {
+    GlbContents contents;
+    contents.spray_vertices =
+        visit_chunks(file, [&](GlbIndex::Chunk /*chunk*/, Mesh mesh) { contents.chunks.push_back(std::move(mesh)); });
+    return contents;
+}
+
+GlbIndex::GlbIndex(std::filesystem::path file) : file_(std::move(file)) {
+    spray_vertices_ = visit_chunks(file_, [this](Chunk chunk, const Mesh& mesh) {
+        // The bounds that the file states may be untrue.
+        for (const Vertex& vertex : mesh.vertices) {
+            chunk.bounds.include(vertex.at.plan());
+        }
+        chunks_.push_back(chunk);
     });
 }
 

@@ -40,6 +40,21 @@ inline void write_words(std::ostream& stream, std::initializer_list<std::uint64_
     }
 }
 
+inline std::uint64_t padded(std::uint64_t size) { return (size + 3) / 4 * 4; }
+
+inline std::uint64_t file_size(const std::string& json, std::uint64_t bytes) {
+    return 20 + padded(json.size()) + (bytes > 0 ? 8 + bytes : 0);
+}
+
+/// All that comes before the bytes, whose count must be a multiple of 4.
+inline void write_start(std::ostream& stream, const std::string& json, std::uint64_t bytes) {
+    write_words(stream, {magic, 2, file_size(json, bytes), padded(json.size()), json_chunk});
+    stream << json << std::string(padded(json.size()) - json.size(), ' ');
+    if (bytes > 0) {
+        write_words(stream, {bytes, binary_chunk});
+    }
+}
+
 struct Frame {
     explicit Frame(std::istream& stream) {
         const auto header = read_at<std::uint32_t>(stream, 0, 5);
