@@ -4,10 +4,10 @@
 #include <atomic>
 #include <csignal>
 #include <cstdio>
-#include <cstdlib>
 
 #include <fmt/core.h>
-#include <unistd.h>
+
+#include "system/desktop.hpp"
 
 namespace headwater::cli {
 namespace {
@@ -43,11 +43,6 @@ void put_line(std::FILE* stream, std::string_view line) {
     put(stream, printable(line) + '\n');
 }
 
-bool on_terminal() {
-    const char* terminal = std::getenv("TERM");
-    return isatty(STDERR_FILENO) != 0 && (terminal == nullptr || std::string_view(terminal) != "dumb");
-}
-
 } // namespace
 
 std::string printable(std::string_view text) {
@@ -81,12 +76,9 @@ Context console_context() {
     for (const int signal : {SIGINT, SIGTERM}) {
         std::signal(signal, [](int /*signal*/) { interrupted = true; });
     }
-    // These would end the program before it could clean up. Ignored, they make the write fail instead.
-    for (const int signal : {SIGPIPE, SIGXFSZ}) {
-        std::signal(signal, SIG_IGN);
-    }
+    survive_failed_writes();
     Context context{.on_notice = [](const std::string& text) { warn("notice: " + text); }, .cancel = &interrupted};
-    if (on_terminal()) {
+    if (set_up_terminal()) {
         context.on_progress = show_progress;
     }
     return context;

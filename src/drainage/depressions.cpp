@@ -1,6 +1,8 @@
 // The minimum spanning tree of the basins (Cordonnier, Bovy and Braun 2019), by Boruvka's method: in each round every
 // closed basin spills over its lowest pass and joins the basin beyond, which at least halves their number. The passes
 // are read from the map in each round, since on rough ground a list of them would outweigh the map.
+#include <hwy/cache_control.h>
+
 #include <atomic>
 #include <bit>
 #include <cmath>
@@ -98,8 +100,8 @@ class Depressions {
         const Cell cell = lattice_.cell(column, row);
         // A rim runs on to the rows below, and its samples lie too far apart for the processor to foresee.
         const Cell below = std::min(lattice_.cell(column, row + 2), lattice_.size() - 1);
-        __builtin_prefetch(basins_.labels() + below);
-        __builtin_prefetch(&heights_[below]);
+        hwy::Prefetch(basins_.labels() + below);
+        hwy::Prefetch(&heights_[below]);
         const Basin basin = basins_.of(cell);
         if (basin < first_closed) {
             return false;

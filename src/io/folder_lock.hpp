@@ -2,6 +2,8 @@
 
 #include <filesystem>
 
+#include "io/system/system.hpp"
+
 namespace headwater {
 
 /// Sole use of a folder among Headwater's jobs. The system frees it if the process is killed.
@@ -9,14 +11,9 @@ class FolderLock {
   public:
     /// Throws `InputError` if another job holds the folder, and `filesystem_error` if it cannot be opened.
     explicit FolderLock(const std::filesystem::path& folder);
-    FolderLock(const FolderLock&) = delete;
-    FolderLock(FolderLock&&) = delete;
-    FolderLock& operator=(const FolderLock&) = delete;
-    FolderLock& operator=(FolderLock&&) = delete;
-    ~FolderLock();
 
   private:
-    int descriptor_;
+    OpenFile claim_;
 };
 
 } // namespace headwater

@@ -5,14 +5,11 @@
 #include <fstream>
 #include <random>
 #include <system_error>
-#include <tuple>
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "headwater/error.hpp"
+#include "io/system/system.hpp"
 
 namespace headwater {
 namespace {
@@ -24,8 +21,7 @@ constexpr std::uintmax_t megabyte = 1'000'000;
 std::error_code last_error() { return {errno, std::generic_category()}; }
 
 std::error_code try_to_create(const fs::path& file, std::string_view bytes) {
-    // Streams cannot open a file on condition that it is new.
-    std::FILE* stream = std::fopen(file.string().c_str(), "wbx");
+    std::FILE* stream = create_stream(file);
     if (stream == nullptr) {
         return last_error();
     }
@@ -95,17 +91,6 @@ fs::path end_of_links(fs::path file) {
     return file;
 }
 
-bool write_all(int descriptor, std::string_view bytes) {
-    while (!bytes.empty()) {
-        const ssize_t count = write(descriptor, bytes.data(), bytes.size());
-        if (count < 0) {
-            return false;
-        }
-        bytes.remove_prefix(static_cast<std::size_t>(count));
-    }
-    return true;
-}
-
 } // namespace
 
 std::ifstream open_to_read(const fs::path& file, std::uintmax_t most_megabytes) {
@@ -141,24 +126,22 @@ void replace_file(const fs::path& file, std::string_view bytes) {
 
 void save_file(const fs::path& file, std::string_view bytes) {
     const fs::path target = end_of_links(file);
-    struct stat old{};
-    const bool is_there = stat(target.c_str(), &old) == 0;
-    if (is_there && access(target.c_str(), W_OK) != 0) {
+    std::error_code unknown;
+    const bool is_there = fs::exists(target, unknown);
+    if (is_there && !may_write(target)) {
         throw InputError(fmt::format("{}: it is read-only. Make it writable, and save again.", file.string()));
     }
     const fs::path draft = draft_beside(target);
-    const int descriptor = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, is_there ? 0600 : 0666);
-    if (descriptor < 0) {
-        refuse_to_write(file, last_error());
+    OpenFile fresh;
+    try {
+        fresh = OpenFile(draft, is_there ? OpenFile::Mode::create_private : OpenFile::Mode::create);
+    } catch (const std::system_error& failure) {
+        refuse_to_write(file, failure.code());
     }
-    if (is_there) {
-        // Only root may give a file away, and some file systems have no permissions. Neither should stop a save.
-        std::ignore = fchown(descriptor, geteuid() == 0 ? old.st_uid : geteuid(), old.st_gid);
-        std::ignore = fchmod(descriptor, old.st_mode & 07777U);
-    }
+    fresh.take_access_of(target, fs::perms::mask);
     const std::error_code error =
-        write_all(descriptor, bytes) && fsync(descriptor) == 0 ? std::error_code() : last_error();
-    close(descriptor);
+        fresh.write_at(0, bytes) == bytes.size() && fresh.flush() ? std::error_code() : last_system_error();
+    fresh = OpenFile();
     put_in_place(draft, target, error);
 }
 

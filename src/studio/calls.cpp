@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <sstream>
 
 #include <fmt/core.h>
 
 #include "bake/folder.hpp"
 #include "io/hexes/saved_solve.hpp"
+#include "io/number_text.hpp"
 #include "planet/cube.hpp"
 #include "studio/globe.hpp"
 #include "studio/hex_site.hpp"
@@ -35,13 +35,11 @@ std::string text_in(const Query& query, const std::string& name, const std::stri
 template <typename Number>
 Number number_in(const Query& query, const std::string& name, Number low, Number high,
                  const std::string& otherwise = {}) {
-    const std::string text = text_in(query, name, otherwise);
-    Number number{};
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    if (error != std::errc() || end != text.data() + text.size() || !(number >= low && number <= high)) {
+    const std::optional<Number> number = number_from_text<Number>(text_in(query, name, otherwise));
+    if (!number || !(*number >= low && *number <= high)) {
         throw InputError(fmt::format("{} must be a number from {} to {}.", name, low, high));
     }
-    return number;
+    return *number;
 }
 
 std::uint64_t count_in(const Query& query, const std::string& name) {

@@ -1,15 +1,13 @@
 #include "studio/guard.hpp"
 
 #include <array>
-#include <cerrno>
 #include <charconv>
 #include <system_error>
 
 #include <fmt/core.h>
 #include <httplib.h>
-#include <sys/random.h>
-#include <unistd.h>
 
+#include "io/system/system.hpp"
 #include "studio/refusal.hpp"
 
 namespace headwater::studio {
@@ -19,9 +17,7 @@ constexpr int default_http_port = 80;
 
 std::string new_secret() {
     std::array<unsigned char, 16> bytes{};
-    if (getentropy(bytes.data(), bytes.size()) != 0) {
-        throw std::system_error(errno, std::generic_category(), "no random numbers");
-    }
+    fill_with_secret(bytes);
     std::string secret;
     for (const unsigned byte : bytes) {
         secret += fmt::format("{:02x}", byte);

@@ -10,6 +10,7 @@
 #include "headwater/identity.hpp"
 #include "io/hexes/courses.hpp"
 #include "io/hexes/saved_solve.hpp"
+#include "io/system/system.hpp"
 #include "io/whole_file.hpp"
 #include "studio/refusal.hpp"
 #include "studio/sampling.hpp"
@@ -54,13 +55,8 @@ JsonValue describe_hex_map(const HexMap& map, std::uint64_t revision) {
 
 } // namespace
 
-MadeHex::MadeHex(Hex which) : hex(which) {
-    std::string name = (std::filesystem::temp_directory_path() / "headwater-hex-XXXXXX").string();
-    if (mkdtemp(name.data()) == nullptr) {
-        throw std::filesystem::filesystem_error("cannot make a folder", name, {errno, std::generic_category()});
-    }
-    folder = name;
-}
+MadeHex::MadeHex(Hex which)
+    : hex(which), folder(make_unique_folder(std::filesystem::temp_directory_path() / "headwater-hex-")) {}
 
 MadeHex::~MadeHex() {
     std::error_code ignored;

@@ -28,12 +28,12 @@ float old_sample(const World& world, int column, int row) {
 /// The lowest of `height` on a cross through a sample, or NoData if that sample is.
 template <typename Height> float lowest_on_cross(const Height& height, Window map, int column, int row, int reach) {
     float lowest = height(column, row);
-    const Window near = Window{column, row, 1, 1}.grown(reach).clipped(map);
+    const Window cross = Window{column, row, 1, 1}.grown(reach).clipped(map);
     // std::min keeps its first argument if either is NaN.
-    for (int c = near.column; c < near.end_column(); ++c) {
+    for (int c = cross.column; c < cross.end_column(); ++c) {
         lowest = std::min(lowest, height(c, row));
     }
-    for (int r = near.row; r < near.end_row(); ++r) {
+    for (int r = cross.row; r < cross.end_row(); ++r) {
         lowest = std::min(lowest, height(column, r));
     }
     return lowest;

@@ -5,10 +5,12 @@
 #include <system_error>
 #include <thread>
 
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <httplib.h>
+#ifndef _WIN32
+#include <fcntl.h>
 #include <sys/socket.h>
+#endif
 
 #include "io/water/textures.hpp"
 #include "studio/calls.hpp"
@@ -123,10 +125,14 @@ class Server::Parts {
 
     void bind(int port) {
         // The library's own options would let another program listen on the same port.
-        http_.set_socket_options([this](int socket) {
+        http_.set_socket_options([this](socket_t socket) {
             const int on = 1;
+#ifdef _WIN32
+            setsockopt(socket, SOL_SOCKET, SO_EXCLUSIVEADDRUSE, reinterpret_cast<const char*>(&on), sizeof(on));
+#else
             setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof(on));
             fcntl(socket, F_SETFD, FD_CLOEXEC);
+#endif
             socket_ = socket;
         });
         if (port == 0) {
@@ -180,7 +186,7 @@ class Server::Parts {
     PageFiles page_;
     Guard guard_;
     httplib::Server http_;
-    int socket_ = -1;
+    socket_t socket_ = INVALID_SOCKET;
     int port_ = -1;
     std::atomic<bool> ended_ = false;
     std::thread listener_;

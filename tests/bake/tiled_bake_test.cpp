@@ -10,6 +10,7 @@
 #include "bake/tiles/heights_file.hpp"
 #include "io/gdal_access.hpp"
 #include "io/geotiff.hpp"
+#include "io/system/system.hpp"
 #include "io/terrain_file.hpp"
 #include "io/water/glb_file.hpp"
 #include "io/whole_file.hpp"

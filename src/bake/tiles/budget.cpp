@@ -1,13 +1,11 @@
 #include "bake/tiles/budget.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
 
 #include <cmath>
-#include <fstream>
 #include <future>
 #include <mutex>
 
@@ -28,15 +26,6 @@ double memory_for_tile(Window tile, double stations) {
 double in_gigabytes_up(double bytes) { return std::ceil(10 * bytes / gigabyte) / 10; }
 
 } // namespace
-
-Resident resident_memory() {
-    double size = 0;
-    double all = 0;
-    double files = 0;
-    std::ifstream("/proc/self/statm") >> size >> all >> files;
-    const auto page = static_cast<double>(sysconf(_SC_PAGESIZE));
-    return {.own = (all - files) * page, .files = files * page};
-}
 
 int tiles_within(double budget, const TileLayout& layout, const Solution& solution) {
     constexpr double for_the_program = 150e6;

@@ -12,13 +12,6 @@ namespace headwater {
 
 inline constexpr double gigabyte = 1e9;
 
-/// Of this process, now.
-struct Resident {
-    double own = 0;   ///< The heap and the stacks.
-    double files = 0; ///< Pages of mapped files, the program's among them.
-};
-[[nodiscard]] Resident resident_memory();
-
 /// How many tiles fit in the budget at once, by a high estimate of the largest. Throws `InputError` if none does.
 [[nodiscard]] int tiles_within(double budget, const TileLayout& layout, const Solution& solution);
 

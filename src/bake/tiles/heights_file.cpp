@@ -1,13 +1,8 @@
 #include "bake/tiles/heights_file.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
-#include <cerrno>
 #include <chrono>
-#include <cstdlib>
 #include <future>
 #include <thread>
 
@@ -15,39 +10,47 @@
 #include "core/bands.hpp"
 #include "core/threads.hpp"
 #include "io/input_file.hpp"
+#include "io/system/system.hpp"
 
 namespace headwater {
 
-struct HeightsFile::Open {
-    Open(int opened, std::filesystem::path called) : descriptor(opened), name(std::move(called)) {
-        require(descriptor >= 0);
-    }
-    Open(const Open&) = delete;
-    Open(Open&&) = delete;
-    Open& operator=(const Open&) = delete;
-    Open& operator=(Open&&) = delete;
-    ~Open() { close(descriptor); }
+namespace {
 
-    void require(bool done) const {
-        if (!done && errno == ENOMEM) {
+/// Runs a step on a working file, and words a failure of the system for the user.
+template <typename Step> auto on_heights_file(const std::filesystem::path& name, const Step& step) {
+    try {
+        return step();
+    } catch (const std::system_error& failure) {
+        if (failure.code() == std::errc::not_enough_memory) {
             throw std::bad_alloc();
         }
-        if (!done) {
-            const std::string cause = std::generic_category().message(errno);
-            refuse(name, fmt::format("a working file of heights failed ({}). Check the free space and the permissions "
-                                     "there, and run it again.",
-                                     cause));
-        }
+        refuse(name, fmt::format("a working file of heights failed ({}). Check the free space and the permissions "
+                                 "there, and run it again.",
+                                 failure.code().message()));
     }
+}
+
+} // namespace
+
+struct HeightsFile::Open {
+    Open(std::filesystem::path called, OpenFile::Mode mode)
+        : name(std::move(called)), file(on_heights_file(name, [&] { return OpenFile(name, mode); })) {}
+    /// With no name of its own.
+    explicit Open(std::filesystem::path folder)
+        : name(std::move(folder)), file(on_heights_file(name, [&] { return OpenFile::nameless(name); })) {}
 
     /// In small pieces: the system caches and maps a file in units as large as the writes that made it.
     void append(std::span<const float> samples) const {
         constexpr std::size_t piece = 1 << 16;
-        for (auto bytes = std::as_bytes(samples); !bytes.empty();) {
-            const ssize_t written = write(descriptor, bytes.data(), std::min(piece, bytes.size()));
-            require(written > 0);
-            bytes = bytes.subspan(static_cast<std::size_t>(written));
-        }
+        // NOLINTNEXTLINE(*-reinterpret-cast)
+        const std::string_view bytes(reinterpret_cast<const char*>(samples.data()), samples.size_bytes());
+        on_heights_file(name, [&] {
+            const std::uint64_t end = file.size();
+            for (std::size_t done = 0; done < bytes.size(); done += piece) {
+                const std::string_view part = bytes.substr(done, piece);
+                require_call(file.write_at(end + done, part) == part.size());
+            }
+        });
     }
 
     /// Each band is written while the next is made.
@@ -63,20 +66,19 @@ struct HeightsFile::Open {
         writing.get();
     }
 
-    int descriptor;
     std::filesystem::path name;
+    OpenFile file;
 };
 
 namespace {
 
 using OpenHeights = HeightsFile::Open;
 
-/// A file's pages in memory, and the thread that gives them back. That loses nothing, since they are the file's.
+/// A file's pages in memory, and the thread that gives them back.
 class WatchedPages {
   public:
-    WatchedPages(const OpenHeights& file, std::size_t bytes, int access, double budget)
-        : start_(mmap(nullptr, bytes, access, MAP_SHARED, file.descriptor, 0)), bytes_(bytes) {
-        file.require(start_ != MAP_FAILED);
+    WatchedPages(const OpenHeights& heights, std::size_t bytes, bool writable, double budget)
+        : pages_(on_heights_file(heights.name, [&] { return MappedFile(heights.file, bytes, writable); })) {
         watcher_ = std::thread([this, budget, others = files_resident_at_first()] { watch(budget, others); });
     }
     WatchedPages(const WatchedPages&) = delete;
@@ -86,10 +88,9 @@ class WatchedPages {
     ~WatchedPages() {
         done_ = true;
         watcher_.join();
-        munmap(start_, bytes_);
     }
 
-    [[nodiscard]] float* samples() const { return static_cast<float*>(start_); }
+    [[nodiscard]] float* samples() const { return static_cast<float*>(pages_.start()); }
 
   private:
     /// The program and its libraries.
@@ -110,33 +111,28 @@ class WatchedPages {
             return now.files - others > std::max({least_allowed, room / 2, room - between_looks});
         };
         for (std::size_t next = 0; !done_; std::this_thread::sleep_for(std::chrono::milliseconds(2))) {
-            for (std::size_t freed = 0; freed < bytes_ && is_over(); freed += slice) {
-                madvise(static_cast<char*>(start_) + next, std::min(slice, bytes_ - next), MADV_DONTNEED);
-                next = next + slice < bytes_ ? next + slice : 0;
+            for (std::size_t freed = 0; freed < pages_.size() && is_over(); freed += slice) {
+                pages_.give_back(next, std::min(slice, pages_.size() - next));
+                next = next + slice < pages_.size() ? next + slice : 0;
             }
         }
     }
 
-    void* start_;
-    std::size_t bytes_;
+    MappedFile pages_;
     std::atomic<bool> done_ = false;
     std::thread watcher_;
 };
 
-Heightmap::Samples mapped_samples(const OpenHeights& file, std::size_t count, int access, double budget) {
-    const auto pages = std::make_shared<const WatchedPages>(file, count * sizeof(float), access, budget);
+Heightmap::Samples mapped_samples(const OpenHeights& file, std::size_t count, bool writable, double budget) {
+    const auto pages = std::make_shared<const WatchedPages>(file, count * sizeof(float), writable, budget);
     return {pages, pages->samples()};
 }
 
-/// The system frees it however the process ends.
 std::unique_ptr<const OpenHeights> nameless_file(std::filesystem::path folder) {
-    if (folder.empty() || access(folder.c_str(), W_OK) != 0) {
+    if (folder.empty() || !may_write(folder)) {
         folder = std::filesystem::temp_directory_path();
     }
-    std::string name = (folder / ".headwater-XXXXXX").string();
-    auto file = std::make_unique<const OpenHeights>(mkostemp(name.data(), O_CLOEXEC), folder);
-    unlink(name.c_str());
-    return file;
+    return std::make_unique<const OpenHeights>(folder);
 }
 
 Heightmap::Allocator nameless_copies(const std::filesystem::path& folder, double budget) {
@@ -147,40 +143,40 @@ Heightmap::Allocator nameless_copies(const std::filesystem::path& folder, double
         for (std::size_t done = 0; done < count; done += zeros.size()) {
             file->append(std::span(zeros).first(std::min(zeros.size(), count - done)));
         }
-        return mapped_samples(*file, count, PROT_READ | PROT_WRITE, budget);
+        return mapped_samples(*file, count, /*writable=*/true, budget);
     };
 }
 
 } // namespace
 
 HeightsFile::HeightsFile(const std::filesystem::path& file, Grid grid)
-    : file_(std::make_shared<const Open>(open(file.c_str(), O_RDONLY | O_CLOEXEC), file)), grid_(std::move(grid)) {
-    if (static_cast<std::size_t>(lseek(file_->descriptor, 0, SEEK_END)) != grid_.whole().size() * sizeof(float)) {
+    : file_(std::make_shared<const Open>(file, OpenFile::Mode::read)), grid_(std::move(grid)) {
+    if (file_->file.size() != grid_.whole().size() * sizeof(float)) {
         refuse(file, "is cut short, or belongs to another map. Start the bake again.");
     }
 }
 
 void HeightsFile::save(const std::filesystem::path& file, const Ground& ground, std::string_view stage,
                        const Context& context) {
-    constexpr mode_t as_umask_allows = 0666;
-    Open(open(file.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, as_umask_allows), file)
-        .append(ground, stage, context);
+    Open(file, OpenFile::Mode::create).append(ground, stage, context);
 }
 
 Heightmap HeightsFile::read(Window window, const Context& context) const {
     context.check_cancel();
     Heightmap map(grid_, window);
-    const std::size_t bytes = static_cast<std::size_t>(window.columns) * sizeof(float);
     for (int row = window.row; row < window.end_row(); ++row) {
-        const auto offset = static_cast<off_t>(grid_.whole().slot(window.column, row) * sizeof(float));
-        file_->require(pread(file_->descriptor, &map(window.column, row), bytes, offset) ==
-                       static_cast<ssize_t>(bytes));
+        const std::uint64_t offset = grid_.whole().slot(window.column, row) * sizeof(float);
+        const auto bytes =
+            std::as_writable_bytes(std::span(&map(window.column, row), static_cast<std::size_t>(window.columns)));
+        if (on_heights_file(file_->name, [&] { return file_->file.read_at(offset, bytes); }) < bytes.size()) {
+            refuse(file_->name, "is cut short. Start the bake again.");
+        }
     }
     return map;
 }
 
 Heightmap HeightsFile::mapped(double budget) const {
-    return {grid_, grid_.whole(), mapped_samples(*file_, grid_.whole().size(), PROT_READ, budget),
+    return {grid_, grid_.whole(), mapped_samples(*file_, grid_.whole().size(), /*writable=*/false, budget),
             nameless_copies(file_->name.parent_path(), budget)};
 }
 
@@ -190,7 +186,7 @@ Heightmap spilled(const Ground& ground, const std::filesystem::path& folder, dou
     const auto file = nameless_file(folder);
     require_disk_space(file->name, static_cast<double>(grid.whole().size() * sizeof(float)));
     file->append(ground, stage, context);
-    return {grid, grid.whole(), mapped_samples(*file, grid.whole().size(), PROT_READ | PROT_WRITE, budget),
+    return {grid, grid.whole(), mapped_samples(*file, grid.whole().size(), /*writable=*/true, budget),
             nameless_copies(file->name, budget)};
 }
 

@@ -14,6 +14,7 @@
 #include "io/input_file.hpp"
 #include "io/places/site_record.hpp"
 #include "io/solution_file.hpp"
+#include "io/system/system.hpp"
 #include "io/whole_file.hpp"
 
 namespace headwater {
@@ -34,12 +35,12 @@ void require_room_to_bake(const std::filesystem::path& out, const Grid& grid) {
 class AttemptFolder {
   public:
     explicit AttemptFolder(const std::filesystem::path& work) {
-        std::string name = (work / "attempt-XXXXXX").string();
-        if (mkdtemp(name.data()) == nullptr) {
-            const std::string cause = std::generic_category().message(errno);
-            refuse(work, fmt::format("a tile cannot be written here ({}). Plan the bake again.", cause));
+        try {
+            path_ = make_unique_folder(work / "attempt-");
+        } catch (const std::filesystem::filesystem_error& failure) {
+            refuse(work,
+                   fmt::format("a tile cannot be written here ({}). Plan the bake again.", failure.code().message()));
         }
-        path_ = name;
     }
     AttemptFolder(const AttemptFolder&) = delete;
     AttemptFolder(AttemptFolder&&) = delete;

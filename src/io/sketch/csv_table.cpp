@@ -6,10 +6,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <memory>
 
+#include "io/number_text.hpp"
 #include "io/whole_file.hpp"
 
 namespace headwater {
@@ -69,10 +69,8 @@ void CsvTable::for_each_row(char separator, const std::function<bool(const CsvRo
 std::optional<double> number_in(std::string cell) {
     std::ranges::replace(cell, ',', '.');
     const std::string_view text = std::string_view(cell).substr(cell.starts_with('+') ? 1 : 0);
-    const char* last = std::to_address(text.end());
-    double value = 0;
-    const auto [end, failure] = std::from_chars(std::to_address(text.begin()), last, value);
-    return failure == std::errc{} && end == last && std::isfinite(value) ? std::optional(value) : std::nullopt;
+    const std::optional<double> value = number_from_text<double>(text);
+    return value && std::isfinite(*value) ? value : std::nullopt;
 }
 
 } // namespace headwater

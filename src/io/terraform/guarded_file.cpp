@@ -1,17 +1,12 @@
 #include "io/terraform/guarded_file.hpp"
 
 #include <algorithm>
-#include <cerrno>
 #include <chrono>
 #include <system_error>
 #include <thread>
-#include <tuple>
+#include <utility>
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "io/input_file.hpp"
 
@@ -29,42 +24,15 @@ constexpr const char* new_content_name = "new"; ///< While it exists, the height
 
 constexpr std::size_t copy_block = std::size_t{1} << 20U;
 
-void require_call(bool done) {
-    if (!done) {
-        throw std::system_error(errno, std::generic_category());
-    }
-}
+constexpr fs::perms anyone_writes = fs::perms::owner_write | fs::perms::group_write | fs::perms::others_write;
+constexpr fs::perms anyone_reads = fs::perms::owner_read | fs::perms::group_read | fs::perms::others_read;
 
-OpenFile opened(const fs::path& file, int flags) {
-    OpenFile handle(open(file.c_str(), flags | O_CLOEXEC, 0600));
-    require_call(handle.get() >= 0);
-    return handle;
-}
-
-struct stat facts_of_file(const OpenFile& file) {
-    struct stat facts{};
-    require_call(fstat(file.get(), &facts) == 0);
-    return facts;
-}
-
-/// Some file systems cannot flush a folder, and then there is no more to do.
-void flush_folder(const fs::path& folder) { std::ignore = fsync(opened(folder, O_RDONLY | O_DIRECTORY).get()); }
-
-/// Returns how many bytes were written.
-std::size_t write_at(const OpenFile& file, std::uint64_t offset, std::string_view bytes) {
-    std::size_t done = 0;
-    for (ssize_t count = 1; count > 0 && done < bytes.size(); done += count > 0 ? static_cast<std::size_t>(count) : 0) {
-        count = pwrite(file.get(), &bytes[done], bytes.size() - done, static_cast<off_t>(offset + done));
-    }
-    return done;
-}
+OpenFile opened_to_read(const fs::path& file) { return {file, OpenFile::Mode::read}; }
 
 /// Short at the end of the file.
 std::string block_at(const OpenFile& file, std::uint64_t offset) {
     std::string bytes(copy_block, '\0');
-    const ssize_t count = pread(file.get(), bytes.data(), bytes.size(), static_cast<off_t>(offset));
-    require_call(count >= 0);
-    bytes.resize(static_cast<std::size_t>(count));
+    bytes.resize(file.read_at(offset, std::as_writable_bytes(std::span(bytes))));
     return bytes;
 }
 
@@ -106,12 +74,6 @@ fs::path undo_file_of(const fs::path& heightmap) {
     return fs::path(is_symlink(heightmap) ? fs::canonical(heightmap) : heightmap).concat(".headwater-undo");
 }
 
-OpenFile::~OpenFile() {
-    if (descriptor_ >= 0) {
-        close(descriptor_);
-    }
-}
-
 GuardedFile::GuardedFile(const fs::path& file, EditMode mode, const Context& context)
     : named_(file), mode_(mode), context_(&context) {
     require_readable(file);
@@ -126,7 +88,7 @@ GuardedFile::GuardedFile(const fs::path& file, EditMode mode, const Context& con
             }
             return;
         }
-        if (access(file_.c_str(), W_OK) != 0 || (facts_of_file(lock_).st_mode & 0222U) == 0) {
+        if (!may_write(file_) || (fs::status(file_).permissions() & anyone_writes) == fs::perms::none) {
             refuse(file, "is read-only. Make it writable, or terraform a copy.");
         }
         finish_overwriting();
@@ -145,16 +107,15 @@ GuardedFile::~GuardedFile() {
 void GuardedFile::lock() {
     for (bool told = false;;) {
         // Over NFS, only a file that is open for writing takes an exclusive lock.
-        const bool writing = mode_ == EditMode::apply && is_regular_file(file_) && access(file_.c_str(), W_OK) == 0;
-        lock_ = opened(file_, writing ? O_RDWR : O_RDONLY);
-        if (flock(lock_.get(), (writing ? LOCK_EX : LOCK_SH) | LOCK_NB) == 0) {
+        const bool writing = mode_ == EditMode::apply && is_regular_file(file_) && may_write(file_);
+        lock_ = OpenFile(file_, writing ? OpenFile::Mode::change : OpenFile::Mode::read);
+        if (lock_.try_lock(writing)) {
             // The job before may have put another file in this one's place.
-            if (struct stat named{}; stat(file_.c_str(), &named) == 0 && named.st_ino == facts_of_file(lock_).st_ino) {
+            if (lock_.is_at(file_)) {
                 return;
             }
             continue;
         }
-        require_call(errno == EWOULDBLOCK);
         if (!std::exchange(told, true)) {
             context_->notice(fmt::format("waiting for another job to finish with {}.", named_.string()));
         }
@@ -183,12 +144,11 @@ fs::path GuardedFile::start_draft(std::span<const fs::path> side_files) {
 }
 
 void GuardedFile::store_undo(std::string_view undo) {
-    const OpenFile next = opened(drafts_ / next_undo_name, O_WRONLY | O_CREAT | O_TRUNC);
-    require_call(write_at(next, 0, undo) == undo.size() && fsync(next.get()) == 0);
+    fs::remove(drafts_ / next_undo_name);
+    const OpenFile next(drafts_ / next_undo_name, OpenFile::Mode::create_private);
+    require_call(next.write_at(0, undo) == undo.size() && next.flush());
     // Whoever may read or edit the heightmap may do so with its old values.
-    const struct stat facts = facts_of_file(lock_);
-    std::ignore = fchown(next.get(), geteuid() == 0 ? facts.st_uid : geteuid(), facts.st_gid);
-    std::ignore = fchmod(next.get(), facts.st_mode & 0666U);
+    next.take_access_of(file_, anyone_reads | anyone_writes);
     announce("Storing the old values");
     fs::rename(drafts_ / next_undo_name, undo_);
     flush_folder(file_.parent_path());
@@ -207,7 +167,7 @@ void GuardedFile::edit(std::string_view undo, const std::function<void()>& chang
             change();
         } catch (const std::system_error&) {
             if (!touched_ && exists(earlier)) {
-                require_call(fsync(opened(earlier, O_RDONLY).get()) == 0);
+                flush_file(earlier);
                 fs::rename(earlier, undo_);
             } else if (!touched_) {
                 fs::remove(undo_);
@@ -220,14 +180,14 @@ void GuardedFile::edit(std::string_view undo, const std::function<void()>& chang
 void GuardedFile::patch(std::span<const BytePatch> patches) {
     touched_ = true;
     for (std::size_t i = 0; i < patches.size(); ++i) {
-        if (const std::size_t done = write_at(lock_, patches[i].offset, patches[i].after);
+        if (const std::size_t done = lock_.write_at(patches[i].offset, patches[i].after);
             done < patches[i].after.size()) {
-            const std::error_code failure(errno, std::generic_category());
+            const std::error_code failure = last_system_error();
             const auto restore = [&](const BytePatch& one) {
-                return write_at(lock_, one.offset, one.before) == one.before.size();
+                return lock_.write_at(one.offset, one.before) == one.before.size();
             };
             const bool restored = restore({patches[i].offset, patches[i].before.substr(0, done), {}}) &&
-                                  std::ranges::all_of(patches.first(i), restore) && fsync(lock_.get()) == 0;
+                                  std::ranges::all_of(patches.first(i), restore) && lock_.flush();
             touched_ = !restored;
             throw std::system_error(failure);
         }
@@ -235,18 +195,16 @@ void GuardedFile::patch(std::span<const BytePatch> patches) {
             announce("Writing the heightmap");
         }
     }
-    require_call(fsync(lock_.get()) == 0);
+    require_call(lock_.flush());
     announce("Writing the heightmap");
 }
 
 void GuardedFile::replace(const fs::path& draft) {
-    OpenFile fresh = opened(draft, O_RDWR);
-    const struct stat old = facts_of_file(lock_);
-    const bool can_stand_in = old.st_nlink == 1 && fchown(fresh.get(), old.st_uid, old.st_gid) == 0 &&
-                              fchmod(fresh.get(), old.st_mode & 07777U) == 0;
-    require_call(fsync(fresh.get()) == 0);
+    OpenFile fresh(draft, OpenFile::Mode::change);
+    const bool can_stand_in = fresh.stand_in_for(lock_);
+    require_call(fresh.flush());
     if (can_stand_in) {
-        require_call(flock(fresh.get(), LOCK_EX | LOCK_NB) == 0);
+        require_call(fresh.try_lock(/*exclusive=*/true));
         fs::rename(draft, file_);
         touched_ = true;
         lock_ = std::move(fresh);
@@ -256,15 +214,15 @@ void GuardedFile::replace(const fs::path& draft) {
     }
     // A new file would part from its hard links or change its owner, so the content goes into the old one.
     fs::copy_file(file_, drafts_ / old_content_name);
-    require_call(fsync(opened(drafts_ / old_content_name, O_RDONLY).get()) == 0);
+    flush_file(drafts_ / old_content_name);
     fs::rename(draft, drafts_ / new_content_name);
     flush_folder(drafts_);
     // The room is claimed first, so that a full disk stops the edit while the file is whole.
-    const std::string zeros(static_cast<std::size_t>(std::max<off_t>(0, facts_of_file(fresh).st_size - old.st_size)),
-                            '\0');
-    if (write_at(lock_, static_cast<std::uint64_t>(old.st_size), zeros) < zeros.size()) {
-        const std::error_code failure(errno, std::generic_category());
-        touched_ = ftruncate(lock_.get(), old.st_size) != 0;
+    const std::uint64_t old_size = lock_.size();
+    const std::string zeros(std::max(fresh.size(), old_size) - old_size, '\0');
+    if (lock_.write_at(old_size, zeros) < zeros.size()) {
+        const std::error_code failure = last_system_error();
+        touched_ = !lock_.resize(old_size);
         if (!touched_) {
             fs::remove(drafts_ / new_content_name);
         }
@@ -276,14 +234,14 @@ void GuardedFile::replace(const fs::path& draft) {
 void GuardedFile::overwrite() {
     touched_ = true;
     announce("Writing the heightmap");
-    const OpenFile fresh = opened(drafts_ / new_content_name, O_RDONLY);
-    const off_t size = facts_of_file(fresh).st_size;
-    for (std::uint64_t offset = 0; std::cmp_less(offset, size); offset += copy_block) {
+    const OpenFile fresh = opened_to_read(drafts_ / new_content_name);
+    const std::uint64_t size = fresh.size();
+    for (std::uint64_t offset = 0; offset < size; offset += copy_block) {
         const std::string bytes = block_at(fresh, offset);
-        require_call(write_at(lock_, offset, bytes) == bytes.size());
+        require_call(lock_.write_at(offset, bytes) == bytes.size());
         announce("Writing the heightmap");
     }
-    require_call(ftruncate(lock_.get(), size) == 0 && fsync(lock_.get()) == 0);
+    require_call(lock_.resize(size) && lock_.flush());
     fs::remove(drafts_ / new_content_name);
     flush_folder(drafts_);
 }
@@ -291,7 +249,7 @@ void GuardedFile::overwrite() {
 void GuardedFile::finish_overwriting() {
     // A file that is no mixture of the two was saved or replaced since, and is the user's to keep.
     if (exists(drafts_ / new_content_name) &&
-        is_mixture(lock_, opened(drafts_ / old_content_name, O_RDONLY), opened(drafts_ / new_content_name, O_RDONLY))) {
+        is_mixture(lock_, opened_to_read(drafts_ / old_content_name), opened_to_read(drafts_ / new_content_name))) {
         overwrite();
     }
 }

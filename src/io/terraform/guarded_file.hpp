@@ -4,34 +4,15 @@
 #include <functional>
 #include <span>
 #include <string_view>
-#include <utility>
 
 #include "headwater/terraform.hpp"
+#include "io/system/system.hpp"
 #include "io/terraform/sample_file.hpp"
 
 namespace headwater {
 
 /// Beside the file itself, if `heightmap` is a symbolic link.
 [[nodiscard]] std::filesystem::path undo_file_of(const std::filesystem::path& heightmap);
-
-/// Owns a file descriptor.
-class OpenFile {
-  public:
-    explicit OpenFile(int descriptor = -1) : descriptor_(descriptor) {}
-    OpenFile(const OpenFile&) = delete;
-    OpenFile(OpenFile&& other) noexcept : descriptor_(std::exchange(other.descriptor_, -1)) {}
-    OpenFile& operator=(const OpenFile&) = delete;
-    OpenFile& operator=(OpenFile&& other) noexcept {
-        std::swap(descriptor_, other.descriptor_);
-        return *this;
-    }
-    ~OpenFile();
-
-    [[nodiscard]] int get() const { return descriptor_; }
-
-  private:
-    int descriptor_;
-};
 
 /// A user's heightmap and its undo file, locked against other jobs, and the steps that change them so that a kill
 /// between or within any of them loses nothing. Each step is on the disk before the next starts, and is announced as

@@ -194,7 +194,8 @@ Check check_cover(const Inspection& inspection, const Welded& surface) {
     if (inspection.sea_level) {
         // The sea may be left to an engine's own ocean, but not in part.
         const StillPoints sea = cover.on_sea(*inspection.sea_level);
-        const auto covered = std::ranges::count_if(nearest_hits(surface, sea.points), &std::optional<Hit>::has_value);
+        const auto covered = std::ranges::count_if(nearest_hits(surface, sea.points),
+                                                   [](const std::optional<Hit>& hit) { return hit.has_value(); });
         if (inspection.scope != nullptr ? inspection.scope->sea : 4 * covered > std::ssize(sea.points)) {
             add(sea);
         }
