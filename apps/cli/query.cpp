@@ -1,10 +1,9 @@
-#include "headwater/query.hpp"
-
 #include <fmt/format.h>
 
 #include <cmath>
 
 #include "console.hpp"
+#include "headwater/flood_query.hpp"
 #include "headwater/identity.hpp"
 #include "headwater/planet_folder.hpp"
 #include "options.hpp"
@@ -15,6 +14,7 @@ namespace {
 struct QueryRequest {
     std::filesystem::path baked;
     std::vector<Vec2> points;
+    double rise = 0;
     bool json = false;
 };
 
@@ -29,6 +29,9 @@ void add_query_options(CLI::App& command, QueryRequest& request) {
     add_point(command, "--at", add, "A point of height.tif, or LAT,LON on a planet. Repeat it for more")
         ->trigger_on_parse()
         ->required();
+    command.add_option("--rise", request.rise, "With the rivers risen by this much, as by `flood`")
+        ->type_name("METRES")
+        ->check(within({.low = 0, .high = highest_rise_allowed}));
     command.add_flag("--json", request.json, "Print JSON, with every digit");
 }
 
@@ -36,7 +39,7 @@ Answers flat_answers(const QueryRequest& request, const Context& context) {
     const World world = open_world(request.baked, context);
     const Grid& grid = world.ground.grid();
     const Box map{grid.origin(), grid.origin() + grid.local_bounds().high};
-    const WorldQuery query(world);
+    const FloodQuery query(world, request.rise, context);
     Answers answers{.world = world.solution.world};
     answers.readings.reserve(request.points.size());
     for (const Vec2 point : request.points) {
@@ -46,12 +49,17 @@ Answers flat_answers(const QueryRequest& request, const Context& context) {
                                          point.x, point.y, request.baked.string(), map.low.x, map.low.y, map.high.x,
                                          map.high.y));
         }
-        answers.readings.push_back(query.at(point));
+        answers.readings.push_back(query.at(point, request.rise));
     }
     return answers;
 }
 
 Answers planet_answers(const QueryRequest& request, const Context& context) {
+    if (request.rise > 0) {
+        throw InputError(fmt::format("--rise: {} holds a whole planet, which has no floods. Bake a part of it with "
+                                     "`headwater bake --patch LAT,LON`, and query that.",
+                                     request.baked.string()));
+    }
     for (const auto [latitude, longitude] : request.points) {
         if (std::abs(latitude) > 90 || std::abs(longitude) > 360) {
             throw InputError(fmt::format(

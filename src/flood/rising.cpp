@@ -24,10 +24,6 @@ constexpr float least_rise = 0.001F;
 constexpr float tile_lead = 1;
 constexpr int flood_tile = SparseHeights::tile_size;
 
-double depth_under(const FirstFlood& map, int column, int row, double ground, float rise) {
-    return map.reference.at(column, row) - ground + static_cast<double>(map.share.at(column, row)) * rise;
-}
-
 /// The lowest rise at which water that has reached a sample stands over it; infinite or NaN if none does.
 float rise_to_cover(const FirstFlood& map, int column, int row, double ground) {
     if (depth_under(map, column, row, ground, least_rise) > 0) {
@@ -184,11 +180,15 @@ FirstFlood first_flood(const World& world, double greatest, const Context& conte
     return std::move(rising).map();
 }
 
-FloodDepths flood_by_rise(const World& world, const FirstFlood& first, double rise) {
-    if (std::isnan(rise) || rise < 0 || rise > first.greatest) {
+void require_mapped(double rise, double greatest) {
+    if (std::isnan(rise) || rise < 0 || rise > greatest) {
         throw InputError(fmt::format("a rise of {} m is not in the first-flood map: give 0 to {} m, or a greater map",
-                                     rise, first.greatest));
+                                     rise, greatest));
     }
+}
+
+FloodDepths flood_by_rise(const World& world, const FirstFlood& first, double rise) {
+    require_mapped(rise, first.greatest);
     FloodDepths depths(world.ground.grid().whole(), 0);
     const std::vector<Window> tiles = first.rise.tiles();
     parallel_for(tiles.size(), [&, metres = static_cast<float>(rise)](std::size_t i) {

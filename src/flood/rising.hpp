@@ -8,6 +8,14 @@
 
 namespace headwater {
 
+/// At a sample that the water has reached.
+inline double depth_under(const FirstFlood& map, int column, int row, double ground, float rise) {
+    return map.reference.at(column, row) - ground + static_cast<double>(map.share.at(column, row)) * rise;
+}
+
+/// Throws `InputError` unless a map up to `greatest` holds the rise.
+void require_mapped(double rise, double greatest);
+
 /// Makes a first-flood map, lowest rise first, so that it can stop at any rise and go on from there.
 ///
 /// In strict order, each step would be somewhere else on the map and miss the cache. So the tile with the lowest

@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "core/maths.hpp"
+#include "headwater/flood_query.hpp"
 #include "support/random_world.hpp"
 #include "support/refusal.hpp"
 #include "support/water.hpp"
@@ -79,6 +80,50 @@ TEST(FloodRise, BesideAnEvenRiverTheRiseIsTheHeightOverItOutToItsEnds) {
         for_each_sample({0, 66, 129, 63}, [&](int x, int y) {
             ASSERT_NEAR(value_at(first.rise, x, y), 0.05 * (y - 64), 0.001) << fall << " at " << x << ", " << y;
         });
+    }
+}
+
+TEST(FloodQuery, BetweenSamplesTheLevelAndTheShoreFollowTheClosedForm) {
+    const World world = level_river_in([](Vec2 p) { return 10 + 0.05 * std::abs(p.y - 20); });
+    const FloodQuery query(world, 4);
+    for (const double rise : {0.31, 1.0, 4.0}) {
+        for (int step = 0; step < 1000; ++step) {
+            const Vec2 point{20 + 0.083 * step, 23 + 0.103 * step};
+            const Reading reading = query.at(point, rise);
+            ASSERT_NEAR(reading.depth, std::max(0.0, rise - 0.05 * (point.y - 20)), 1e-5) << rise << ", " << point.y;
+            ASSERT_EQ(reading.level.has_value(), reading.depth > 0);
+            ASSERT_NEAR(reading.level.value_or(10 + rise), 10 + rise, 1e-5);
+        }
+    }
+    EXPECT_THAT(query.at({-50, 20}, 1), testing::FieldsAre(testing::IsNan(), std::nullopt, 0, testing::_));
+    expect_refusal([&] { return query.at({5, 5}, 4.1); }, {"0 to 4 m"});
+    expect_refusal([&] { return FloodQuery(world, 0).at({5, 5}, 0.1); }, {"0 to 0 m"});
+}
+
+TEST(FloodQuery, LowGroundBehindADiagonalWallIsDryUntilItIsTopped) {
+    const World world = level_river_in([](Vec2 p) { return p.y - p.x == 30 ? 12.0 : 10.2; });
+    const FloodQuery query(world, 3);
+    EXPECT_NEAR(query.at({41, 70}, 1).depth, 0.8, 1e-5);
+    for (const Vec2 behind : {Vec2{40, 71}, Vec2{40.1, 70.9}, Vec2{40.3, 70.7}, Vec2{30.5, 90.5}}) {
+        EXPECT_EQ(query.at(behind, 1).depth, 0) << behind.x;
+        EXPECT_NEAR(query.at(behind, 2.5).level.value_or(0), 12.5, 1e-5) << behind.x;
+    }
+}
+
+TEST(FloodQuery, StartsFromTheBakesOwnWaterAndNeverGetsShallower) {
+    const Baked baked(valley(), {valley_sketch()});
+    const WorldQuery own(baked.world);
+    const FloodQuery query(baked.world, 2);
+    for (int step = 0; step < 5000; ++step) {
+        const Vec2 point{0.0512 * step, 108 + 0.41 * (step % 97)};
+        Reading before = own.at(point);
+        ASSERT_EQ(query.at(point, 0).level, before.level);
+        for (const double rise : {0.01, 0.1, 0.5, 2.0}) {
+            const Reading risen = query.at(point, rise);
+            ASSERT_GE(risen.depth, before.depth) << rise << " at " << point.x << ", " << point.y;
+            ASSERT_EQ(risen.flow, before.flow);
+            before = risen;
+        }
     }
 }
 
