@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "completion.hpp"
 #include "io/document/spelling.hpp"
 #include "options.hpp"
 
@@ -168,6 +169,7 @@ std::vector<Command> all_commands() {
     for (const auto& family : {gate_commands(), flood_commands(), query_commands(), terraform_commands()}) {
         commands.insert(commands.end(), family.begin(), family.end());
     }
+    commands.push_back(completion_command());
     return commands;
 }
 
