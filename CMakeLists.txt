@@ -1,8 +1,11 @@
 cmake_minimum_required(VERSION 3.22)
 project(headwater VERSION 0.1.0 LANGUAGES C CXX)
 
-option(HEADWATER_TESTS "Build the tests" ON)
-option(HEADWATER_PYTHON "Build the Python package" OFF)
+include(CMakeDependentOption)
+option(HEADWATER_FILES "Build more than the core. It needs GDAL and OpenEXR" ON)
+cmake_dependent_option(HEADWATER_CLI "Build the program. It needs CLI11, cpp-httplib and npm" ON HEADWATER_FILES OFF)
+cmake_dependent_option(HEADWATER_TESTS "Build the tests" ON HEADWATER_CLI OFF)
+cmake_dependent_option(HEADWATER_PYTHON "Build the Python package" OFF HEADWATER_FILES OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -13,6 +16,10 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 # The Python module is a shared library. Nothing overrides our functions there, so they may still be inlined.
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+# The C++ libraries mark nothing for export, so they are static even in a project that asks for shared ones.
+set(BUILD_SHARED_LIBS OFF)
+# What is installed must still find libraries that lie outside the system's folders, as conda's do.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 find_program(CCACHE ccache)
 if(CCACHE AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
@@ -22,30 +29,19 @@ endif()
 
 # Fused multiply-add rounds differently, so it would change the output from one processor to the next.
 if(MSVC)
-  add_compile_options(/W4 /fp:precise /utf-8)
+  add_compile_options(/W4 /fp:precise /utf-8 /bigobj /Zc:preprocessor)
 else()
   add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
                       -ffp-contract=off -fno-math-errno)
 endif()
+if(WIN32)
+  add_compile_definitions(NOMINMAX WIN32_LEAN_AND_MEAN _CRT_SECURE_NO_WARNINGS)
+endif()
 
-find_package(PkgConfig REQUIRED)
-find_package(CLI11 REQUIRED)
-find_package(fmt REQUIRED)
-find_package(GDAL REQUIRED)
-find_package(hwy REQUIRED)
-find_package(meshoptimizer REQUIRED)
-find_package(nlohmann_json REQUIRED)
-# Debian's Imath reports its optional Python bindings as a faulty installation.
-set(CMAKE_MESSAGE_LOG_LEVEL NOTICE)
-find_package(OpenEXR REQUIRED)
-unset(CMAKE_MESSAGE_LOG_LEVEL)
-find_package(TBB REQUIRED)
-find_package(Threads REQUIRED)
-find_package(TinyGLTF REQUIRED)
-find_package(tomlplusplus REQUIRED)
-pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)
-pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
-pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+include(cmake/dependencies.cmake)
+if(HEADWATER_TESTS)
+  enable_testing()
+endif()
 
 # With CMAKE_UNITY_BUILD, the sources of a folder are compiled as one, so their private names must differ.
 function(sources_in result)
@@ -60,12 +56,29 @@ function(sources_in result)
   set(${result} ${found} PARENT_SCOPE)
 endfunction()
 
+# Parsing these is a third of the time that a source takes to compile.
+set(common_headers <algorithm> <array> <atomic> <cmath> <filesystem> <functional> <map> <memory> <numeric> <optional>
+                   <set> <span> <string> <variant> <vector> <fmt/core.h>)
+function(compile_by_folder)
+  foreach(target ${ARGN})
+    set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+    target_precompile_headers(${target} PRIVATE ${common_headers})
+  endforeach()
+endfunction()
+
 # The stages. They know no file and no GDAL, so an engine's editor can link them alone.
 sources_in(core_sources src/core src/drainage src/ground src/solve src/network src/carve src/water src/verify
            src/places src/flood src/terraform src/disks src/planet src/hexes)
 add_library(headwater_core ${core_sources})
-target_include_directories(headwater_core PUBLIC include PRIVATE src)
+target_include_directories(headwater_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE src)
+target_compile_features(headwater_core PUBLIC cxx_std_20)
 target_link_libraries(headwater_core PRIVATE fmt::fmt hwy::hwy TBB::tbb PkgConfig::xxhash)
+compile_by_folder(headwater_core)
+
+if(NOT HEADWATER_FILES)
+  include(cmake/install.cmake)
+  return()
+endif()
 
 # Files, and the pipeline from a recipe to a baked folder.
 sources_in(file_sources src/io src/bake)
@@ -76,15 +89,28 @@ add_library(headwater ${file_sources})
 target_include_directories(headwater PRIVATE src)
 target_link_libraries(headwater PUBLIC headwater_core
                       PRIVATE fmt::fmt GDAL::GDAL meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json
-                              OpenEXR::OpenEXR PkgConfig::deflate PkgConfig::xxhash TinyGLTF::TinyGLTF
-                              tomlplusplus::tomlplusplus)
+                              OpenEXR::OpenEXR PkgConfig::deflate PkgConfig::xxhash tomlplusplus::tomlplusplus)
+if(WIN32)
+  target_link_libraries(headwater PRIVATE bcrypt)
+endif()
+compile_by_folder(headwater)
+
+add_subdirectory(bindings/c)
+if(HEADWATER_PYTHON)
+  add_subdirectory(bindings/python)
+endif()
+
+if(NOT HEADWATER_CLI)
+  include(cmake/install.cmake)
+  return()
+endif()
 
 # The server behind `studio` and `view`.
 sources_in(studio_sources src/studio)
 add_library(headwater_studio ${studio_sources})
 target_include_directories(headwater_studio PRIVATE src)
 target_link_libraries(headwater_studio PUBLIC headwater nlohmann_json::nlohmann_json
-                      PRIVATE fmt::fmt PkgConfig::httplib PkgConfig::xxhash Threads::Threads)
+                      PRIVATE fmt::fmt httplib::httplib PkgConfig::xxhash Threads::Threads)
 
 # Its page, which apps/cli/page.cpp embeds.
 find_program(NPM npm REQUIRED)
@@ -110,22 +136,16 @@ if(NOT MSVC)
   target_compile_options(headwater_cli PRIVATE $<$<CONFIG:Release>:-O1>)
 endif()
 
-# Parsing these is a third of the time that a source takes to compile.
-set(common_headers <algorithm> <array> <atomic> <cmath> <filesystem> <functional> <map> <memory> <numeric> <optional>
-                   <set> <span> <string> <variant> <vector> <fmt/core.h>)
-foreach(target headwater_core headwater headwater_studio headwater_cli)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
-  target_precompile_headers(${target} PRIVATE ${common_headers})
-endforeach()
+compile_by_folder(headwater_studio headwater_cli)
+if(MSVC)
+  target_sources(headwater_cli PRIVATE apps/cli/utf8.manifest)
+endif()
+
+include(cmake/install.cmake)
 
 if(HEADWATER_TESTS)
-  enable_testing()
   add_subdirectory(tests)
   add_executable(headwater_bench_drag bench/drag.cpp)
   target_include_directories(headwater_bench_drag PRIVATE src)
   target_link_libraries(headwater_bench_drag PRIVATE headwater_studio fmt::fmt)
-endif()
-
-if(HEADWATER_PYTHON)
-  add_subdirectory(bindings/python)
 endif()

@@ -1,5 +1,5 @@
 # Each target installs what it lacks on Debian and Ubuntu. See scripts/install-packages.
-.PHONY: bench build demo python web test sanitize lint format clean
+.PHONY: bench build demo package python web test sanitize lint format clean
 # The targets share a build folder, and Ninja already uses every core.
 .NOTPARALLEL:
 
@@ -19,6 +19,12 @@ demo: build
 	build/bin/headwater bake examples/valley.toml --out out/valley
 	@echo "Open out/valley/report.html in a browser."
 
+package:
+	@scripts/install-packages build package
+	cmake --preset release
+	cmake --build --preset release --target headwater_installed
+	cpack --config build/CPackConfig.cmake -B build/package
+
 python:
 	@scripts/install-packages build python
 	cmake --preset release $(WITH_PYTHON)
@@ -37,7 +43,7 @@ web/dist/main.js: $(NODE_MODULES) web/package.json $(shell find web/src -type f)
 	cd web && npm run --silent build
 
 test: web
-	@scripts/install-packages build python pytest
+	@scripts/install-packages build python pytest shells
 	cmake --preset release $(WITH_PYTHON)
 	cmake --build --preset release
 	ctest --preset release --parallel $$(getconf _NPROCESSORS_ONLN)
@@ -49,7 +55,7 @@ bench: build
 	build/bin/headwater_bench_drag examples/valley.toml 1 out/bench
 
 sanitize:
-	@scripts/install-packages build
+	@scripts/install-packages build shells
 	cmake --preset sanitize
 	cmake --build --preset sanitize
 	ctest --preset sanitize --parallel $$(getconf _NPROCESSORS_ONLN)

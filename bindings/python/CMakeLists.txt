@@ -13,20 +13,26 @@ if(NOT MSVC)
   target_compile_options(headwater_python PRIVATE $<$<CONFIG:Release>:-O1>)
 endif()
 
-# The whole package gathers in build/python. Its Python files are links, so an edit needs no build.
 set(package ${PROJECT_BINARY_DIR}/python/headwater)
 set_target_properties(headwater_python PROPERTIES OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package}
                                                   UNITY_BUILD_MODE GROUP)
+
+install(TARGETS headwater_python LIBRARY DESTINATION headwater COMPONENT python EXCLUDE_FROM_ALL)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/examples DESTINATION headwater COMPONENT python EXCLUDE_FROM_ALL
+        PATTERN embedding EXCLUDE)
+if(SKBUILD)
+  return()
+endif()
+
+# The whole package gathers in build/python. Its Python files are links, so an edit needs no build.
 file(GLOB old_links ${package}/*.py ${package}/*.pyi)
-file(REMOVE ${old_links} ${package}/py.typed)
+file(REMOVE ${old_links} ${package}/py.typed ${package}/examples)
 file(MAKE_DIRECTORY ${package})
 file(GLOB package_files CONFIGURE_DEPENDS headwater/*.py headwater/*.pyi headwater/py.typed)
-foreach(file ${package_files})
+foreach(file ${package_files} ${PROJECT_SOURCE_DIR}/examples)
   cmake_path(GET file FILENAME name)
   file(CREATE_LINK ${file} ${package}/${name} SYMBOLIC)
 endforeach()
-
-install(TARGETS headwater_python LIBRARY DESTINATION headwater COMPONENT python EXCLUDE_FROM_ALL)
 
 if(HEADWATER_TESTS)
   # Without -P, Python would find the sources in the working folder, which lack the extension.

@@ -9,6 +9,7 @@
 
 from ._bake import TiledBake, bake, verify_folder
 from ._control import control
+from ._examples import example
 from ._hexes import HexMap, HexTable
 from ._maps import Drainage, Grid, Heightmap, Window, drain
 from ._native import Cancelled, InputError
@@ -25,5 +26,5 @@ __all__ = [
     "InputError", "Lake", "Mesh",
     "Mouth", "Patches", "Planet", "PlanetRiver", "Polygon", "Readings", "Recipe", "Report", "River", "Solution",
     "Stations", "TiledBake", "Water", "Waterfall", "Window", "World", "__version__", "bake", "carve", "control",
-    "drain", "solve", "verify_folder",
+    "drain", "example", "solve", "verify_folder",
 ]

@@ -101,3 +101,10 @@ def test_a_window_of_the_ground_is_that_part_of_the_whole():
         hw.solve(part, HILLS)
     with pytest.raises(hw.InputError, match="describes a planet"):
         PLANET.ground()
+
+
+def test_the_examples_come_with_the_package():
+    assert hw.Recipe.read(hw.example("village")).kind == "flat"
+    assert hw.Recipe.read(hw.example("hexes")).kind == "hexes"
+    with pytest.raises(hw.InputError, match="no example 'vale'.*valley"):
+        hw.example("vale")
