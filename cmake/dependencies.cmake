@@ -1,6 +1,10 @@
 # Finds only what the chosen parts need. headwater-config.cmake.in repeats this for the libraries' users.
 find_package(PkgConfig REQUIRED)
 find_package(fmt REQUIRED)
+if(fmt_VERSION VERSION_GREATER_EQUAL 12)
+  # Otherwise its <fmt/core.h> lacks fmt::format. In older versions, that header is much quicker than <fmt/format.h>.
+  add_compile_definitions(FMT_DEPRECATED_HEAVY_CORE)
+endif()
 find_package(hwy REQUIRED)
 find_package(TBB REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
