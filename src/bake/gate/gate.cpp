@@ -1,6 +1,7 @@
 #include "headwater/gate.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

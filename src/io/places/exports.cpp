@@ -1,6 +1,7 @@
 #include "io/places/exports.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <ogr_api.h>
 #include <ogr_srs_api.h>
 

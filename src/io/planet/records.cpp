@@ -1,5 +1,6 @@
 // planet.json and rivers.geojson.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <xxhash.h>
 
 #include <cmath>
