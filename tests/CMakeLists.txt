@@ -24,3 +24,11 @@ add_test(NAME install COMMAND sh -c [[rm -rf "$2" && "$0" --install "$1" --prefi
                               ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR} ${installed} ${check_install})
 set_tests_properties(install PROPERTIES COST 500 ENVIRONMENT
                      "CC=${CMAKE_C_COMPILER};CXX=${CMAKE_CXX_COMPILER};CFLAGS=${CMAKE_CXX_FLAGS};CXXFLAGS=${CMAKE_CXX_FLAGS}")
+
+# They read the exports with other code than Headwater's.
+if(HEADWATER_PYTHON)
+  find_package(Python 3.11 REQUIRED COMPONENTS Interpreter)
+  add_test(NAME engines COMMAND Python::Interpreter -B -m pytest -p no:cacheprovider
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/engines)
+  set_tests_properties(engines PROPERTIES COST 900 ENVIRONMENT "HEADWATER_PROGRAM=$<TARGET_FILE:headwater_cli>")
+endif()

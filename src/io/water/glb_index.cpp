@@ -1,14 +1,10 @@
 #include "io/water/glb_index.hpp"
 
-#include <fmt/core.h>
-
-#include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "io/input_file.hpp"
 #include "io/water/glb_file.hpp"
 #include "io/water/glb_frame.hpp"
-#include "io/whole_file.hpp"
+#include "io/water/glb_reading.hpp"
 
 namespace headwater {
 namespace {
@@ -149,27 +145,10 @@ Mesh read_chunk(std::istream& stream, const GlbIndex::Chunk& chunk) {
     return mesh;
 }
 
-template <typename Read> void read_or_refuse(const std::filesystem::path& file, const Read& read) {
-    const auto refuse_for = [&](const char* cause) {
-        refuse(file, fmt::format("is damaged, or not as Headwater writes it: {:.200}. Bake again.", cause));
-    };
-    try {
-        constexpr std::uintmax_t most_glb_megabytes = 4295;
-        std::ifstream stream = open_to_read(file, most_glb_megabytes);
-        read(stream);
-    } catch (const std::out_of_range&) {
-        refuse_for("it refers to a part that the file lacks");
-    } catch (const std::domain_error& error) {
-        refuse_for(error.what());
-    } catch (const IndexJson::exception& error) {
-        refuse_for(error.what());
-    }
-}
-
 /// Reads the chunks of the surface in turn. Returns how many vertices the spray has.
 std::size_t visit_chunks(const std::filesystem::path& file, const std::function<void(GlbIndex::Chunk, Mesh)>& visit) {
     std::size_t spray_vertices = 0;
-    read_or_refuse(file, [&](std::istream& stream) {
+    glb::read_or_refuse(file, [&](std::istream& stream) {
         const GlbOutline outline(stream);
         for (const GlbOutline::Node& node : outline.nodes) {
             for (const GlbOutline::Primitive& primitive : outline.meshes.at(node.mesh)) {
@@ -215,7 +194,7 @@ void GlbIndex::count(WaterFigures& figures) const {
 
 std::vector<Mesh> GlbIndex::surface(const std::function<bool(const Box&)>& wanted) const {
     std::vector<Mesh> meshes;
-    read_or_refuse(file_, [&](std::istream& stream) {
+    glb::read_or_refuse(file_, [&](std::istream& stream) {
         for (const Chunk& chunk : chunks_) {
             if (wanted(chunk.bounds)) {
                 meshes.push_back(read_chunk(stream, chunk));
