@@ -41,11 +41,11 @@ std::string outcome_of(const Report& report, const fs::path& folder) {
 } // namespace
 
 ExportOptions export_asked(const JsonValue& body) {
-    const auto* name = std::ranges::find(engine_names, body.value("engine", ""));
-    if (name == engine_names.end()) {
+    const auto index = std::ranges::find(engine_names, body.value("engine", "")) - engine_names.begin();
+    if (index == std::ssize(engine_names)) {
         throw InputError("Choose an engine: unreal, unity, godot, beamng or gis.");
     }
-    return {.engine = static_cast<Engine>(name - engine_names.begin()), .carve = body.value("carve", false)};
+    return {.engine = static_cast<Engine>(index), .carve = body.value("carve", false)};
 }
 
 BackgroundBake::~BackgroundBake() {

@@ -50,12 +50,12 @@ std::vector<Plane> planes_in(const Query& query) {
     std::vector<Plane> planes;
     std::istringstream words(text_in(query, "planes", "carved"));
     for (std::string word; std::getline(words, word, ',');) {
-        const auto* const known = std::ranges::find(plane_words, word);
-        if (known == plane_words.end() || planes.size() == plane_words.size()) {
+        const auto known = std::ranges::find(plane_words, word) - plane_words.begin();
+        if (known == std::ssize(plane_words) || planes.size() == plane_words.size()) {
             planes.clear();
             break;
         }
-        planes.push_back(static_cast<Plane>(known - plane_words.begin()));
+        planes.push_back(static_cast<Plane>(known));
     }
     if (planes.empty()) {
         throw InputError("planes must be one to three of carved, before and lowest.");

@@ -31,8 +31,12 @@ constexpr std::array<DrawnKind, 3> drawn_kinds{
     {{"river", "sketch", "river"}, {"protect", "area", "protected area"}, {"road", "line", "road"}}};
 
 const DrawnKind* drawn_kind_of(std::string_view key) {
-    const auto* const kind = std::ranges::find(drawn_kinds, key, &DrawnKind::key);
-    return kind == drawn_kinds.end() ? nullptr : kind;
+    for (const DrawnKind& kind : drawn_kinds) {
+        if (kind.key == key) {
+            return &kind;
+        }
+    }
+    return nullptr;
 }
 
 bool holds_point(std::string_view key) { return key == "at" || key == "from" || key == "to"; }
