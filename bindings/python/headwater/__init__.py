@@ -7,7 +7,7 @@
 `bake` does every stage and writes a folder. `headwater.cluster` does that on many machines.
 """
 
-from ._bake import TiledBake, bake, verify_folder
+from ._bake import TiledBake, bake, export, verify_folder
 from ._control import control
 from ._examples import example
 from ._hexes import HexMap, HexTable
@@ -26,5 +26,5 @@ __all__ = [
     "InputError", "Lake", "Mesh",
     "Mouth", "Patches", "Planet", "PlanetRiver", "Polygon", "Readings", "Recipe", "Report", "River", "Solution",
     "Stations", "TiledBake", "Water", "Waterfall", "Window", "World", "__version__", "bake", "carve", "control",
-    "drain", "example", "solve", "verify_folder",
+    "drain", "example", "export", "solve", "verify_folder",
 ]
