@@ -1,6 +1,7 @@
 #include "bake/export/godot_scene.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <iterator>

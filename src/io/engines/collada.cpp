@@ -1,6 +1,7 @@
 #include "io/engines/collada.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <iterator>
 #include <set>

@@ -1,6 +1,7 @@
 #include "io/terrain/materials_record.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
