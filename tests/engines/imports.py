@@ -154,8 +154,9 @@ def in_beamng(folder):
         padded = np.vstack([nodes[:1], nodes, nodes[-1:]])[:, :3]
         rivers.append(River(axes.points(nodes[:, :3]), (padded[2:] - padded[:-2]) / 2, nodes[:, 3]))
     shapes = {item["shapeName"].split("/")[-1]: item["position"] for item in beamng_objects(folder, "TSStatic")}
-    return Import([terrain], rivers, {file.removesuffix("s.dae"): axes.points(read_collada_positions(folder / file) + at)
-                                      for file, at in shapes.items()})
+    meshes = {file.removesuffix("s.dae"): axes.points(read_collada_positions(folder / file) + at)
+              for file, at in shapes.items()}
+    return Import([terrain], rivers, meshes)
 
 
 IMPORTERS = {"unreal": in_unreal, "unity": in_unity, "godot": in_godot, "beamng": in_beamng}

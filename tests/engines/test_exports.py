@@ -202,7 +202,8 @@ def test_a_window_lines_up_with_the_whole(corners, tmp_path, engine):
     (terrain,) = world.terrains
     solid = terrain.points[:-1, :-1][~terrain.holes][::23].round(6)
     assert np.abs(solid[:, 2] - corners.readings(solid)[:, 0]).max() <= 0.51 * terrain.step
-    assert all(distances_to_line(one.drawn(), corners.stations("x", "y", "surface")).max() < OFF_LINE for one in world.rivers)
+    line = corners.stations("x", "y", "surface")
+    assert world.rivers and all(distances_to_line(one.drawn(), line).max() < OFF_LINE for one in world.rivers)
 
 
 def test_a_window_leaves_its_neighbours_water_to_them(tmp_path):
@@ -241,7 +242,8 @@ def test_verify_names_a_file_that_is_upside_down(tmp_path):
 
 def slope_recipe(folder, file, low):
     """Its samples are `slope_samples`, and its brook runs east along y = 128."""
-    (folder / "slope.toml").write_text(f'[terrain]\nfile = "{file}"\ncell_size = 2\nheight_range = [{low}, {low + 512}]\n'
+    (folder / "slope.toml").write_text(f'[terrain]\nfile = "{file}"\ncell_size = 2\n'
+                                       f'height_range = [{low}, {low + 512}]\n'
                                        '[[river]]\nsketch = [[30, 128], [254, 128]]\ncorridor = 0\nwidth = 8\n')
     return folder / "slope.toml"
 
@@ -292,8 +294,8 @@ def test_a_ter_keeps_its_materials_through_a_bake_and_a_terraform(tmp_path):
 
     before = (tmp_path / "old.ter").read_bytes()
     (tmp_path / "line.csv").write_text("x,y\n-10,40\n300,40\n")
-    headwater("terraform", tmp_path / "old.ter", tmp_path / "line.csv", "--name", "ditch", "--width", 10, "--bed-depth", 2,
-              "--cell-size", 2, "--height-range", 40, 552, "--apply")
+    headwater("terraform", tmp_path / "old.ter", tmp_path / "line.csv", "--name", "ditch", "--width", 10,
+              "--bed-depth", 2, "--cell-size", 2, "--height-range", 40, 552, "--apply")
     heights, painted, names = read_ter(tmp_path / "old.ter")
     assert (np.abs(samples[20] - heights[20] - 256) <= 1).all() and (heights[30:] == samples[30:]).all()
     assert (painted == materials).all() and names == ["grass", "asphalt"]
@@ -334,7 +336,8 @@ def test_a_name_stays_text(tmp_path):
         bake.export(engine, tmp_path / engine)
         assert importer(tmp_path / engine).rivers
         assert Axes(tmp_path / engine, np.eye(3)).manifest["rivers"][0]["river"] == name
-    assert '[node name="_]_ a_b__é\')_" type="Path3D"' in (tmp_path / "godot" / "water.tscn").read_text(encoding="utf-8")
+    scene = (tmp_path / "godot" / "water.tscn").read_text(encoding="utf-8")
+    assert '[node name="_]_ a_b__é\')_" type="Path3D"' in scene
 
 
 @pytest.mark.parametrize("engine, options, cause", [
@@ -358,4 +361,5 @@ def test_a_fault_in_the_heights_fails_the_export(corners, tmp_path):
     stations = solution["rivers"][0]["stations"]
     stations["surface"] = [level + 2 * (i < 10) for i, level in enumerate(stations["surface"])]
     (tmp_path / "baked" / "rivers.json").write_text(json.dumps(solution))
-    assert "FAILED  banks" in headwater("export", tmp_path / "baked", "--to", "unreal", "--out", tmp_path / "out", status=1)
+    log = headwater("export", tmp_path / "baked", "--to", "unreal", "--out", tmp_path / "out", status=1)
+    assert "FAILED  banks" in log
