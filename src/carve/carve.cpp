@@ -24,6 +24,7 @@ SparseHeights carve(const Heightmap& ground, const Solution& solution, CarveMemo
     keep_lakes(draft, solution);
     seal_banks(draft, rivers, solution.sea_level);
     settle_cliffs(draft);
+    deepen_beds(draft, rivers); // A narrow bed rises with the banks and shores beside it.
 
     // A change too small to matter would only widen the footprint.
     constexpr float least_change = 1e-4F;

@@ -43,29 +43,38 @@ void move_ground(const Draft& draft, Vec2 point, double change, const Movable& m
     }
 }
 
-/// All edits are planned on the same draft and the boldest for each sample wins, so their order is immaterial.
+/// All edits are planned on the same draft and the boldest for each sample wins, so their order is immaterial. Later
+/// rounds look again only where the last one had to act.
 template <typename Plan, typename Pick>
-void repair(Draft& draft, std::span<const Centreline> rivers, const Plan& plan, const Pick& pick) {
+void repair(Draft& draft, std::span<const Centreline> rivers, int rounds, const Plan& plan, const Pick& pick) {
     std::vector<std::vector<Place>> places(rivers.size());
     parallel_for(rivers.size(),
                  [&](std::size_t i) { places[i] = rivers[i].every(draft.ground->grid().cell() / probes_per_cell); });
     constexpr std::size_t batch = 4096;
-    std::vector<std::pair<std::size_t, std::span<const Place>>> batches;
+    std::vector<std::pair<std::size_t, std::span<Place>>> batches;
     for (std::size_t i = 0; i < rivers.size(); ++i) {
         for (std::size_t first = 0; first < places[i].size(); first += batch) {
             batches.emplace_back(i, std::span(places[i]).subspan(first, std::min(batch, places[i].size() - first)));
         }
     }
-    std::vector<std::vector<Edit>> edits(batches.size());
-    parallel_for(batches.size(), [&](std::size_t i) {
-        for (const Place place : batches[i].second) {
-            plan(rivers[batches[i].first], place, edits[i]);
-        }
-    });
-    for (const auto& planned : edits) {
-        for (const Edit& edit : planned) {
-            float& height = draft.heights(edit.column, edit.row);
-            height = pick(height, edit.height);
+    for (int round = 0; round < rounds; ++round) {
+        std::vector<std::vector<Edit>> edits(batches.size());
+        parallel_for(batches.size(), [&](std::size_t i) {
+            auto& [river, pending] = batches[i];
+            std::size_t acted = 0;
+            for (const Place place : pending) {
+                const std::size_t before = edits[i].size();
+                plan(rivers[river], place, edits[i]);
+                pending[acted] = place;
+                acted += edits[i].size() > before ? 1 : 0;
+            }
+            pending = pending.first(acted);
+        });
+        for (const auto& planned : edits) {
+            for (const Edit& edit : planned) {
+                float& height = draft.heights(edit.column, edit.row);
+                height = pick(height, edit.height);
+            }
         }
     }
 }
@@ -191,7 +200,7 @@ void deepen_beds(Draft& draft, std::span<const Centreline> rivers) {
             keep_under(0.25, 0.1);
         }
     };
-    repair(draft, rivers, plan, [](float a, float b) { return std::min(a, b); });
+    repair(draft, rivers, 1, plan, [](float a, float b) { return std::min(a, b); });
 }
 
 void seal_banks(Draft& draft, std::span<const Centreline> rivers, std::optional<double> sea_level) {
@@ -207,7 +216,10 @@ void seal_banks(Draft& draft, std::span<const Centreline> rivers, std::optional<
         const auto& points = river.line().points();
         const Vec2 of_segment = left_of(unit(points[place.segment + 1] - points[place.segment]));
         const Vec2 left = river.left(place);
-        for (const Vec2 outward : {left, left * -1, of_segment, of_segment * -1}) {
+        const bool source = place.segment == 0 && place.t == 0;
+        const bool dead_end = place.t == 1 && river.river().mouth.into == Mouth::Into::end;
+        const std::array ways{left, left * -1, of_segment, of_segment * -1, left_of(left) * (source ? 1 : -1)};
+        for (const Vec2 outward : std::span(ways).first(source || dead_end ? 5 : 4)) {
             std::optional<Vec2> crest;
             double highest = -std::numeric_limits<double>::infinity();
             for (const double share : {0.75, 1.0, 0.5, 0.25}) {
@@ -232,7 +244,8 @@ void seal_banks(Draft& draft, std::span<const Centreline> rivers, std::optional<
             }
         }
     };
-    repair(draft, rivers, plan, [](float a, float b) { return std::max(a, b); });
+    // A capped edit does only a part of its job.
+    repair(draft, rivers, 4, plan, [](float a, float b) { return std::max(a, b); });
 }
 
 void keep_lakes(Draft& draft, const Solution& solution) {

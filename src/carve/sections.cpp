@@ -29,10 +29,6 @@ constexpr double full_bend = 3.5;
 
 bool is_natural(const CarveSettings& settings) { return settings.style == BankStyle::natural; }
 
-double freeboard_of(const Station& station, const CarveSettings& settings) {
-    return settings.freeboard.value_or(is_natural(settings) ? 0.1 + 0.12 * std::min(station.depth, 8.0) : 2);
-}
-
 double berm_of(const Station& station, const CarveSettings& settings, double cell) {
     return settings.berm.value_or(is_natural(settings) ? std::max(0.1 * station.width, cell)
                                                        : std::max(0.5 * station.width, 3 * cell));
@@ -153,6 +149,10 @@ void converge_on_arch(HalfSection& half, double metres_off, double cover, double
 }
 
 } // namespace
+
+double freeboard_of(const Station& station, const CarveSettings& settings) {
+    return settings.freeboard.value_or(is_natural(settings) ? 0.1 + 0.12 * std::min(station.depth, 8.0) : 2);
+}
 
 double HalfSection::lowest_bank(double beyond, BankStyle style) const {
     const double climbed = rise * beyond / freeboard;

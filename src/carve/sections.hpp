@@ -78,6 +78,9 @@ struct WorldFacts {
 /// Metres past the berm over which a change in height dies away.
 [[nodiscard]] double blend_width(const HalfSection& half, double change, const CarveSettings& settings, double cell);
 
+/// Metres from the water up to the berm, before a natural bank varies it.
+[[nodiscard]] double freeboard_of(const Station& station, const CarveSettings& settings);
+
 /// Metres from the water's edge to the middle of the berm.
 [[nodiscard]] double middle_of_berm(const Station& station, const CarveSettings& settings, double cell);
 

@@ -71,6 +71,34 @@ void stop_at_crossing(Line& line, const Polyline& trunk) {
     }
 }
 
+/// Off the ground, rivers cannot meet. So one that would cross another there starts after it, or else stops before.
+void stop_short_off_ground(Line& line, const Heightmap& ground, const RiverSystem& system) {
+    const auto on_ground = [&](const LineNode& node) { return !std::isnan(ground.at_local(node.at)); };
+    if (std::ranges::all_of(line, on_ground)) {
+        return;
+    }
+    const Polyline own(points_of(line));
+    const auto enters = static_cast<std::size_t>(std::ranges::find_if(line, on_ground) - line.begin());
+    Run kept{0, line.size() - 1};
+    for (const Centreline& other : system.lines) {
+        for (const Polyline::Crossing& crossing : own.crossings(other.line())) {
+            const std::size_t i = crossing.first.segment;
+            if (other.station(crossing.second).kind != Kind::overrun) {
+                continue;
+            }
+            if (i < enters) {
+                kept.first = std::max(kept.first, i + 1);
+            } else {
+                kept.last = std::min(kept.last, i);
+            }
+        }
+    }
+    if (kept.last > kept.first + 1) {
+        line.resize(kept.last + 1);
+        line.erase(line.begin(), line.begin() + static_cast<std::ptrdiff_t>(kept.first));
+    }
+}
+
 class Walk {
   public:
     Walk(Meeting& meeting, const RiverSystem& system)
@@ -105,10 +133,15 @@ class Walk {
         std::size_t last = *first;
         std::size_t last_in_lake = 0;
         double ceiling = std::numeric_limits<double>::infinity();
+        bool stuck = false;
         for (; last < course_.size(); ++last) {
             const Waters::Id id = touched_[last];
             const bool meets =
                 id != Waters::dry && waters_->body(id).level <= ceiling + level_tolerance && !only_skirts(id, last);
+            if (!meets && lies_in_higher_water(last, ceiling)) {
+                stuck = true;
+                break;
+            }
             if (crowded_[last] && !meets) {
                 meeting_->trunk = crowded_[last];
                 --last;
@@ -125,8 +158,8 @@ class Walk {
             }
         }
         last = std::min(last, course_.size() - 1);
-        // A lake cannot drain into a river that stands above it.
-        if (meeting_->trunk && level_of_trunk(last) > ceiling + level_tolerance) {
+        // A lake cannot drain into water that stands above it.
+        if (stuck || (meeting_->trunk && level_of_trunk(last) > ceiling + level_tolerance)) {
             meeting_->trunk.reset();
             meeting_->into = meeting_->lakes.back();
             meeting_->lakes.pop_back();
@@ -146,6 +179,14 @@ class Walk {
         return static_cast<std::size_t>(std::ranges::find(touched_.rbegin(), touched_.rend(), id).base() -
                                         touched_.begin()) -
                1;
+    }
+
+    /// Whether a river no higher than `ceiling` would run through a lake here, and not safely under its bed.
+    [[nodiscard]] bool lies_in_higher_water(std::size_t i, double ceiling) const {
+        constexpr double roof = 3;
+        const Waters::Id id = waters_->at(course_.points[i]);
+        return id != Waters::dry && waters_->body(id).level > ceiling + level_tolerance &&
+               waters_->bed().at_local(course_.points[i]) < ceiling + roof;
     }
 
     /// A drawn river that passes close by a lake keeps its bank, and runs on.
@@ -183,12 +224,17 @@ class Walk {
         const auto clear = [&](std::size_t i) { return !crowded_[i] && touched_[i] == Waters::dry; };
         for (const Run run : runs_where(course_.size(), clear)) {
             const auto on_ground = [&](Vec2 point) { return !std::isnan(waters_->bed().at_local(point)); };
-            if (std::ranges::count_if(std::span(course_.points).subspan(run.first, run.last - run.first + 1),
+            // A sketch goes on to its next clear stretch if this one is too short to be a river.
+            const bool too_short = meeting_->brief.drawn && course_.along[run.last] - course_.along[run.first] <
+                                                                shortest * course_.widths[run.first];
+            if (!too_short &&
+                std::ranges::count_if(std::span(course_.points).subspan(run.first, run.last - run.first + 1),
                                       on_ground) >= 3) {
                 // A source that is merely beside another river is moved clear of it.
                 const auto beside = run.first > 0 ? crowded_[run.first - 1] : std::nullopt;
-                if (beside && system_->lines[*beside].beyond_edge(
-                                  system_->lines[*beside].line().nearest(course_.points.front())) < 0) {
+                if (beside && meeting_->brief.may_branch &&
+                    system_->lines[*beside].beyond_edge(
+                        system_->lines[*beside].line().nearest(course_.points.front())) < 0) {
                     meeting_->parent = beside;
                     meeting_->brief.fed = true;
                 }
@@ -239,6 +285,7 @@ bool is_crowded(Vec2 point, double width, const Brief& brief, const RiverSystem&
 }
 
 std::optional<Meeting> meet_others(Brief brief, Line line, const RiverSystem& system) {
+    stop_short_off_ground(line, brief.land->ground(), system);
     Meeting meeting{.brief = std::move(brief), .line = std::move(line)};
     Walk walk(meeting, system);
     const std::optional<Run> kept = walk.kept();

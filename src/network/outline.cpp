@@ -15,6 +15,8 @@ constexpr double tolerance = 0.09;
 constexpr std::size_t longest_chord = 64;
 /// In cells. A smaller island is only a rock: the ground shows it.
 constexpr double smallest_island = 4;
+/// Where rocks take more of a lake than this share, they are islands after all.
+constexpr double most_rocks = 0.04;
 
 Ring simplified_ring(Ring ring, double within) {
     ring.push_back(ring.front());
@@ -30,17 +32,30 @@ Ring simplified_ring(Ring ring, double within) {
 
 Lake outlined(const Waters& waters, Waters::Id id) {
     const Body& body = waters.body(id);
-    const Grid& grid = waters.bed().grid();
     Lake lake{.name = body.name, .level = body.level, .evaporated = body.evaporated};
-    const auto wet = [&](int column, int row) { return waters.at(column, row) == id; };
-    for (const std::vector<Crossing>& shore : trace_shores(body.window, {&body.window, 1}, wet)) {
-        Ring ring;
-        ring.reserve(shore.size());
-        for (const Crossing crossing : shore) {
-            ring.push_back(shore_at(crossing, waters.bed(), body.level, off_samples));
-        }
+    trace_lake(lake, waters.bed(), body.window, [&](int column, int row) { return waters.at(column, row) == id; });
+    return lake;
+}
+
+void trace_lake(Lake& lake, const Heightmap& ground, Window window, const std::function<bool(int, int)>& wet) {
+    const Grid& grid = ground.grid();
+    const double cell_area = grid.cell_x * grid.cell_y;
+    const auto is_rock = [&](double area) { return area <= 0 && area > -smallest_island * cell_area; };
+    std::vector<Ring> rings;
+    double water = 0;
+    double rocks = 0;
+    for (const std::vector<Crossing>& shore : trace_shores(window, {&window, 1}, wet)) {
+        Ring& ring = rings.emplace_back(shore.size());
+        std::ranges::transform(shore, ring.begin(),
+                               [&](Crossing at) { return shore_at(at, ground, lake.level, off_samples); });
         const double area = signed_area(ring);
-        if (area <= 0 && area > -smallest_island * grid.cell_x * grid.cell_y) {
+        water += area;
+        rocks += is_rock(area) ? std::max(-area, static_cast<double>(shore.size()) * cell_area / 4) : 0;
+    }
+    lake.islands.clear();
+    for (Ring& ring : rings) {
+        const double area = signed_area(ring);
+        if (is_rock(area) && rocks < most_rocks * water) {
             continue;
         }
         ring = simplified_ring(std::move(ring), tolerance * std::min(grid.cell_x, grid.cell_y));
@@ -49,7 +64,6 @@ Lake outlined(const Waters& waters, Waters::Id id) {
         }
         (area > 0 ? lake.outline : lake.islands.emplace_back()) = std::move(ring);
     }
-    return lake;
 }
 
 } // namespace headwater

@@ -1,9 +1,14 @@
 #include "network/sketched.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
+#include <exception>
+#include <ranges>
 #include <tuple>
 
+#include "core/shapes.hpp"
 #include "network/finish.hpp"
 #include "network/memory.hpp"
 #include "solve/edges.hpp"
@@ -120,6 +125,101 @@ void drain_where_cut(Waters& waters, std::vector<Waters::Id>& lakes, const River
     }
 }
 
+/// Each is tried if the one before leaves a sketch no room.
+enum class Resort : std::uint8_t { none, own_source, narrow_corridor, as_drawn };
+
+/// With its points on the map a width inside the edges, but for its ends.
+Sketch kept_inside(Sketch sketch, const Land& land) {
+    const Box map = land.grid().local_bounds();
+    const double width = std::max({sketch.width.source, sketch.width.mouth, land.floor_width()});
+    const Box inside = map.grown(-std::min(width, 0.4 * std::min(map.high.x, map.high.y)));
+    const Polyline line(sketch.points);
+    const std::vector<Stretch> on_map = stretches_on_map(line, land.ground());
+    std::vector<Vec2> points = subdivided(part_between(line, on_map.front().from, on_map.back().to), 2 * width);
+    for (std::size_t i = 1; i + 1 < points.size(); ++i) {
+        points[i] = inside.clamp(points[i]);
+    }
+    points.erase(std::unique(points.begin(), points.end()), points.end());
+    sketch.points = points.size() > 1 ? points : sketch.points;
+    return sketch;
+}
+
+Sketch sketch_for(Sketch sketch, Resort resort, const Land& land) {
+    if (resort >= Resort::narrow_corridor) {
+        sketch.corridor = resort == Resort::as_drawn
+                              ? 0
+                              : std::min(sketch.corridor / 2, 2 * std::max(sketch.width.mouth, land.floor_width()));
+        sketch.meander = 0;
+    }
+    return resort == Resort::as_drawn ? kept_inside(std::move(sketch), land) : sketch;
+}
+
+struct SketchSetting {
+    Land* land = nullptr;
+    const Overview* overview = nullptr;
+    const std::vector<Depression>* depressions = nullptr;
+    std::optional<FlowPlan> flow;
+};
+
+/// Adds the river, and the lakes that it crosses.
+Drawn add_sketch(RiverSystem& system, const Sketch& sketch, Resort resort, const SketchSetting& setting,
+                 const Context& context) {
+    Land& land = *setting.land;
+    std::vector<Waters::Id> lakes;
+    if (resort != Resort::as_drawn) {
+        lakes = fill_crossed(land, *setting.overview, *setting.depressions, Polyline(sketch.points));
+        drain_where_cut(land.waters, lakes, system);
+    }
+    Drawn river{.brief = brief_for(sketch, land, setting.flow)};
+    river.line = line_of(river.brief, context);
+    const Course course(river.line, river.brief);
+    if (settle_crossed(land, river.line, lakes, std::max({course.flows.back(), course.total_flows.back(), 1e-6}))) {
+        river.brief = brief_for(sketch, land, setting.flow);
+        river.line = line_of(river.brief, context);
+    }
+    river.brief.may_branch = resort == Resort::none;
+    add_river(system, meeting_for(river, system), context);
+    return river;
+}
+
+void tell_of_resort(const Drawn& river, Resort resort, const Centreline& solved, const Context& context) {
+    const Brief& brief = river.brief;
+    if (resort >= Resort::narrow_corridor) {
+        context.notice(brief.about(
+            "it is kept close to its sketch, since other water or an edge leaves no room on the best line"));
+    }
+    const Polyline line(points_of(river.line));
+    const double skipped = line.along(line.nearest(solved.line().points().front()).place);
+    if (skipped > 4 * brief.widest() && brief.land->waters.at(solved.line().points().front()) == Waters::dry) {
+        context.notice(brief.about(
+            fmt::format("its first {:.0f} m lie in or against other water, so it starts below them", skipped)));
+    }
+}
+
+/// If nothing helps, it throws what stopped the river as it was asked for.
+Drawn add_sketch_somehow(RiverSystem& system, const Sketch& sketch, const SketchSetting& setting,
+                         const Context& context) {
+    Waters& waters = setting.land->waters;
+    const std::vector<Waters::Id> earlier_lakes = waters.lakes();
+    std::exception_ptr first_refusal;
+    for (const Resort resort : {Resort::none, Resort::own_source, Resort::narrow_corridor, Resort::as_drawn}) {
+        try {
+            Drawn river = add_sketch(system, sketch_for(sketch, resort, *setting.land), resort, setting, context);
+            tell_of_resort(river, resort, system.lines.back(), context);
+            return river;
+        } catch (const InputError&) {
+            first_refusal = first_refusal ? first_refusal : std::current_exception();
+        }
+        const std::vector<Waters::Id> lakes = waters.lakes();
+        for (const Waters::Id lake : lakes | std::views::reverse) {
+            if (!std::ranges::binary_search(earlier_lakes, lake)) {
+                waters.remove(lake);
+            }
+        }
+    }
+    std::rethrow_exception(first_refusal);
+}
+
 } // namespace
 
 Meeting meeting_for(const Drawn& drawn, const RiverSystem& system) {
@@ -155,17 +255,8 @@ std::vector<Drawn> solve_sketches(Land& land, const Overview& overview, std::spa
                 flows ? std::move(*flows) : accumulate(drain(overview.with_sinks({}), quiet), overview.runoff(), quiet);
             flow = likely_flow(sketch, land, overview, *flows);
         }
-        auto lakes = fill_crossed(land, overview, depressions, Polyline(sketch.points));
-        drain_where_cut(land.waters, lakes, system);
-        Drawn river{.sketch = i, .brief = brief_for(sketch, land, flow)};
-        river.line = line_of(river.brief, context);
-        const Course course(river.line, river.brief);
-        if (settle_crossed(land, river.line, lakes, std::max({course.flows.back(), course.total_flows.back(), 1e-6}))) {
-            river.brief = brief_for(sketch, land, flow);
-            river.line = line_of(river.brief, context);
-        }
-        add_river(system, meeting_for(river, system), context);
-        drawn.push_back(std::move(river));
+        drawn.push_back(add_sketch_somehow(system, sketch, {&land, &overview, &depressions, flow}, context));
+        drawn.back().sketch = i;
     }
     return drawn;
 }

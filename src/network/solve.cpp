@@ -10,6 +10,7 @@
 #include "headwater/ground_squares.hpp"
 #include "network/automatic.hpp"
 #include "network/backwater.hpp"
+#include "network/banked_lakes.hpp"
 #include "network/details.hpp"
 #include "network/lake_gaps.hpp"
 #include "network/memory.hpp"
@@ -171,6 +172,7 @@ Solution solve(const Heightmap& ground, std::span<const Sketch> sketches, const 
         tidy_levels(river.stations);
         fit_corridor(river, ground, {settings.seed, settings.sea_level});
     });
+    fit_lakes_to_banks(solution, land);
     add_crossings(solution, land, context);
     parallel_for(solution.rivers.size(), [&](std::size_t i) {
         River& river = solution.rivers[i];

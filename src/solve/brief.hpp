@@ -50,7 +50,8 @@ struct Brief {
     bool enters = false;           ///< It flows in over an edge.
     bool leaves = false;           ///< It flows out over an edge.
     std::optional<FlowPlan> flow;
-    bool drawn = true; ///< By the user, and not found by drainage.
+    bool drawn = true;      ///< By the user, and not found by drainage.
+    bool may_branch = true; ///< If it starts in another river's channel. Otherwise its source is moved clear.
 
     // What follows is known once the line has met the other waters.
     bool fed = false;    ///< Other water reaches its source, so it does not taper there.

@@ -126,6 +126,11 @@ void shape_channel(Course& course, const Brief& brief) {
             narrow(course, i, smoothstep(0, mouth_length, length - course.along[i]), brief.floor_width());
         }
     }
+    // The share that wells up follows the width, which varies, but no water may go missing.
+    for (std::size_t i = course.size() - 1; spring && i-- > 0;) {
+        course.flows[i] =
+            course.along[i] < source_length ? std::min(course.flows[i], course.flows[i + 1]) : course.flows[i];
+    }
 }
 
 std::vector<Station> stations_of(const Course& course, const Brief& brief, std::span<const double> levels) {

@@ -85,6 +85,14 @@ Passage::Contact Passage::contact_of(std::size_t segment) const {
             contact.bank = std::min(contact.bank, height);
         }
     });
+    // Both ends need a bank too.
+    for (const auto& [end, other] : {std::pair(from, to), std::pair(to, from)}) {
+        const bool is_end = end == course_->points.front() || end == course_->points.back();
+        for (int probe = probes / 2; is_end && probe <= probes; ++probe) {
+            const Vec2 point = end + unit(end - other) * (reach * probe / probes);
+            contact.bank = nearby.gap(point) < cell ? std::fmin(contact.bank, ground.at_local(point)) : contact.bank;
+        }
+    }
     return contact;
 }
 

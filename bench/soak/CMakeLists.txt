@@ -1,0 +1,11 @@
+# Each world runs in a forked process, so that a crash or a hang is only that world's.
+if(NOT UNIX)
+  return()
+endif()
+sources_in(soak_sources .)
+add_executable(headwater_soak ${soak_sources})
+target_include_directories(headwater_soak PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(headwater_soak PRIVATE headwater CLI11::CLI11 fmt::fmt GDAL::GDAL)
+target_compile_options(headwater_soak PRIVATE -O1)
+set_target_properties(headwater_soak PROPERTIES UNITY_BUILD_MODE GROUP)
+add_test(NAME soak COMMAND headwater_soak --count 200 --out ${CMAKE_CURRENT_BINARY_DIR}/worlds)
