@@ -4,8 +4,10 @@
 #include <CLI/CLI.hpp>
 #include <map>
 
+#include "draft.hpp"
 #include "ground.hpp"
 #include "io/gdal_access.hpp"
+#include "io/whole_file.hpp"
 #include "trial.hpp"
 
 namespace headwater::soak {
@@ -17,16 +19,37 @@ struct Plan {
     std::uint64_t first = 1;
     std::uint64_t count = 200;
     std::vector<std::uint64_t> seeds;
+    std::vector<fs::path> recipes;
     fs::path out = "out/soak";
     bool keep = false;
     bool whole = false;
 };
 
+RecipeText text_of(const Draft& draft) {
+    return [&draft](Vec2 origin) { return draft.text(origin); };
+}
+
+/// Each is a recipe that a soak printed, named for its seed.
+int run_saved(const Plan& plan) {
+    int status = 0;
+    for (const fs::path& file : plan.recipes) {
+        const std::uint64_t seed = std::stoull(file.stem().string());
+        const auto text = [&](Vec2 /*origin*/) { return read_whole_file(file, 1); };
+        if (const Verdict verdict = try_world(plan.out / file.stem(), random_ground(seed), text, false);
+            verdict.kind != "passed") {
+            fmt::print("{} {}: {}\n", seed, verdict.kind, verdict.words);
+            status = 1;
+        }
+    }
+    return status;
+}
+
 /// The smallest draft that it finds with the same kind of failure.
 Draft shrunk(Draft draft, Verdict& verdict, const Heightmap& ground, const fs::path& work) {
     for (std::size_t next = 0; next < draft.smaller().size();) {
         Draft smaller = draft.smaller()[next];
-        if (Verdict found = try_world(work, ground, smaller, verdict.kind == "moved"); found.kind == verdict.kind) {
+        if (Verdict found = try_world(work, ground, text_of(smaller), verdict.kind == "moved");
+            found.kind == verdict.kind) {
             draft = std::move(smaller);
             verdict = std::move(found);
         } else {
@@ -50,7 +73,7 @@ int run(Plan plan) {
     for (const std::uint64_t seed : plan.seeds) {
         const Heightmap ground = random_ground(seed);
         Draft draft = random_draft(seed, ground);
-        Verdict verdict = try_world(work, ground, draft, seed % moved_one_in == 0);
+        Verdict verdict = try_world(work, ground, text_of(draft), seed % moved_one_in == 0);
         ++counts[verdict.kind];
         failed += verdict.failed() ? 1 : 0;
         if (verdict.failed() && verdict.kind != "hang" && !plan.whole) {
@@ -58,7 +81,7 @@ int run(Plan plan) {
         }
         const fs::path folder = plan.out / std::to_string(seed);
         if (verdict.kind != "passed" || plan.keep) {
-            (void)try_world(folder, ground, draft, false);
+            (void)try_world(folder, ground, text_of(draft), false);
         }
         if (verdict.kind != "passed") {
             fmt::print("{} {}: {}\n", seed, verdict.kind, verdict.words);
@@ -85,8 +108,9 @@ int main(int count, char** arguments) {
     app.add_option("--first", plan.first, "The first seed");
     app.add_option("--count", plan.count, "How many worlds")->check(CLI::PositiveNumber);
     app.add_option("--out", plan.out, "Where failed and refused worlds are saved");
+    app.add_option("--recipes", plan.recipes, "Saved failures, each named SEED.toml, which must now pass");
     app.add_flag("--keep", plan.keep, "Save the others too");
     app.add_flag("--whole", plan.whole, "Do not shrink failures");
     CLI11_PARSE(app, count, arguments);
-    return headwater::soak::run(plan);
+    return plan.recipes.empty() ? headwater::soak::run(plan) : headwater::soak::run_saved(plan);
 }

@@ -130,18 +130,23 @@ class Author {
         }
     }
 
+    /// On the sketch before, or just beside it.
+    Vec2 beside_earlier() {
+        const auto leg = static_cast<std::size_t>(dice_.whole(1, static_cast<int>(earlier_.size()) - 1));
+        const Vec2 on = mix(earlier_[leg - 1], earlier_[leg], dice_.between(0, 1));
+        return Box{{}, extent_}.clamp(on + toward(cell_ * dice_.between(0, 6)));
+    }
+
     std::vector<Vec2> random_sketch() {
         const Vec2 source = on_land();
-        Vec2 mouth = anywhere(0.02);
-        for (int tries = 0; tries < 20 && distance(source, mouth) < 0.4 * length(extent_); ++tries) {
-            mouth = anywhere(0.02);
-        }
         const int kind = dice_.whole(0, 9);
+        const bool touches = kind >= 3 && kind < 6 && !earlier_.empty();
+        Vec2 mouth = source;
+        for (int tries = 0; tries < 20 && distance(source, mouth) < 0.4 * length(extent_); ++tries) {
+            mouth = touches && tries < 10 ? beside_earlier() : anywhere(0.02);
+        }
         if (kind < 3) { // It runs off the map.
             mouth = mix(source, mouth, dice_.between(1.2, 2));
-        } else if (kind < 6 && !earlier_.empty()) { // It touches the one before, or just misses it.
-            mouth = mix(earlier_[earlier_.size() - 2], earlier_.back(), dice_.between(0, 1)) +
-                    toward(cell_ * dice_.between(0, 6));
         }
         std::vector<Vec2> points{source};
         for (int i = 1, legs = dice_.whole(1, 5); i < legs; ++i) {

@@ -18,6 +18,13 @@ namespace {
 
 constexpr unsigned seconds_to_hang = 60;
 
+void save_world(const std::filesystem::path& folder, const Heightmap& ground, const RecipeText& text) {
+    create_directories(folder);
+    remove(folder / "ground.tif");
+    write_heights(folder / "ground.tif", ground);
+    std::ofstream(folder / "recipe.toml") << text(ground.grid().origin());
+}
+
 World solved_world(const std::filesystem::path& folder, Recipe& recipe) {
     recipe = read_recipe(folder / "recipe.toml");
     const Inputs inputs = open_inputs(recipe, {});
@@ -38,8 +45,8 @@ bool has_same_rivers(const Solution& a, const Solution& b) {
            });
 }
 
-Verdict verdict_on(const std::filesystem::path& folder, const Heightmap& ground, const Draft& draft, bool moves) {
-    save_world(folder, ground, draft);
+Verdict verdict_on(const std::filesystem::path& folder, const Heightmap& ground, const RecipeText& text, bool moves) {
+    save_world(folder, ground, text);
     Recipe recipe;
     World world = solved_world(folder, recipe);
     const std::vector<Fingerprint> uncarved = fingerprints_of(world.ground, world.solution);
@@ -60,7 +67,7 @@ Verdict verdict_on(const std::filesystem::path& folder, const Heightmap& ground,
         grid.north -= 5'432'198;
         Heightmap moved(grid);
         std::ranges::copy(ground.samples(), moved.samples().begin());
-        save_world(folder, moved, draft);
+        save_world(folder, moved, text);
         if (!has_same_rivers(world.solution, solved_world(folder, recipe).solution)) {
             return {"moved", "its rivers change when its georeferencing moves"};
         }
@@ -70,21 +77,14 @@ Verdict verdict_on(const std::filesystem::path& folder, const Heightmap& ground,
 
 } // namespace
 
-void save_world(const std::filesystem::path& folder, const Heightmap& ground, const Draft& draft) {
-    create_directories(folder);
-    remove(folder / "ground.tif");
-    write_heights(folder / "ground.tif", ground);
-    std::ofstream(folder / "recipe.toml") << draft.text(ground.grid().origin());
-}
-
-Verdict try_world(const std::filesystem::path& folder, const Heightmap& ground, const Draft& draft, bool moves) {
+Verdict try_world(const std::filesystem::path& folder, const Heightmap& ground, const RecipeText& text, bool moves) {
     create_directories(folder);
     const pid_t child = fork();
     if (child == 0) {
         alarm(seconds_to_hang);
         Verdict verdict;
         try {
-            with_threads(1, [&] { verdict = verdict_on(folder, ground, draft, moves); });
+            with_threads(1, [&] { verdict = verdict_on(folder, ground, text, moves); });
         } catch (const InputError& error) {
             verdict = {"refused", error.what()};
         } catch (const std::exception& error) {

@@ -1,9 +1,10 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 
-#include "draft.hpp"
+#include "headwater/heightmap.hpp"
 
 namespace headwater::soak {
 
@@ -14,12 +15,12 @@ struct Verdict {
     [[nodiscard]] bool failed() const { return kind != "passed" && kind != "refused"; }
 };
 
-/// Writes ground.tif and recipe.toml.
-void save_world(const std::filesystem::path& folder, const Heightmap& ground, const Draft& draft);
+/// The text of a recipe, for ground that has this origin.
+using RecipeText = std::function<std::string(Vec2)>;
 
 /// Saves a world, then solves, carves, meshes and verifies it in a process of its own. With `moves`, it must also give
 /// the same rivers at another place.
-[[nodiscard]] Verdict try_world(const std::filesystem::path& folder, const Heightmap& ground, const Draft& draft,
+[[nodiscard]] Verdict try_world(const std::filesystem::path& folder, const Heightmap& ground, const RecipeText& text,
                                 bool moves);
 
 } // namespace headwater::soak

@@ -200,7 +200,7 @@ void deepen_beds(Draft& draft, std::span<const Centreline> rivers) {
             keep_under(0.25, 0.1);
         }
     };
-    repair(draft, rivers, 1, plan, [](float a, float b) { return std::min(a, b); });
+    repair(draft, rivers, 3, plan, [](float a, float b) { return std::min(a, b); });
 }
 
 void seal_banks(Draft& draft, std::span<const Centreline> rivers, std::optional<double> sea_level) {

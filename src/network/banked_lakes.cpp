@@ -5,6 +5,8 @@
 
 #include "carve/draft.hpp"
 #include "core/parallel.hpp"
+#include "core/shapes.hpp"
+#include "headwater/carve.hpp"
 #include "network/outline.hpp"
 #include "water/lake_shape.hpp"
 
@@ -14,7 +16,7 @@ namespace {
 using LakeSamples = SparseGrid<std::uint8_t>;
 
 /// The share of a lake that banks may take before its shore is moved.
-constexpr double most_banked = 0.04;
+constexpr double most_banked = 0.05;
 
 Window window_round_lake(const Lake& lake, const Grid& grid) {
     Box bounds;
@@ -22,24 +24,51 @@ Window window_round_lake(const Lake& lake, const Grid& grid) {
     return grid.samples_in(bounds.grown(2 * grid.cell()));
 }
 
-/// A quick guess: it counts what lies under a bank, and under a steep slope from there down to the lake.
-bool may_be_filled(const Lake& lake, std::span<const Centreline> rivers, const Grid& grid) {
-    const Window window = window_round_lake(lake, grid);
-    const Box area{grid.local(window.column, window.end_row()), grid.local(window.end_column(), window.row)};
-    LakeSamples banked(window, 0);
-    for (const Centreline& line : rivers) {
-        if (!line.line().bounds().grown(line.widest_corridor()).overlaps(area)) {
-            continue;
+/// The lake, and the stretches of river whose corridors may reach it.
+Solution round_lake(const Lake& lake, const Solution& solution) {
+    constexpr std::size_t lead = 16;
+    Box bounds;
+    std::ranges::for_each(lake.outline, [&](Vec2 point) { bounds.include(point); });
+    Solution near{.seed = solution.seed, .origin = solution.origin, .sea_level = solution.sea_level, .lakes = {lake}};
+    for (const River& river : solution.rivers) {
+        const std::vector<Station>& stations = river.stations;
+        const auto runs = runs_where(stations.size(), [&](std::size_t i) {
+            return bounds.grown(stations[i].corridor).contains(stations[i].at);
+        });
+        if (!runs.empty()) {
+            const std::size_t first = runs.front().first - std::min(lead, runs.front().first);
+            const auto stretch =
+                std::span(stations).subspan(first, std::min(runs.back().last + lead, stations.size() - 1) - first + 1);
+            near.rivers.push_back({.name = river.name,
+                                   .mouth = river.mouth,
+                                   .carve = river.carve,
+                                   .stations = {stretch.begin(), stretch.end()}});
         }
-        for (const Station& station : line.river().stations) {
-            const double height = station.surface - lake.level + freeboard_of(station, line.river().carve);
-            const double reach = std::min(station.corridor, station.width / 2 + bank_reach(grid.cell()) + 1.5 * height);
-            if (height > 0 && station.kind <= Kind::broad) {
-                for_each_sample(
-                    grid.samples_in(Box::around(station.at, reach)).clipped(window), [&](int column, int row) {
-                        banked(column, row) |= distance(grid.local(column, row), station.at) < reach ? 1 : 0;
-                    });
-            }
+    }
+    return near;
+}
+
+/// A quick guess: it counts what lies under a bank, and under a steep slope from there down to the lake. A high bank's
+/// blend may reach as far as its corridor.
+bool may_be_filled(const Solution& near, const Grid& grid) {
+    constexpr double high_bank = 1.5;
+    const Lake& lake = near.lakes.front();
+    const Window window = window_round_lake(lake, grid);
+    LakeSamples banked(window, 0);
+    for (const River& river : near.rivers) {
+        for (const Station& station : river.stations) {
+            const double freeboard = freeboard_of(station, river.carve);
+            const double height = station.surface - lake.level + freeboard;
+            const double reach = std::min(
+                station.corridor,
+                freeboard > high_bank ? station.corridor : station.width / 2 + bank_reach(grid.cell()) + 1.5 * height);
+            const Vec2 at = station.at - near.origin;
+            for_each_sample(height > 0 && station.kind <= Kind::broad
+                                ? grid.samples_in(Box::around(at, reach)).clipped(window)
+                                : Window{},
+                            [&](int column, int row) {
+                                banked(column, row) |= distance(grid.local(column, row), at) < reach ? 1 : 0;
+                            });
         }
     }
     double count = 0;
@@ -47,6 +76,18 @@ bool may_be_filled(const Lake& lake, std::span<const Centreline> rivers, const G
         for_each_lake_sample(lake, grid, [&](int column, int row) { count += banked.at(column, row); });
     }
     return count * grid.cell_x * grid.cell_y > most_banked * signed_area(lake.outline);
+}
+
+bool is_filled(const Solution& near, const Heightmap& ground) {
+    const Lake& lake = near.lakes.front();
+    const SparseHeights changes = carve(ground, near);
+    double samples = 0;
+    double filled = 0;
+    for_each_lake_sample(lake, ground.grid(), [&](int column, int row) {
+        samples += 1;
+        filled += ground.at(column, row) < lake.level && changes.at(column, row) > lake.level ? 1 : 0;
+    });
+    return filled > most_banked * samples;
 }
 
 /// Moves the samples that are joined to one from `from` to a grid of their own.
@@ -104,28 +145,20 @@ std::optional<LakeSamples> main_sheet(LakeSamples wet, std::span<const Vec2> poi
 }
 
 /// Empties the outline of a lake that is buried.
-void fit_lake(Lake& lake, const Solution& solution, std::span<const Centreline> rivers, const Heightmap& ground) {
+void fit_lake(Lake& lake, const Solution& near, const Heightmap& ground) {
     const Grid& grid = ground.grid();
     const Window window = window_round_lake(lake, grid);
-    const KeptGround kept(solution.places, {}, grid);
-    const Draft draft = shape_part(rivers, ground, {solution.seed, solution.sea_level}, kept,
+    // The earthworks as they would be with no lake. With its shore at their foot, none has to be cut back.
+    const Draft draft = shape_part(centrelines_of(near), ground, {near.seed, near.sea_level}, KeptGround({}, {}, grid),
                                    [&](Window tile) { return !tile.clipped(window).empty(); });
     Heightmap banked(grid, window);
     for_each_sample(window, [&](int column, int row) { banked(column, row) = draft.at(column, row); });
     LakeSamples wet(window, 0);
-    double samples = 0;
-    double filled = 0;
     for_each_lake_sample(lake, grid, [&](int column, int row) {
-        const bool under = ground.at(column, row) < lake.level;
-        wet(column, row) = under && banked(column, row) < lake.level ? 1 : 0;
-        samples += 1;
-        filled += under && wet(column, row) == 0 ? 1 : 0;
+        wet(column, row) = std::max(ground.at(column, row), banked(column, row)) < lake.level ? 1 : 0;
     });
-    if (filled <= most_banked * samples) {
-        return;
-    }
-    std::vector<Vec2> points = points_in(lake, solution.rivers);
-    const LakeShape shape(lake, grid.origin());
+    std::vector<Vec2> points = shifted(points_in(lake, near.rivers), Vec2{} - near.origin);
+    const LakeShape shape(lake, near.origin);
     std::erase_if(points, [&](Vec2 point) { return !shape.near(point, bank_reach(grid.cell())); });
     if (const std::optional<LakeSamples> sheet = main_sheet(std::move(wet), points, grid)) {
         trace_lake(lake, banked, window, [&](int column, int row) { return sheet->at(column, row) != 0; });
@@ -136,15 +169,11 @@ void fit_lake(Lake& lake, const Solution& solution, std::span<const Centreline> 
 
 } // namespace
 
-void fit_lakes_to_banks(Solution& solution, const Land& land) {
-    std::vector<Centreline> rivers;
-    rivers.reserve(solution.rivers.size());
-    for (const River& river : solution.rivers) {
-        rivers.emplace_back(river, Vec2{});
-    }
+void fit_lakes_to_banks(Solution& solution, const Heightmap& ground) {
     parallel_for(solution.lakes.size(), [&](std::size_t i) {
-        if (may_be_filled(solution.lakes[i], rivers, land.grid())) {
-            fit_lake(solution.lakes[i], solution, rivers, land.waters.bed());
+        if (const Solution near = round_lake(solution.lakes[i], solution);
+            may_be_filled(near, ground.grid()) && is_filled(near, ground)) {
+            fit_lake(solution.lakes[i], near, ground);
         }
     });
     std::erase_if(solution.lakes, [](const Lake& lake) { return lake.outline.empty(); });

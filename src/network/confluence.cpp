@@ -126,11 +126,26 @@ class Walk {
 
     /// The nodes to keep. It notes in the meeting what their two ends meet.
     std::optional<Run> kept() {
-        const std::optional<std::size_t> first = start();
-        if (!first) {
-            return std::nullopt;
+        const bool fed = meeting_->brief.fed;
+        // A sketch goes on to its next clear stretch if one is too short to be a river.
+        for (std::size_t from = 0; const std::optional<std::size_t> first = start(from);) {
+            if (const std::optional<Run> run = kept_from(*first); run || !meeting_->brief.drawn) {
+                return run;
+            }
+            from = std::max(from, *first) + 1;
+            meeting_->parent = meeting_->trunk = std::nullopt;
+            meeting_->into = Waters::dry;
+            meeting_->lakes.clear();
+            meeting_->brief.fed = fed;
         }
-        std::size_t last = *first;
+        return std::nullopt;
+    }
+
+    [[nodiscard]] const Course& course() const { return course_; }
+
+  private:
+    std::optional<Run> kept_from(std::size_t first) {
+        std::size_t last = first;
         std::size_t last_in_lake = 0;
         double ceiling = std::numeric_limits<double>::infinity();
         bool stuck = false;
@@ -164,17 +179,14 @@ class Walk {
             meeting_->into = meeting_->lakes.back();
             meeting_->lakes.pop_back();
             last = static_cast<std::size_t>(std::ranges::find(touched_, meeting_->into) - touched_.begin());
-            last = std::clamp(last, *first, last_in_lake);
+            last = std::clamp(last, first, last_in_lake);
         }
-        if (course_.along[last] - course_.along[*first] < shortest * course_.widths[*first]) {
+        if (last < first || course_.along[last] - course_.along[first] < shortest * course_.widths[first]) {
             return std::nullopt;
         }
-        return Run{*first, meeting_->into != Waters::dry ? onward_into_water(last) : last};
+        return Run{first, meeting_->into != Waters::dry ? onward_into_water(last) : last};
     }
 
-    [[nodiscard]] const Course& course() const { return course_; }
-
-  private:
     [[nodiscard]] std::size_t last_touching(Waters::Id id) const {
         return static_cast<std::size_t>(std::ranges::find(touched_.rbegin(), touched_.rend(), id).base() -
                                         touched_.begin()) -
@@ -207,8 +219,8 @@ class Walk {
                                     [](auto river) { return river.has_value(); });
     }
 
-    std::optional<std::size_t> start() {
-        if (const Waters::Id id = touched_.front(); id != Waters::dry && passable(id, 0)) {
+    std::optional<std::size_t> start(std::size_t from) {
+        if (const Waters::Id id = touched_.front(); from == 0 && id != Waters::dry && passable(id, 0)) {
             std::size_t first = last_touching(id);
             while (waters_->at(course_.points[first]) != id) {
                 --first;
@@ -224,10 +236,7 @@ class Walk {
         const auto clear = [&](std::size_t i) { return !crowded_[i] && touched_[i] == Waters::dry; };
         for (const Run run : runs_where(course_.size(), clear)) {
             const auto on_ground = [&](Vec2 point) { return !std::isnan(waters_->bed().at_local(point)); };
-            // A sketch goes on to its next clear stretch if this one is too short to be a river.
-            const bool too_short = meeting_->brief.drawn && course_.along[run.last] - course_.along[run.first] <
-                                                                shortest * course_.widths[run.first];
-            if (!too_short &&
+            if (run.first >= from &&
                 std::ranges::count_if(std::span(course_.points).subspan(run.first, run.last - run.first + 1),
                                       on_ground) >= 3) {
                 // A source that is merely beside another river is moved clear of it.
@@ -326,6 +335,10 @@ std::optional<Meeting> meet_others(Brief brief, Line line, const RiverSystem& sy
     nodes = recalled("ease", meeting.brief, nodes, 0, [&] { return eased(nodes, meeting.brief); });
     if (meeting.trunk) {
         stop_at_crossing(nodes, system.lines[*meeting.trunk].line());
+    }
+    // A short way out of a river and back into it eases away to nothing.
+    if (nodes.size() < 2 || distances_along(points_of(nodes)).back() < cell) {
+        return std::nullopt;
     }
     return meeting;
 }

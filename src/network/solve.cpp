@@ -172,7 +172,6 @@ Solution solve(const Heightmap& ground, std::span<const Sketch> sketches, const 
         tidy_levels(river.stations);
         fit_corridor(river, ground, {settings.seed, settings.sea_level});
     });
-    fit_lakes_to_banks(solution, land);
     add_crossings(solution, land, context);
     parallel_for(solution.rivers.size(), [&](std::size_t i) {
         River& river = solution.rivers[i];
@@ -181,6 +180,7 @@ Solution solve(const Heightmap& ground, std::span<const Sketch> sketches, const 
         }
         river.spline = decimate(river.stations);
     });
+    fit_lakes_to_banks(solution, ground);
     solution.hollows = hollows_of(ground, solution, context);
     if (memory != nullptr) {
         memory->ground_squares = squares;

@@ -16,6 +16,7 @@ constexpr double shortest_in_widths = 2;
 constexpr double film = 0.005;
 /// Spread water is still water, so its surface may hardly slope.
 constexpr double steepest_found = 0.003;
+constexpr double steepest_declared = 0.03;
 
 struct Spread {
     Run reach;
@@ -62,8 +63,13 @@ void mark(River& river, const Spread& spread, double cell) {
 std::vector<bool> mark_broads(River& river, const Course& course, const Heightmap& ground) {
     const Centreline line(river, {});
     const auto& stations = river.stations;
+    const auto metres = [&](Run part) { return course.along[part.last] - course.along[part.first]; };
+    const auto is_gentler = [&](Run part, double depth, double slope) {
+        return stations[part.first].surface - stations[part.last].surface < noticeable(depth) + slope * metres(part);
+    };
     for (const Run declared : course.broads) {
-        if (const auto spread = spread_from(line, declared, ground)) {
+        const auto spread = spread_from(line, declared, ground);
+        if (spread && is_gentler(spread->reach, stations[declared.first].depth, steepest_declared)) {
             mark(river, *spread, ground.grid().cell());
         }
     }
@@ -72,13 +78,11 @@ std::vector<bool> mark_broads(River& river, const Course& course, const Heightma
         return stations[i].surface - bank > noticeable(stations[i].depth) && stations[i].kind == Kind::open;
     };
     for (const Run run : runs_where(stations.size(), perched)) {
-        const auto metres = [&](Run part) { return course.along[part.last] - course.along[part.first]; };
         if (stations[run.first].kind == Kind::broad || metres(run) < shortest_in_widths * stations[run.first].width) {
             continue;
         }
         const auto spread = spread_from(line, run, ground);
-        if (spread && stations[spread->reach.first].surface - stations[spread->reach.last].surface <
-                          noticeable(stations[run.first].depth) + steepest_found * metres(spread->reach)) {
+        if (spread && is_gentler(spread->reach, stations[run.first].depth, steepest_found)) {
             mark(river, *spread, ground.grid().cell());
         }
     }

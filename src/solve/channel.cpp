@@ -76,6 +76,28 @@ double narrow(Course& course, std::size_t i, double open, double floor_width) {
     return share * std::sqrt(share);
 }
 
+/// Between pins, junctions and edges, a bend cannot always be opened to fit the river. Then the river narrows to fit
+/// it.
+void narrow_to_bends(Course& course, double floor_width) {
+    constexpr double tightest = 0.97;
+    const Polyline line(course.points);
+    std::vector<double> widths = course.widths;
+    for (std::size_t i = 1; i + 1 < course.size(); ++i) {
+        const double span = std::max(0.65 * widths[i], course.along[i + 1] - course.along[i]);
+        if (course.along[i] < span || course.along[i] + span > line.length()) {
+            continue;
+        }
+        const double bend = std::abs(curvature(line.point(line.place_at(course.along[i] - span)), course.points[i],
+                                               line.point(line.place_at(course.along[i] + span))));
+        if (bend * widths[i] > tightest) {
+            for (std::size_t k = 0; k < course.size(); ++k) {
+                const double fits = 0.9 * tightest / bend + funnel * std::abs(course.along[k] - course.along[i]);
+                course.widths[k] = std::min(course.widths[k], std::max(floor_width, fits));
+            }
+        }
+    }
+}
+
 /// What to multiply the depth that a width implies by, on a reach of this slope.
 double depth_factor(const Course& course, std::size_t i, double slope, const Sketch& sketch) {
     if (sketch.depth) {
@@ -115,6 +137,7 @@ void shape_channel(Course& course, const Brief& brief) {
         }
     }
     vary(course, brief);
+    narrow_to_bends(course, brief.floor_width());
     for (std::size_t i = 0; i < course.size(); ++i) {
         const double fits = std::min(brief.widest_ends.source + funnel * course.along[i],
                                      brief.widest_ends.mouth + funnel * (length - course.along[i]));

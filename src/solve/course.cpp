@@ -18,6 +18,8 @@ constexpr double growth_length = 3;
 constexpr double flare_length = 10;
 /// In metres. On land this high over the sea, a river does not widen towards it.
 constexpr double flare_height = 10;
+/// Metres of width gained in each metre. Under a cliff, the land would let it widen all at once.
+constexpr double fastest_flare = 0.8;
 /// In widths: how far a pinned width is felt.
 constexpr double pin_reach = 8;
 
@@ -121,6 +123,7 @@ Course::Course(const Line& line, const Brief& brief)
             implied[i] = natural_speed(stated) * wet_area(stated, sketch.depth ? depths[i] : natural_depth(stated));
         }
     });
+    double flare = 0;
     for (std::size_t i = 0; i < size(); ++i) {
         // A river that is drawn narrowing loses no water; it speeds up.
         implied[i] = std::max(implied[i], implied[i > 0 ? i - 1 : 0]);
@@ -131,7 +134,9 @@ Course::Course(const Line& line, const Brief& brief)
             const double over_sea =
                 brief.land->ground().at_local(points[i]) - brief.land->settings.sea_level.value_or(0);
             const double low = smoothstep(flare_height, flare_height / 2, std::fmax(over_sea, 0));
-            widths[i] *= mix(1, brief.land->settings.mouth_flare, square(seaward) * low);
+            const double wanted = widths[i] * (brief.land->settings.mouth_flare - 1) * square(seaward) * low;
+            flare = i > 0 ? std::min(wanted, flare + fastest_flare * (along[i] - along[i - 1])) : wanted;
+            widths[i] += flare;
         }
     }
     for (const Pin& pin : sketch.pins) {
