@@ -1,5 +1,5 @@
 # Each target installs what it lacks on Debian and Ubuntu. See scripts/install-packages.
-.PHONY: bench build demo package python web test sanitize lint format clean
+.PHONY: bench build demo package python web test soak sanitize lint format clean
 # The targets share a build folder, and Ninja already uses every core.
 .NOTPARALLEL:
 
@@ -53,6 +53,12 @@ test: web
 bench: build
 	cmake --build --preset release --target headwater_bench_drag
 	build/bin/headwater_bench_drag examples/valley.toml 1 out/bench
+
+# `make soak WORLDS=200` is a shorter run. See docs/guarantees.md.
+WORLDS = 10000
+soak: build
+	cmake --build --preset release --target headwater_soak
+	build/bin/headwater_soak --count $(WORLDS)
 
 sanitize:
 	@scripts/install-packages build shells

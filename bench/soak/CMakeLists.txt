@@ -9,3 +9,5 @@ target_link_libraries(headwater_soak PRIVATE headwater CLI11::CLI11 fmt::fmt GDA
 target_compile_options(headwater_soak PRIVATE -O1)
 set_target_properties(headwater_soak PROPERTIES UNITY_BUILD_MODE GROUP)
 add_test(NAME soak COMMAND headwater_soak --count 200 --out ${CMAKE_CURRENT_BINARY_DIR}/worlds)
+file(GLOB soak_cases CONFIGURE_DEPENDS cases/*.toml)
+add_test(NAME soak_cases COMMAND headwater_soak --out ${CMAKE_CURRENT_BINARY_DIR}/cases --recipes ${soak_cases})

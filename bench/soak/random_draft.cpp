@@ -167,6 +167,7 @@ class Author {
     void write_river() {
         const std::vector<Vec2> points = random_sketch();
         begin("[[river]]");
+        draft_.tables.back().settings.push_back({"name", fmt::format("\"river-{}\"", ++rivers_), {}, true});
         set_points("sketch", points);
         const double width =
             std::max(0.1, std::min(cell_ * dice_.spanning(0.5, 8), std::min(extent_.x, extent_.y) / 8));
@@ -219,6 +220,7 @@ class Author {
     std::vector<float> heights_; ///< Sorted.
     std::optional<double> sea_;
     std::vector<Vec2> earlier_; ///< The last sketch.
+    int rivers_ = 0;
     Draft draft_;
 };
 

@@ -167,6 +167,7 @@ Solution solve(const Heightmap& ground, std::span<const Sketch> sketches, const 
     embank_leaking_broads(solution.rivers, ground);
     fit_rivers_to_roads(solution.rivers, land);
     add_details(solution.rivers, sketches, land);
+    embank_leaking_broads(solution.rivers, ground); // A widened pool may cut the sill that held a broad.
     parallel_for(solution.rivers.size(), [&](std::size_t i) {
         River& river = solution.rivers[i];
         tidy_levels(river.stations);
