@@ -11,6 +11,7 @@
 #include "headwater/planet_folder.hpp"
 #include "headwater/tiled_bake.hpp"
 #include "io/document/spelling.hpp"
+#include "io/output_folder.hpp"
 #include "io/planet/files.hpp"
 #include "io/recipe_starter.hpp"
 #include "io/whole_file.hpp"
@@ -81,6 +82,12 @@ Exit run_preview(const Request& request, const Context& context) {
     if (!same_word(request.out.extension().string(), ".png")) {
         throw InputError(
             fmt::format("--out {}: a preview is a PNG. Give a name that ends in .png.", request.out.string()));
+    }
+    const std::string name = request.out.filename().string();
+    if (std::error_code missing; name != "preview.png" && equivalent(request.out, request.input / name, missing) &&
+                                 OutputFolder::intact_files(request.input).contains(name)) {
+        throw InputError(
+            fmt::format("--out {}: that file is a part of the bake. Choose another name.", request.out.string()));
     }
     const std::string picture = picture_of(request, context);
     context.check_cancel();

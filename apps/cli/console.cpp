@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cerrno>
 #include <csignal>
 #include <cstdio>
 
@@ -18,11 +19,14 @@ constexpr std::string_view erase_line = "\r\x1b[K";
 std::atomic<bool> interrupted{false};
 /// The progress bar that is on the terminal now.
 std::string bar_shown;
+std::atomic<bool> out_of_room{false};
 
-/// A closed pipe must not stop a bake, so a failure is ignored.
+/// A closed pipe must not stop a bake, so only a lack of room is noted.
 void put(std::FILE* stream, std::string_view text) {
-    std::fwrite(text.data(), 1, text.size(), stream);
-    std::fflush(stream);
+    const bool failed = std::fwrite(text.data(), 1, text.size(), stream) != text.size() || std::fflush(stream) != 0;
+    if (failed && stream == stdout && (errno == ENOSPC || errno == EFBIG)) {
+        out_of_room = true;
+    }
 }
 
 void show_bar(const std::string& bar) {
@@ -64,6 +68,8 @@ std::string printable(std::string_view text) {
 }
 
 void say(std::string_view line) { put_line(stdout, line); }
+
+bool output_is_cut_short() { return out_of_room; }
 
 void warn(std::string_view message) {
     for (std::size_t end = 0; (end = message.find("\n  ")) != std::string_view::npos; message.remove_prefix(end + 1)) {

@@ -13,6 +13,8 @@ namespace headwater::cli {
 
 /// One line on standard output.
 void say(std::string_view line);
+/// Whether something said found no room on the disk.
+[[nodiscard]] bool output_is_cut_short();
 /// A message on standard error. It may go on over indented lines.
 void warn(std::string_view message);
 

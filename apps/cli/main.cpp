@@ -14,7 +14,11 @@ Exit run(int count, const char* const* arguments) {
     try {
         const Context context = console_context();
         const Job job = parse_arguments(count, arguments);
-        return job ? job(context) : Exit::done;
+        const Exit status = job ? job(context) : Exit::done;
+        if (!output_is_cut_short()) {
+            return status;
+        }
+        warn("error: the job ran, but its standard output found no room and is cut short. Free some space.");
     } catch (const Cancelled&) {
         warn("Cancelled. Earlier outputs are as they were.");
         return Exit::cancelled;

@@ -5,6 +5,8 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
+#include <atomic>
+#include <exception>
 #include <mutex>
 
 #include "core/threads.hpp"
@@ -12,7 +14,24 @@
 namespace headwater {
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
-    tbb::parallel_for(std::size_t{0}, count, body);
+    // If TBB saw an exception, it would end the loops within the other bodies early, and they would go on with half
+    // their results.
+    std::atomic<bool> failed = false;
+    std::exception_ptr failure;
+    tbb::parallel_for(std::size_t{0}, count, [&](std::size_t i) {
+        try {
+            if (!failed) {
+                body(i);
+            }
+        } catch (...) {
+            if (!failed.exchange(true)) {
+                failure = std::current_exception();
+            }
+        }
+    });
+    if (failure) {
+        std::rethrow_exception(failure);
+    }
 }
 
 void parallel_for(std::size_t count, const Context& context, std::string_view stage,

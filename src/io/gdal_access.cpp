@@ -4,9 +4,14 @@
 #include <cpl_http.h>
 #include <cpl_minixml.h>
 #include <fmt/core.h>
+#include <gdal_priv.h>
+#include <ogr_srs_api.h>
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <fstream>
+#include <memory>
 #include <mutex>
 #include <set>
 #include <string_view>
@@ -34,10 +39,50 @@ CPLHTTPResult* decline_fetch(const char* /*address*/, CSLConstList /*options*/, 
     return result;
 }
 
-/// Formats whose files describe a service or a catalogue instead of holding samples.
-constexpr std::array remote_drivers = std::to_array<std::string_view>(
-    {"DAAS", "EEDAI", "GDALG", "GTI", "HTTP", "KMLSUPEROVERLAY", "NGW", "OGCAPI", "PLMOSAIC", "PLSCENES",
-     "PostGISRaster", "STACIT", "STACTA", "WCS", "WMS", "WMTS"});
+/// Formats whose files describe a service, a catalogue or a cache, which reading would write, instead of holding
+/// samples.
+constexpr std::array remote_drivers = std::to_array<const char*>(
+    {"DAAS", "EEDAI", "GDALG", "GTI", "HTTP", "KMLSUPEROVERLAY", "MRF", "NGW", "OGCAPI", "PLMOSAIC", "PLSCENES",
+     "PostGISRaster", "STACIT", "STACTA", "WCS", "WMS", "WMTS", nullptr});
+
+bool is_of_format(const char* name, const char* const* drivers) {
+    return GDALIdentifyDriverEx(name, GDAL_OF_RASTER, drivers, nullptr) != nullptr;
+}
+
+/// Set only within a `GdalScope`, so that a program which shares GDAL with us can still open what it likes.
+constexpr const char* local_only = "HEADWATER_LOCAL_ONLY";
+
+/// A failure here stops GDAL from trying the other drivers.
+GDALDataset* decline_remote(GDALOpenInfo* request) {
+    if (CPLGetThreadLocalConfigOption(local_only, nullptr) != nullptr) {
+        const char* name = request->pszFilename;
+        const bool is_address = std::string_view(name).find(':') != std::string_view::npos && name[0] != '/' &&
+                                !fs::path(name).is_absolute();
+        if (is_address || is_of_format(name, remote_drivers.data())) {
+            CPLError(CE_Failure, CPLE_OpenFailed, "%s is not a plain file on this computer", name);
+        }
+    }
+    return nullptr;
+}
+
+/// Side files and many formats name other datasets, which GDAL opens with any driver, and some drivers have network
+/// code of their own. So each name first meets a driver that only declines.
+void start_gdal() {
+    GDALAllRegister();
+    std::vector<GDALDriverH> others;
+    while (GDALGetDriverCount() > 0) {
+        GDALDeregisterDriver(others.emplace_back(GDALGetDriver(0)));
+    }
+    auto guard = std::make_unique<GDALDriver>();
+    guard->SetDescription("HeadwaterGuard");
+    guard->SetMetadataItem(GDAL_DMD_LONGNAME, "Keeps Headwater off the network");
+    guard->SetMetadataItem(GDAL_DCAP_RASTER, "YES");
+    guard->SetMetadataItem(GDAL_DCAP_VECTOR, "YES");
+    guard->pfnOpen = decline_remote;
+    GDALRegisterDriver(guard.release());
+    std::ranges::for_each(others, GDALRegisterDriver);
+    OSRSetPROJEnableNetwork(0); // Some installations have PROJ fetch its grids.
+}
 
 /// The files that a virtual raster draws on.
 std::vector<fs::path> sources_of(const fs::path& vrt) {
@@ -76,12 +121,15 @@ void require_local(const fs::path& file) {
         if (!seen.insert(fs::canonical(next)).second) {
             continue;
         }
-        GDALDriverH driver = GDALIdentifyDriverEx(gdal_path(next).c_str(), GDAL_OF_RASTER, nullptr, nullptr);
-        const std::string_view format = driver != nullptr ? GDALGetDriverShortName(driver) : "";
-        if (std::ranges::count(remote_drivers, format) > 0) {
-            refuse(next, "describes an online service or a catalogue. Save its heights as a GeoTIFF and use that.");
+        if (is_of_format(gdal_path(next).c_str(), remote_drivers.data())) {
+            refuse(next,
+                   "describes an online service, a catalogue or a cache. Save its heights as a GeoTIFF and use that.");
         }
-        if (format == "VRT") {
+        if (next != file && is_read_swapped(next)) {
+            refuse(next,
+                   "is an interlaced 16-bit PNG, which this GDAL misreads in a VRT. Save it without interlacing.");
+        }
+        if (is_of_format(gdal_path(next).c_str(), std::array<const char*, 2>{"VRT", nullptr}.data())) {
             std::ranges::copy(sources_of(next), std::back_inserter(pending));
         }
     }
@@ -92,9 +140,11 @@ void require_local(const fs::path& file) {
 GdalScope::GdalScope() {
     CPLPushErrorHandlerEx(remember_failure, &failure_);
     static std::once_flag started;
-    std::call_once(started, GDALAllRegister);
+    std::call_once(started, start_gdal);
     failure_.clear();
     CPLHTTPPushFetchCallback(decline_fetch, nullptr);
+    set(local_only, "YES");
+    set("GDAL_VRT_ENABLE_PYTHON", "NO");
     // GDAL's network file systems serve only what these two allow, and no address matches them.
     set("CPL_VSIL_CURL_ALLOWED_FILENAME", "none");
     set("CPL_VSIL_CURL_ALLOWED_EXTENSIONS", "\n");
@@ -119,6 +169,18 @@ void GdalScope::set(const char* option, const char* value) {
 std::string gdal_path(const fs::path& file) {
     const std::u8string text = fs::absolute(file).u8string();
     return {text.begin(), text.end()};
+}
+
+bool is_read_swapped(const fs::path& file) {
+    if (std::endian::native == std::endian::big ||
+        CPLAtof(GDALVersionInfo("VERSION_NUM")) >= GDAL_COMPUTE_VERSION(3, 10, 1)) {
+        return false;
+    }
+    constexpr std::size_t depth_at = 24;
+    constexpr std::size_t interlace_at = 28;
+    std::string start(interlace_at + 1, '\0');
+    std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
+    return start.starts_with("\x89PNG") && start[depth_at] == 16 && start[interlace_at] != 0;
 }
 
 Dataset open_raster(const fs::path& file) {

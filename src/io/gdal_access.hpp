@@ -40,6 +40,9 @@ using Dataset = std::unique_ptr<void, CloseDataset>;
 /// The absolute path in UTF-8, which GDAL cannot mistake for an address or a connection string.
 [[nodiscard]] std::string gdal_path(const std::filesystem::path& file);
 
+/// Before 3.10.1, GDAL gives the samples of an interlaced 16-bit PNG with their bytes swapped.
+[[nodiscard]] bool is_read_swapped(const std::filesystem::path& file);
+
 /// Opens a local raster for reading, or throws `InputError`.
 [[nodiscard]] Dataset open_raster(const std::filesystem::path& file);
 

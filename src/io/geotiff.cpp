@@ -2,6 +2,7 @@
 
 #include <cpl_string.h>
 #include <fmt/core.h>
+#include <gdal_priv.h>
 
 #include <algorithm>
 #include <array>
@@ -43,9 +44,10 @@ void write_geotiff(const std::filesystem::path& file, const Grid& grid, Window w
                                      gdal.reason()));
         }
     };
+    Dataset dataset;
     try {
-        Dataset dataset(GDALCreate(GDALGetDriverByName("GTiff"), gdal_path(file).c_str(), window.columns, window.rows,
-                                   static_cast<int>(bands.size()), sample.type, options.List()));
+        dataset.reset(GDALCreate(GDALGetDriverByName("GTiff"), gdal_path(file).c_str(), window.columns, window.rows,
+                                 static_cast<int>(bands.size()), sample.type, options.List()));
         require(dataset != nullptr);
         std::array transform{grid.west + window.column * grid.cell_x, grid.cell_x, 0.0,
                              grid.north - window.row * grid.cell_y,   0.0,         -grid.cell_y};
@@ -70,6 +72,10 @@ void write_geotiff(const std::filesystem::path& file, const Grid& grid, Window w
         require(true); // Closing writes the rest, and reports only through the error handler.
     } catch (...) {
         if (std::error_code ignored; is_regular_file(symlink_status(file, ignored))) {
+            if (dataset) { // Closing would first write every missing block.
+                GDALDataset::FromHandle(dataset.get())->MarkSuppressOnClose();
+            }
+            dataset.reset();
             remove(file, ignored);
         }
         throw;

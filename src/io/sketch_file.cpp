@@ -9,6 +9,7 @@
 #include "io/input_file.hpp"
 #include "io/sketch/readers.hpp"
 #include "io/sketch/scene_paths.hpp"
+#include "io/whole_file.hpp"
 
 namespace headwater {
 namespace {
@@ -25,6 +26,20 @@ DrawnLine read_scene_sketch(const SketchFile& settings) {
         }
     }
     return {pieces.line(), layer.crs};
+}
+
+/// GDAL takes 300 bytes for each point of a shape before any can be counted.
+void require_modest_shapes(const std::filesystem::path& json) {
+    constexpr int most_in_a_shape = 250'000;
+    int points = 0;
+    for (const char letter : read_whole_file(json, most_text_megabytes)) {
+        points = letter == '{' ? 0 : points + static_cast<int>(letter == ']');
+        if (points > most_in_a_shape) {
+            refuse(json, fmt::format("has a shape of more than the limit of {} points. Simplify it, or save the river "
+                                     "alone.",
+                                     most_in_a_shape));
+        }
+    }
 }
 
 } // namespace
@@ -62,6 +77,9 @@ DrawnLine read_sketch(const SketchFile& settings) {
         refuse(settings.file, fmt::format("is over the limit of {} MB for a sketch in text. Save the river alone, or "
                                           "save the file as a GeoPackage.",
                                           most_text_megabytes));
+    }
+    if (extension_of(settings.file).ends_with("json")) {
+        require_modest_shapes(settings.file);
     }
     DrawnLine line = is_table(settings.file) ? read_csv_sketch(settings) : read_vector_sketch(settings);
     line.crs = believable_crs(settings.file, line.crs, line.points);

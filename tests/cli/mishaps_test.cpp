@@ -52,6 +52,16 @@ TEST_F(Mishap, AnOutputDoesNotReplaceTheInput) {
     EXPECT_TRUE(earlier_outputs_are_whole());
 }
 
+TEST_F(Mishap, APreviewDoesNotReplaceAMapOfItsBake) {
+    EXPECT_THAT(run("preview o --out ./o/flow.png"), exits(2, "a part of the bake"));
+    EXPECT_TRUE(earlier_outputs_are_whole());
+}
+
+TEST_F(Mishap, AnAnswerThatFindsNoRoomIsReported) {
+    scratch.write("answers.txt", std::string(2000, ' '));
+    EXPECT_THAT(run("query o --at 64,64 >>answers.txt", "ulimit -f 1"), exits(2, "cut short"));
+}
+
 TEST_F(Mishap, CtrlCAndSigtermCancel) {
     for (const int signal : {SIGINT, SIGTERM}) {
         EXPECT_THAT(interrupt(signal), exits(130, "Cancelled"));

@@ -289,6 +289,17 @@ TEST_F(RecipeFile, KeepsToItsLimits) {
     EXPECT_EQ(read(repeated(river, 1000)).rivers.size(), 1000);
     refuses(repeated(river, 1001), {"limit of 1000"});
     refuses(river + std::string(8'000'000, ' '), {"limit of 8 MB"});
+    refuses(sketch(170'000), {"limit of 1000000 values"});
+}
+
+TEST_F(RecipeFile, RefusesDeepNestingButNotItsSignsInText) {
+    const std::string parts = repeated("a.", 200'000) + "a";
+    for (const std::string& text : {parts + " = 1", "[" + parts + "]", repeated("'a' . ", 40) + "a = 1",
+                                    R"(a = ["""b"""", "", {)" + parts + " = 1}]", "a = " + repeated("[", 40)}) {
+        refuses("# It's\n" + text, {"world.toml:2", "nested more than 32 deep"});
+    }
+    const std::string signs = repeated(".[", 40);
+    EXPECT_EQ(read(river + R"(name = "\")" + signs + "\" # " + signs).rivers.at(0).name, '"' + signs);
 }
 
 TEST(RecipeManual, HasARowForEveryKey) {

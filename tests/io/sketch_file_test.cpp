@@ -99,6 +99,39 @@ TEST_F(SketchFiles, UnclearTablesNameTheCause) {
     EXPECT_THAT(refusal_of({folder / "missing.csv"}), HasSubstr("no such file"));
 }
 
+TEST_F(SketchFiles, AStrayQuoteSwallowsNoRows) {
+    for (const char* text : {
+             "x,y,note\n1,2,6\" pipe\n3,4,\n5,6,4\" pipe\n7,8,\n",
+             "x,y,note\n1,2,\"Mill\n3,4,Pond\"\n5,6,\n",
+             "note;x;y\r\n\"Mill;1;2\r\nPond\";3;4\r\n;5;6\r\n",
+             "x,y,note\n1,2,\"Mill\n",
+             "wkt;note\nPOINT (1 2);6\" pipe\nPOINT (3 4);4\" pipe\nPOINT (5 6);\n",
+         }) {
+        EXPECT_THAT(refusal_of(csv(text)), HasSubstr("row 2: a quotation mark")) << text;
+    }
+    EXPECT_EQ(read_sketch(csv("x,y,note\n1,2,\"a 6\"\" pipe,\nat no. 12\"\n3,4,the \"Mill\"\n")).points.size(), 2U);
+}
+
+TEST_F(SketchFiles, ATotalIsNoPoint) {
+    EXPECT_THAT(refusal_of(csv("name,x,y\na,1,2\nb,3,4\nTotal,4,6\n")), HasSubstr("row 4 is the total"));
+    EXPECT_EQ(read_sketch(csv("name,x,y\na,1,2\nb,3,4\nTotal garage,5,6\n")).points.size(), 3U);
+}
+
+TEST_F(SketchFiles, ANoBreakSpaceIsASpace) {
+    SketchFile file = csv("river,x,y\nold\u00A0beck,0,0\u00A0\nold beck,1,1\nburn,5,5\nburn,6,7\n");
+    file.feature = "old beck";
+    EXPECT_EQ(read_sketch(file).points, (std::vector<Vec2>{{0, 0}, {1, 1}}));
+}
+
+TEST_F(SketchFiles, RefusesAHugeRowOrShapeBeforeParsingIt) {
+    EXPECT_THAT(refusal_of(csv("x,y\n" + std::string(500'001, ','))), HasSubstr("row 2 is over the limit"));
+    std::string points = "[[0,0]";
+    for (int i = 0; i < 250'000; ++i) {
+        points += ",[1,1]";
+    }
+    EXPECT_THAT(refusal_of(geojson(line_feature("brook", points + "]"))), HasSubstr("limit of 250000 points"));
+}
+
 TEST_F(SketchFiles, ATableOfSeveralRiversNeedsAChoice) {
     SketchFile file = csv("river,x,y\nbeck,0,0\nbeck,1,1\nburn,5,5\nburn,6,7\n");
     EXPECT_THAT(refusal_of(file), AllOf(HasSubstr("\"beck\", \"burn\""), HasSubstr("sketch_feature")));

@@ -95,19 +95,6 @@ HexColumns hex_columns_of(const HexFile& source, const CsvTable& table) {
     return *unnamed;
 }
 
-/// A lone quote, as in 6" gun, opens a cell that runs on over the next rows.
-void refuse_swallowed_rows(const HexFile& source, const CsvRow& row, char separator) {
-    for (const std::string& cell : row.cells) {
-        const std::size_t line = cell.find('\n');
-        if (line != std::string::npos && number_in(cell.substr(line + 1, cell.find(separator, line) - line - 1)) &&
-            cell.find(separator, line) != std::string::npos) {
-            refuse(source.file, fmt::format("row {}: a quotation mark there makes the next rows a part of one cell. "
-                                            "Remove it, or double it and put the cell in quotes.",
-                                            row.number));
-        }
-    }
-}
-
 /// Whether a number's comma could part thousands as well as decimals, as in 1,200.
 bool may_group_thousands(std::string_view number) {
     const std::size_t comma = number.find(',');
@@ -211,7 +198,6 @@ HexHeights read_hex_heights(const HexFile& source, const HexLayout& layout, cons
         if (listed.size() % rows_between_looks == 0) {
             context.check_cancel();
         }
-        refuse_swallowed_rows(source, row, columns.csv.separator);
         listed.push_back(listed_hex(source, layout, columns, row));
         if (const std::string& height = row.cells[columns.height]; height.find(',') != std::string::npos) {
             decimal_commas = decimal_commas || !may_group_thousands(height);

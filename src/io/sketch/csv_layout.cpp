@@ -1,10 +1,13 @@
 #include "io/sketch/csv_layout.hpp"
 
+#include <cpl_string.h>
 #include <fmt/core.h>
 #include <ogr_api.h>
 
 #include <algorithm>
+#include <cmath>
 #include <initializer_list>
+#include <span>
 #include <string_view>
 
 #include "io/input_file.hpp"
@@ -57,6 +60,17 @@ std::optional<CsvLayout> headerless_layout(const std::filesystem::path& file, co
                                  (unknown_header ? std::prev(first) : first)->number, name_the_columns));
     }
     return CsvLayout{.separator = separator, .first_row = first->number, .columns = columns};
+}
+
+/// Two stray quotes at the edges of cells look like a note of several lines, but for the coordinates between them.
+bool holds_rows(const std::string& cell, char separator) {
+    if (cell.find('\n') == std::string::npos) {
+        return false;
+    }
+    const CPLStringList parts(
+        CSLTokenizeString2(cell.c_str(), std::string{separator, '\n'}.c_str(), CSLT_STRIPLEADSPACES));
+    return std::ranges::count_if(std::span(parts.List(), static_cast<std::size_t>(parts.size())),
+                                 [](const char* part) { return number_in(part).has_value(); }) >= 2;
 }
 
 } // namespace
@@ -127,8 +141,19 @@ double coordinate(const std::filesystem::path& file, const CsvLayout& layout, co
 }
 
 void for_each_record(const CsvTable& table, const CsvLayout& layout, const std::function<void(const CsvRow&)>& visit) {
+    double sum = 0;
     table.for_each_row(layout.separator, [&](const CsvRow& row) {
+        if (std::ranges::any_of(row.cells,
+                                [&](const std::string& cell) { return holds_rows(cell, layout.separator); })) {
+            refuse_stray_quote(table.file(), row.number);
+        }
         if (row.number >= layout.first_row) {
+            const double x = number_in(cell_of(row, layout.x)).value_or(0);
+            if (x != 0 && std::abs(x - sum) < 0.01 && lower_case(row.cells[0]).starts_with("total")) {
+                refuse(table.file(),
+                       fmt::format("row {} is the total of those above, not a point. Remove it.", row.number));
+            }
+            sum += x;
             visit(row);
         }
         return true;

@@ -9,11 +9,14 @@
 #include <cmath>
 #include <memory>
 
+#include "io/input_file.hpp"
 #include "io/number_text.hpp"
 #include "io/whole_file.hpp"
 
 namespace headwater {
 namespace {
+
+constexpr const char* no_break_space = "\xC2\xA0";
 
 /// Spreadsheets save "Unicode text" as UTF-16 with a byte order mark.
 std::string as_utf8(const std::string& bytes) {
@@ -31,10 +34,65 @@ std::string as_utf8(const std::string& bytes) {
     return text.get();
 }
 
+bool parts_cells(char letter) {
+    return letter == ',' || letter == ';' || letter == '\t' || letter == '|' || letter == ' ';
+}
+
+/// Where the quotes that open at `at` close. GDAL pairs them wherever they stand, so a lone one, as in 6" gun, would
+/// swallow the rows up to the next.
+std::size_t closing_quote(const std::filesystem::path& file, std::string_view text, std::size_t at, std::size_t row) {
+    constexpr std::ptrdiff_t most_lines = 10'000;
+    const auto is_edge = [&](std::size_t place) {
+        return place >= text.size() || parts_cells(text[place]) ||
+               std::string_view("\r\n\"").find(text[place]) != std::string_view::npos;
+    };
+    const std::size_t end = text.find('"', at + 1);
+    const std::string_view inside = text.substr(at, end - at);
+    const std::ptrdiff_t breaks = std::max(std::ranges::count(inside, '\n'), std::ranges::count(inside, '\r'));
+    if (end == std::string_view::npos || breaks > most_lines ||
+        (breaks > 0 && !((at == 0 || is_edge(at - 1)) && is_edge(end + 1)))) {
+        refuse_stray_quote(file, row);
+    }
+    return end;
+}
+
+/// What GDAL would misread, or read only slowly, whatever the separator.
+void require_plain_rows(const std::filesystem::path& file, std::string_view text) {
+    constexpr std::size_t most_bytes = 8'000'000;
+    constexpr std::size_t most_cells = 500'000;
+    text.remove_prefix(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+    std::size_t row = 1;
+    std::size_t start = 0;
+    std::size_t cells = 0;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        if (text[at] == '"') {
+            at = closing_quote(file, text, at, row);
+        } else if (text[at] == '\n' || text[at] == '\r') {
+            row += text.substr(at).starts_with("\r\n") ? 0 : 1;
+            start = at;
+            cells = 0;
+        }
+        cells += parts_cells(text[at]) ? 1 : 0;
+        if (at - start > most_bytes || cells > most_cells) {
+            refuse(file, fmt::format("row {} is over the limit of {} MB or {} cells. Simplify its shape, or save the "
+                                     "file as a GeoPackage.",
+                                     row, most_bytes / 1'000'000, most_cells));
+        }
+    }
+}
+
 } // namespace
 
+void refuse_stray_quote(const std::filesystem::path& file, std::size_t row) {
+    refuse(file, fmt::format("row {}: a quotation mark there opens a cell that runs past the row's end. Remove it, or "
+                             "double it and put the cell in quotes.",
+                             row));
+}
+
 CsvTable::CsvTable(const std::filesystem::path& file, std::uintmax_t most_megabytes)
-    : text_(as_utf8(read_whole_file(file, most_megabytes))) {}
+    : file_(file), text_(as_utf8(read_whole_file(file, most_megabytes))) {
+    require_plain_rows(file, text_);
+}
 
 void CsvTable::for_each_row(char separator, const std::function<bool(const CsvRow&)>& visit) const {
     std::vector<GByte> bytes(text_.begin(), text_.end());
@@ -50,7 +108,7 @@ void CsvTable::for_each_row(char separator, const std::function<bool(const CsvRo
         }
         CsvRow row{number, {}};
         for (int i = 0; i < cells.size(); ++i) {
-            if (CPLString cell(cells[i]); !cell.Trim().empty() || separator != ' ') {
+            if (CPLString cell(cells[i]); !cell.replaceAll(no_break_space, ' ').Trim().empty() || separator != ' ') {
                 row.cells.push_back(cell);
             }
         }

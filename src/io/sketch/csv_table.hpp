@@ -23,9 +23,14 @@ class CsvTable {
     /// Skips empty rows and `# ` comments, and stops when `visit` returns false.
     void for_each_row(char separator, const std::function<bool(const CsvRow&)>& visit) const;
 
+    [[nodiscard]] const std::filesystem::path& file() const { return file_; }
+
   private:
+    std::filesystem::path file_;
     std::string text_;
 };
+
+[[noreturn]] void refuse_stray_quote(const std::filesystem::path& file, std::size_t row);
 
 /// A number with a decimal point or a decimal comma.
 [[nodiscard]] std::optional<double> number_in(std::string cell);

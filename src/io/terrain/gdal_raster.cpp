@@ -2,9 +2,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <fstream>
 #include <string_view>
 
+#include "ground/size_limit.hpp"
 #include "io/crs.hpp"
 #include "io/disks/sealed.hpp"
 #include "io/gdal_access.hpp"
@@ -36,11 +39,17 @@ SampleRange range_of(GDALRasterBandH band) {
                                 GDALDataTypeIsSigned(type) != 0 || structure_of(band, "PIXELTYPE") == "SIGNEDBYTE");
 }
 
+bool starts_with_nan(const std::filesystem::path& grid) {
+    std::string start(1024, '\0');
+    std::ifstream(grid, std::ios::binary).read(start.data(), std::ssize(start));
+    return lower_case(start).find("\nnan") != std::string::npos;
+}
+
 class GdalRaster final : public StoredRaster {
   public:
     GdalRaster(const TerrainFile& settings, const Context& context)
         : file_(settings.file), sealed_(settings.sealed ? std::make_unique<SealedRaster>(file_) : nullptr),
-          dataset_(sealed_ ? sealed_->open() : open_raster(file_)) {
+          dataset_(sealed_ ? sealed_->open() : open_raster(file_)), swapped_(is_read_swapped(file_)) {
         const int bands = GDALGetRasterCount(dataset_.get());
         if (bands == 0) {
             refuse(file_, "holds several rasters or none. Save the one with the heights as a GeoTIFF.");
@@ -56,6 +65,7 @@ class GdalRaster final : public StoredRaster {
             context.notice(fmt::format("{} has {} bands; the first is taken as the heights.", file_.string(), bands));
         }
         describe_place();
+        require_believable_blocks();
         describe_values(picture);
         describe_holes(picture, settings.nodata.has_value());
     }
@@ -65,9 +75,7 @@ class GdalRaster final : public StoredRaster {
     void read(Window window, std::span<float> values) override {
         read_band(band(1), window, values);
         if (masked_) {
-            std::vector<float> mask(values.size());
-            read_band(GDALGetMaskBand(band(1)), window, mask);
-            std::ranges::transform(values, mask, values.begin(),
+            std::ranges::transform(values, mask_in(window), values.begin(),
                                    [](float value, float opacity) { return opacity == 0 ? no_data : value; });
         }
         if (header_.coloured) {
@@ -105,6 +113,27 @@ class GdalRaster final : public StoredRaster {
         }
     }
 
+    /// GDAL fills a whole block's memory before it finds that the file has nothing to put there.
+    void require_believable_blocks() const {
+        constexpr double harmless_bytes = 100e6;
+        constexpr double best_compression = 2000;
+        int columns = 0;
+        int rows = 0;
+        GDALGetBlockSize(band(1), &columns, &rows);
+        const double bytes = 1.0 * columns * rows * GDALGetRasterCount(dataset_.get()) *
+                             GDALGetDataTypeSizeBytes(GDALGetRasterDataType(band(1)));
+        if (bytes <= harmless_bytes) {
+            return;
+        }
+        check_map_size(header_.columns, header_.rows, file_.string(), "Crop it, or save it with larger cells.");
+        if (is_regular_file(file_) && bytes > best_compression * static_cast<double>(file_size(file_))) {
+            refuse(file_,
+                   fmt::format("claims a strip or tile of {:.0f} MB, but is only {} bytes long. Copy it again, or "
+                               "save it in smaller tiles.",
+                               bytes / 1e6, file_size(file_)));
+        }
+    }
+
     void describe_values(bool picture) {
         header_.range = range_of(band(1));
         header_.scale = GDALGetRasterScale(band(1), nullptr);
@@ -136,8 +165,35 @@ class GdalRaster final : public StoredRaster {
         if (GDALRasterIO(source, GF_Read, window.column, window.row, window.columns, window.rows, values.data(),
                          window.columns, window.rows, GDT_Float32, 0, 0) != CE_None ||
             gdal.failed()) {
+            if (header_.format == "AAIGrid" && starts_with_nan(file_)) {
+                refuse(file_, "its first value is nan, which this GDAL takes for a line of the header. Put a space "
+                              "before that value.");
+            }
             refuse_damaged(file_, gdal.reason());
         }
+        if (swapped_) {
+            for (float& value : values) {
+                value = std::rotl(static_cast<std::uint16_t>(value), 8);
+            }
+        }
+    }
+
+    /// 0 where a sample is masked.
+    [[nodiscard]] std::vector<float> mask_in(Window window) const {
+        std::vector<float> mask(window.size());
+        if (!swapped_ || (GDALGetMaskFlags(band(1)) & GMF_NODATA) == 0) {
+            read_band(GDALGetMaskBand(band(1)), window, mask);
+            return mask;
+        }
+        // GDAL would look for the colour key among the swapped samples.
+        std::vector<float> values(window.size());
+        for (int number = 1; number <= GDALGetRasterCount(dataset_.get()); ++number) {
+            read_band(band(number), window, values);
+            const double key = GDALGetRasterNoDataValue(band(number), nullptr);
+            std::ranges::transform(values, mask, mask.begin(),
+                                   [key](float value, float opacity) { return value == key ? opacity : 1.0F; });
+        }
+        return mask;
     }
 
     void check_colours(Window window, std::span<const float> red) const {
@@ -168,6 +224,7 @@ class GdalRaster final : public StoredRaster {
     std::filesystem::path file_;
     std::unique_ptr<SealedRaster> sealed_;
     Dataset dataset_;
+    bool swapped_;
     RasterHeader header_;
     bool masked_ = false;
 };

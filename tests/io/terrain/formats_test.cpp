@@ -67,6 +67,38 @@ TEST_F(TerrainFiles, LowBitDepthsSpanTheRange) {
     EXPECT_EQ(read({image.save(folder / "a.png", "PNG"), 1.0, {{0, 30}}}).at(3, 0), 30);
 }
 
+TEST_F(TerrainFiles, AnInterlacedPngOf16BitsKeepsItsByteOrder) {
+    // The samples are 1, 258, 513 and 256, and 258 is the colour key. GDAL cannot write such a file.
+    int size = 0;
+    const std::unique_ptr<GByte, decltype(&VSIFree)> bytes(
+        CPLHexToBinary("89504e470d0a1a0a0000000d4948445200000002000000021000000001704abe2d0000000274524e53010281869d"
+                       "550000001349444154789c636060646064626062646400000034000956038d650000000049454e44ae426082",
+                       &size),
+        VSIFree);
+    const auto file = folder.write("a.png", std::string(bytes.get(), bytes.get() + size));
+    EXPECT_THAT(read({file, 1.0, {{0, 65535}}}).samples(), testing::ElementsAre(1, testing::IsNan(), 513, 256));
+}
+
+TEST_F(TerrainFiles, AGridThatStartsWithNanIsReadOrSaysHowToMendIt) {
+    const std::string header = "ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 1\nNODATA_value nan\n";
+    try {
+        EXPECT_EQ(read({folder.write("a.asc", header + "nan 1.5\n2 3\n")}).at(1, 0), 1.5);
+    } catch (const InputError& error) {
+        EXPECT_THAT(error.what(), HasSubstr("Put a space"));
+    }
+    EXPECT_THAT(read({folder.write("b.asc", header + " nan 1.5\n2 3\n")}).samples(),
+                testing::ElementsAre(testing::IsNan(), 1.5, 2, 3));
+}
+
+TEST_F(TerrainFiles, RefusesATileThatTheFileCannotHold) {
+    const GdalScope gdal;
+    const CPLStringList options(
+        CSLTokenizeString("TILED=YES BLOCKXSIZE=16384 BLOCKYSIZE=16384 COMPRESS=DEFLATE SPARSE_OK=YES"));
+    GDALClose(GDALCreate(GDALGetDriverByName("GTiff"), gdal_path(folder / "a.tif").c_str(), 4, 4, 1, GDT_Float32,
+                         options.List()));
+    EXPECT_THAT(refusal_of({folder / "a.tif"}), HasSubstr("claims a strip or tile of 1074 MB"));
+}
+
 TEST_F(TerrainFiles, APaletteGivesItsGreysAndColourIsRefused) {
     Raster image{.type = GDT_Byte, .adjust = [](GDALRasterBandH band) { set_palette(band, 0); }};
     EXPECT_EQ(read({image.save(folder / "a.png", "PNG")}).at(3, 2), 200 - 23);
