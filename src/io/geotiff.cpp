@@ -2,7 +2,6 @@
 
 #include <cpl_string.h>
 #include <fmt/core.h>
-#include <gdal_priv.h>
 
 #include <algorithm>
 #include <array>
@@ -44,10 +43,9 @@ void write_geotiff(const std::filesystem::path& file, const Grid& grid, Window w
                                      gdal.reason()));
         }
     };
-    Dataset dataset;
     try {
-        dataset.reset(GDALCreate(GDALGetDriverByName("GTiff"), gdal_path(file).c_str(), window.columns, window.rows,
-                                 static_cast<int>(bands.size()), sample.type, options.List()));
+        Dataset dataset(GDALCreate(GDALGetDriverByName("GTiff"), gdal_path(file).c_str(), window.columns, window.rows,
+                                   static_cast<int>(bands.size()), sample.type, options.List()));
         require(dataset != nullptr);
         std::array transform{grid.west + window.column * grid.cell_x, grid.cell_x, 0.0,
                              grid.north - window.row * grid.cell_y,   0.0,         -grid.cell_y};
@@ -72,10 +70,6 @@ void write_geotiff(const std::filesystem::path& file, const Grid& grid, Window w
         require(true); // Closing writes the rest, and reports only through the error handler.
     } catch (...) {
         if (std::error_code ignored; is_regular_file(symlink_status(file, ignored))) {
-            if (dataset) { // Closing would first write every missing block.
-                GDALDataset::FromHandle(dataset.get())->MarkSuppressOnClose();
-            }
-            dataset.reset();
             remove(file, ignored);
         }
         throw;
@@ -89,6 +83,9 @@ void write_rows(const std::filesystem::path& file, const std::function<const Sam
     const int strip_rows = std::clamp(samples_a_strip / std::max(1, window.columns), 1, std::max(1, window.rows));
     CPLStringList options;
     options.SetNameValue("BLOCKYSIZE", std::to_string(strip_rows).c_str());
+    // Every strip is stored as it comes. Otherwise a job that stops early fills the whole file as it closes.
+    options.AddString("SPARSE_OK=YES");
+    options.AddString("@WRITE_EMPTY_TILES_SYNCHRONOUSLY=YES");
     const SampleType type = std::is_same_v<Sample, float> ? floats : whole_bytes;
     write_geotiff(file, grid, window, type, {""}, options, world, [&](const PutBlock& put) {
         std::vector<Sample> block(Window{0, 0, window.columns, strip_rows}.size());

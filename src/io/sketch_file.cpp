@@ -32,8 +32,9 @@ DrawnLine read_scene_sketch(const SketchFile& settings) {
 void require_modest_shapes(const std::filesystem::path& json) {
     constexpr int most_in_a_shape = 250'000;
     int points = 0;
-    for (const char letter : read_whole_file(json, most_text_megabytes)) {
-        points = letter == '{' ? 0 : points + static_cast<int>(letter == ']');
+    for (char last = 0; const char letter : read_whole_file(json, most_text_megabytes)) {
+        points = letter == '{' ? 0 : points + static_cast<int>(letter == '[' && last != '[');
+        last = letter;
         if (points > most_in_a_shape) {
             refuse(json, fmt::format("has a shape of more than the limit of {} points. Simplify it, or save the river "
                                      "alone.",

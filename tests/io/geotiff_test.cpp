@@ -33,6 +33,11 @@ TEST_F(TerrainFiles, WrittenHeightsReadBackIdentically) {
     EXPECT_EQ(notices, "");
 }
 
+TEST_F(TerrainFiles, StripsOfNoDataAreStoredForReadersOtherThanGdal) {
+    write_heights(folder / "a.tif", terrain_of(Grid::plain(600, 600, 1), [](Vec2) { return no_data; }));
+    EXPECT_GT(file_size(folder / "a.tif"), sizeof(float) * 600 * 600);
+}
+
 TEST_F(TerrainFiles, AWrittenWindowKeepsItsPlace) {
     const Heightmap map = rough(Grid::plain(50, 50, 2));
     write_heights(folder / "a.tif", map.copy({10, 20, 5, 6}));

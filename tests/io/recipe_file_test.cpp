@@ -299,7 +299,7 @@ TEST_F(RecipeFile, RefusesDeepNestingButNotItsSignsInText) {
         refuses("# It's\n" + text, {"world.toml:2", "nested more than 32 deep"});
     }
     const std::string signs = repeated(".[", 40);
-    EXPECT_EQ(read(river + R"(name = "\")" + signs + "\" # " + signs).rivers.at(0).name, '"' + signs);
+    EXPECT_EQ(read(river + R"(name = "\")" + signs + "\" # " + signs).rivers.at(0).sketch.name, '"' + signs);
 }
 
 TEST(RecipeManual, HasARowForEveryKey) {

@@ -112,6 +112,11 @@ TEST_F(SketchFiles, AStrayQuoteSwallowsNoRows) {
     EXPECT_EQ(read_sketch(csv("x,y,note\n1,2,\"a 6\"\" pipe,\nat no. 12\"\n3,4,the \"Mill\"\n")).points.size(), 2U);
 }
 
+TEST_F(SketchFiles, AMisspeltNameJoinsNoRivers) {
+    EXPECT_THAT(refusal_of(csv("river,x,y\nbeck,0,0\nbeck,1,1\nbekc,2,2\nburn,5,5\nburn,6,7\n")),
+                HasSubstr("\"bekc\" has only one point"));
+}
+
 TEST_F(SketchFiles, ATotalIsNoPoint) {
     EXPECT_THAT(refusal_of(csv("name,x,y\na,1,2\nb,3,4\nTotal,4,6\n")), HasSubstr("row 4 is the total"));
     EXPECT_EQ(read_sketch(csv("name,x,y\na,1,2\nb,3,4\nTotal garage,5,6\n")).points.size(), 3U);

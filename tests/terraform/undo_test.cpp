@@ -230,7 +230,7 @@ TEST_F(Terraform, RefusesBeforeWritingAnything) {
     std::string told;
     terraform({.file = map.file}, east_bed, EditMode::report,
               {.on_notice = [&](const std::string& text) { told += text; }});
-    EXPECT_THAT(told, testing::HasSubstr("white as 255 m. Pass --height-range"));
+    EXPECT_THAT(told, testing::HasSubstr("white as 255 m, as in a bake. Pass --height-range"));
     expect_refusal([&] { terraform({.file = shares}, east_bed, do_it); }, {"--height-range"});
     expect_refusal([&] { terraform(map, straight_bed("far", {500, 0}, {600, 0}), do_it); },
                    {"x 500 to 600", "x 0 to 79"});

@@ -265,7 +265,10 @@ std::vector<MapFeature> joined_points(std::span<const MapFeature> features) {
         std::ranges::copy(feature.points, std::back_inserter(runs.back().lines.front()));
         std::ranges::copy(feature.points, std::back_inserter(whole));
     }
-    if (std::ranges::any_of(runs, [](const MapFeature& run) { return run.lines.front().size() < 2; })) {
+    std::vector<NameRun> names(runs.size());
+    std::ranges::transform(runs, names.begin(),
+                           [](const MapFeature& run) { return NameRun{run.name(), run.lines.front().size()}; });
+    if (!runs.empty() && !are_names_of_lines(names)) {
         runs.resize(1);
         runs.front().lines.front() = std::move(whole);
     }

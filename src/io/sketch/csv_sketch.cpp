@@ -27,7 +27,7 @@ std::vector<Vec2> line_of_points(const SketchFile& settings, const CsvTable& tab
     Pieces whole(settings);
     whole.start("");
     Pieces by_name(settings);
-    std::vector<std::pair<std::string, std::size_t>> runs;
+    std::vector<NameRun> runs;
     for_each_record(table, layout, [&](const CsvRow& row) {
         require_columns(settings.file, layout, row);
         const std::string name = cell_of(row, layout.name);
@@ -44,9 +44,7 @@ std::vector<Vec2> line_of_points(const SketchFile& settings, const CsvTable& tab
         by_name.add(point);
         whole.add(point);
     });
-    // Names that each last for several rows are those of rivers; otherwise they are those of points.
-    const bool rivers = runs.size() > 1 && std::ranges::all_of(runs, [](const auto& run) { return run.second > 1; });
-    return (rivers ? by_name : whole).line();
+    return (are_names_of_lines(runs) ? by_name : whole).line();
 }
 
 } // namespace

@@ -6,7 +6,9 @@
 #include <cmath>
 #include <map>
 #include <optional>
+#include <set>
 
+#include "headwater/error.hpp"
 #include "io/input_file.hpp"
 
 namespace headwater {
@@ -121,6 +123,24 @@ std::vector<Vec2> Pieces::line() const {
                            lines.size(), listed(labels), first.x, first.y));
     }
     return lines[0].points;
+}
+
+bool are_names_of_lines(const std::vector<NameRun>& runs) {
+    std::set<std::string> lasting;
+    std::vector<std::string> lone;
+    for (const auto& [name, points] : runs) {
+        if (points == 1) {
+            lone.push_back(name);
+        } else if (!name.empty()) {
+            lasting.insert(name);
+        }
+    }
+    if (!lone.empty() && lasting.size() >= std::max<std::size_t>(2, lone.size())) {
+        throw InputError(fmt::format("the file's names tell its lines apart, but {} has only one point. Correct that "
+                                     "name, or remove its row.",
+                                     listed({lone.front()})));
+    }
+    return runs.size() > 1 && lone.empty();
 }
 
 std::string listed(const std::vector<std::string>& names) {

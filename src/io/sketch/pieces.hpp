@@ -40,6 +40,13 @@ class Pieces {
     std::size_t points_ = 0;
 };
 
+/// Consecutive points of one name, and how many they are.
+using NameRun = std::pair<std::string, std::size_t>;
+
+/// Names that each last for several points are those of lines; otherwise they are those of points. Throws `InputError`
+/// if nearly all last, since one is then misspelt.
+[[nodiscard]] bool are_names_of_lines(const std::vector<NameRun>& runs);
+
 /// The first few distinct names, quoted, for a message.
 [[nodiscard]] std::string listed(const std::vector<std::string>& names);
 

@@ -16,8 +16,7 @@ TEST(SprayCsv, HasAHeaderAndARowForEachPatch) {
     EXPECT_EQ(spray_csv(patches), "x,y,z,radius,height,flow_east,flow_north,opacity,picture,river\n"
                                   "500000.1250,4200000.5000,-3.0000,0.7500,0.500,1.000,-2.000,0.250,13,\"brook\"\n");
     Scratch scratch;
-    EXPECT_THAT(read_spray(scratch.write("spray.csv", spray_csv(patches))),
-                testing::ElementsAre(Patch{.at = patches[0].at, .radius = 0.75}));
+    EXPECT_THAT(read_spray(scratch.write("spray.csv", spray_csv(patches))), testing::ElementsAre(patches[0]));
     EXPECT_TRUE(read_spray(scratch.write("spray.csv", spray_csv({}))).empty());
 }
 
@@ -39,7 +38,7 @@ TEST(SprayCsv, IsReadByItsHeaderAndRefusedWithThePlace) {
     Scratch scratch;
     const auto read = [&](const char* text) { return read_spray(scratch.write("spray.csv", text)); };
     EXPECT_THAT(read("river,radius,z,y,x\r\n\"a,b\",4,3,2,1\r\n"),
-                testing::ElementsAre(Patch{.at = {1, 2, 3}, .radius = 4}));
+                testing::ElementsAre(Patch{.river = "a,b", .at = {1, 2, 3}, .radius = 4}));
     expect_refusal([&] { read("x,y,z\n"); }, {"spray.csv", "\"radius\""});
     expect_refusal([&] { read("x,y,z,radius\n1,2,3,4\n1,nan,3,4\n"); }, {"row 3", "\"y\""});
     expect_refusal([&] { read("x,y,z,radius\n1,2"); }, {"row 2", "\"z\""});
