@@ -49,8 +49,8 @@ std::size_t closing_quote(const std::filesystem::path& file, std::string_view te
     const std::size_t end = text.find('"', at + 1);
     const std::string_view inside = text.substr(at, end - at);
     const std::ptrdiff_t breaks = std::max(std::ranges::count(inside, '\n'), std::ranges::count(inside, '\r'));
-    if (end == std::string_view::npos || breaks > most_lines ||
-        (breaks > 0 && !((at == 0 || is_edge(at - 1)) && is_edge(end + 1)))) {
+    const bool is_whole_cell = (at == 0 || is_edge(at - 1)) && is_edge(end + 1);
+    if (end == std::string_view::npos || breaks > most_lines || (breaks > 0 && !is_whole_cell)) {
         refuse_stray_quote(file, row);
     }
     return end;
