@@ -83,6 +83,9 @@ void write_rows(const std::filesystem::path& file, const std::function<const Sam
     const int strip_rows = std::clamp(samples_a_strip / std::max(1, window.columns), 1, std::max(1, window.rows));
     CPLStringList options;
     options.SetNameValue("BLOCKYSIZE", std::to_string(strip_rows).c_str());
+    // Every strip is stored as it comes. Otherwise a job that stops early fills the whole file as it closes.
+    options.AddString("SPARSE_OK=YES");
+    options.AddString("@WRITE_EMPTY_TILES_SYNCHRONOUSLY=YES");
     const SampleType type = std::is_same_v<Sample, float> ? floats : whole_bytes;
     write_geotiff(file, grid, window, type, {""}, options, world, [&](const PutBlock& put) {
         std::vector<Sample> block(Window{0, 0, window.columns, strip_rows}.size());
