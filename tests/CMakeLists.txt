@@ -7,7 +7,8 @@ target_include_directories(headwater_tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(headwater_tests PRIVATE HEADWATER_PROGRAM="$<TARGET_FILE:headwater_cli>"
                                                    HEADWATER_SOURCE="${PROJECT_SOURCE_DIR}")
 target_link_libraries(headwater_tests PRIVATE headwater_studio headwater_c fmt::fmt GDAL::GDAL OpenEXR::OpenEXR
-                                              hwy::hwy httplib::httplib GTest::gmock GTest::gtest_main)
+                                              hwy::hwy httplib::httplib PkgConfig::deflate PkgConfig::xxhash
+                                              GTest::gmock GTest::gtest_main)
 if(NOT MSVC)
   # The time goes in the library, so optimising the tests would only slow the build.
   target_compile_options(headwater_tests PRIVATE -O0)
