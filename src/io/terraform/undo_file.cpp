@@ -10,6 +10,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "ground/size_limit.hpp"
 #include "io/input_file.hpp"
 #include "io/whole_file.hpp"
 #include "terraform/bed_shape.hpp"
@@ -154,8 +155,9 @@ bool lies_on_its_map(const UndoData& undo) {
         return bed.tiles.empty() || (bed.tiles.begin()->first >= 0 &&
                                      bed.tiles.rbegin()->first <= tiling.tile_of(undo.columns - 1, undo.rows - 1));
     };
-    return !tiling.map.empty() && std::ranges::all_of(undo.witnesses, on_map) &&
-           std::ranges::all_of(undo.pending, on_map) && std::ranges::all_of(undo.beds, has_map_tiles);
+    return std::min(undo.columns, undo.rows) > 0 && std::max(undo.columns, undo.rows) <= most_samples_a_side &&
+           std::ranges::all_of(undo.witnesses, on_map) && std::ranges::all_of(undo.pending, on_map) &&
+           std::ranges::all_of(undo.beds, has_map_tiles);
 }
 
 } // namespace
@@ -211,7 +213,12 @@ std::string packed_cuts(std::span<const BedCut> cuts) {
 
 std::vector<BedCut> unpacked_cuts(const std::string& packed, std::size_t slots, const std::filesystem::path& file) {
     UndoReader outer(packed, file);
-    std::string plain(outer.next<std::uint32_t>(), '\0');
+    constexpr std::size_t best_deflate_ratio = 1032;
+    const std::size_t size = outer.next<std::uint32_t>();
+    if (size > best_deflate_ratio * outer.rest().size()) {
+        refuse_undo(file);
+    }
+    std::string plain(size, '\0');
     const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> decompressor(
         libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
     if (!decompressor) {
