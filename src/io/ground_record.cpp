@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "headwater/identity.hpp"
+#include "io/document/json_whole.hpp"
 
 namespace headwater {
 namespace {
@@ -29,7 +30,7 @@ Ordered rim_json(const RimRecord& rim) {
 /// Unset if it does not go with a part of this size.
 std::optional<RimRecord> rim_in(const nlohmann::json& json, Window part) {
     const auto window_in = [](const nlohmann::json& list) {
-        const auto number = [&](std::size_t i) { return std::clamp(list.at(i).get<int>(), -1'000'000, 1'000'000); };
+        const auto number = [&](std::size_t i) { return std::clamp(whole_in<int>(list.at(i)), -1'000'000, 1'000'000); };
         return Window{number(0), number(1), number(2), number(3)};
     };
     RimRecord rim{.frame = window_in(json.at("frame")), .sea = json.at("sea")};
@@ -39,7 +40,8 @@ std::optional<RimRecord> rim_in(const nlohmann::json& json, Window part) {
         if (kind == std::ssize(kind_names)) {
             return std::nullopt;
         }
-        rim.kinds.push_back({run.at(0), run.at(1), run.at(2), static_cast<Kind>(kind)});
+        rim.kinds.push_back(
+            {run.at(0), whole_in<std::size_t>(run.at(1)), whole_in<std::size_t>(run.at(2)), static_cast<Kind>(kind)});
     }
     return part.clipped(rim.frame) == part ? std::optional(std::move(rim)) : std::nullopt;
 }
@@ -78,12 +80,13 @@ GroundRecord read_ground_record(const std::filesystem::path& file) {
         if (json.at("format").get<std::string>() != ground_format || json.at("version") != ground_version) {
             throw refusal("it is not a ground record that this version of Headwater reads");
         }
-        GroundRecord record{.columns = json.at("columns"), .rows = json.at("rows")};
+        GroundRecord record{.columns = whole_in<int>(json.at("columns")), .rows = whole_in<int>(json.at("rows"))};
         if (!json.at("height_range").is_null()) {
             record.height_range = json.at("height_range").get<std::array<double, 2>>();
         }
         for (const auto& square : json.at("squares")) {
-            record.fingerprints.push_back({square.at(0), square.at(1), square.at(2), square.at(3)});
+            record.fingerprints.push_back(
+                {whole_in<std::uint64_t>(square.at(0)), square.at(1), square.at(2), square.at(3)});
         }
         Window covered{0, 0, record.columns, record.rows};
         if (json.contains("rim")) {
@@ -99,6 +102,8 @@ GroundRecord read_ground_record(const std::filesystem::path& file) {
         }
         return record;
     } catch (const nlohmann::json::exception& error) {
+        throw refusal(error.what());
+    } catch (const std::domain_error& error) {
         throw refusal(error.what());
     }
 }

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "headwater/identity.hpp"
+#include "io/document/json_whole.hpp"
 #include "io/output_folder.hpp"
 
 namespace headwater {
@@ -32,6 +33,8 @@ auto read_record(const std::filesystem::path& file, std::string_view format, con
             }
         }
     } catch (const RecordJson::exception&) {
+        return std::nullopt;
+    } catch (const std::domain_error&) {
         return std::nullopt;
     }
     return std::nullopt;
@@ -73,7 +76,7 @@ std::optional<TileList> read_tile_list(const std::filesystem::path& file) {
                       .request = hash_in(json.at("request")),
                       .solved_from = hash_in(json.at("solved_from")),
                       .solution = hash_in(json.at("solution")),
-                      .tile_size = json.at("tile_size").get<int>()};
+                      .tile_size = whole_in<int>(json.at("tile_size"))};
         list.solve_notices = json.at("solve_notices").get<Texts>();
         list.notices = json.value("notices", Texts());
         list.input_files = json.value("input_files", Texts());

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "io/document/json_whole.hpp"
 #include "io/water/glb_file.hpp"
 #include "io/water/glb_frame.hpp"
 #include "io/water/glb_reading.hpp"
@@ -80,17 +81,20 @@ class GlbOutline {
         } else if (list == "meshes") {
             meshes.emplace_back();
             for (const IndexJson& part : item.at("primitives")) {
-                glb::require(part.value("mode", triangles_mode) == triangles_mode, "it is not made of triangles");
-                meshes.back().push_back({part.at("attributes").at("POSITION"), part.at("indices")});
+                glb::require(whole_in(part, "mode", triangles_mode) == triangles_mode, "it is not made of triangles");
+                meshes.back().push_back({whole_in<std::size_t>(part.at("attributes").at("POSITION")),
+                                         whole_in<std::size_t>(part.at("indices"))});
             }
         } else if (list == "accessors") {
             glb::require(!item.contains("sparse"), "its data is sparse");
-            accessors_.push_back({item.at("bufferView"), item.value("byteOffset", 0U), item.at("count"),
-                                  item.at("componentType"), item.at("type") == "VEC3" ? 3U : 1U});
+            accessors_.push_back({whole_in<std::size_t>(item.at("bufferView")), whole_in(item, "byteOffset", 0U),
+                                  whole_in<std::uint32_t>(item.at("count")), whole_in<int>(item.at("componentType")),
+                                  item.at("type") == "VEC3" ? 3U : 1U});
         } else if (list == "buffers") {
             glb::require(!item.contains("uri"), "its data is in another file");
         } else if (list == "bufferViews") {
-            views_.push_back({item.value("byteOffset", 0U), item.at("byteLength"), item.value("byteStride", 0U)});
+            views_.push_back({whole_in(item, "byteOffset", 0U), whole_in<std::uint32_t>(item.at("byteLength")),
+                              whole_in(item, "byteStride", 0U)});
         }
     }
 
@@ -101,7 +105,7 @@ class GlbOutline {
             glb::require(!node.contains("rotation") && !node.contains("scale") && !node.contains("matrix"),
                          "a node is turned or scaled");
             const auto [x, y, z] = node.value("translation", std::array<double, 3>{});
-            nodes.push_back({name.starts_with("water"), node.at("mesh"), {x, -z, y}});
+            nodes.push_back({name.starts_with("water"), whole_in<std::size_t>(node.at("mesh")), {x, -z, y}});
         }
     }
 

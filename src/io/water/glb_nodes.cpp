@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "io/document/json_whole.hpp"
 #include "io/water/glb_frame.hpp"
 #include "io/water/glb_reading.hpp"
 
@@ -34,18 +35,18 @@ class NodeReader {
     static constexpr int triangles_mode = 4;
 
     [[nodiscard]] const Json& item(const char* list, const Json& index) const {
-        return model_.at(list).at(index.get<std::size_t>());
+        return model_.at(list).at(whole_in<std::size_t>(index));
     }
 
     template <typename Element> [[nodiscard]] std::vector<Element> elements(const Json& accessor) const {
         const Json& view = item("bufferViews", accessor.at("bufferView"));
-        glb::require(!accessor.contains("sparse") && view.value("byteStride", sizeof(Element)) == sizeof(Element) &&
+        glb::require(!accessor.contains("sparse") && whole_in(view, "byteStride", sizeof(Element)) == sizeof(Element) &&
                          !item("buffers", view.at("buffer")).contains("uri"),
                      "its data is sparse, interleaved or in another file");
-        const std::uint64_t count = accessor.at("count").get<std::uint32_t>();
-        const std::uint64_t length = view.at("byteLength").get<std::uint32_t>();
-        const std::uint64_t start = view.value("byteOffset", 0U);
-        const std::uint64_t within = accessor.value("byteOffset", 0U);
+        const std::uint64_t count = whole_in<std::uint32_t>(accessor.at("count"));
+        const std::uint64_t length = whole_in<std::uint32_t>(view.at("byteLength"));
+        const std::uint64_t start = whole_in(view, "byteOffset", 0U);
+        const std::uint64_t within = whole_in(accessor, "byteOffset", 0U);
         glb::require(count > 0 && within + count * sizeof(Element) <= length && start + length <= frame_.bytes_size,
                      "its data runs past the end of the file");
         return glb::read_at<Element>(*stream_, frame_.bytes_start + start + within, count);
@@ -86,7 +87,7 @@ class NodeReader {
         const std::string name = item("materials", primitive.at("material")).at("name");
         const auto known = std::ranges::find(material_names, name) - material_names.begin();
         glb::require(known < std::ssize(material_names), "it has an unknown material");
-        glb::require(primitive.value("mode", triangles_mode) == triangles_mode, "it is not made of triangles");
+        glb::require(whole_in(primitive, "mode", triangles_mode) == triangles_mode, "it is not made of triangles");
         MeshPart part{static_cast<Material>(known), {}};
         Mesh& mesh = part.mesh;
         read_attribute<3>(primitive, "POSITION", mesh, [&](Vertex& v, auto n) {
