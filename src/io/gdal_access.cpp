@@ -12,6 +12,7 @@
 #include <string_view>
 
 #include "io/input_file.hpp"
+#include "io/png_chunks.hpp"
 
 namespace headwater {
 namespace {
@@ -73,6 +74,7 @@ void require_local(const fs::path& file) {
                                      next.string()));
         }
         require_readable(next);
+        require_true_png_chunks(next);
         if (!seen.insert(fs::canonical(next)).second) {
             continue;
         }

@@ -8,6 +8,7 @@
 #include <atomic>
 
 #include "io/input_file.hpp"
+#include "io/png_chunks.hpp"
 #include "io/whole_file.hpp"
 
 namespace headwater {
@@ -117,6 +118,7 @@ SealedRaster::~SealedRaster() {
 }
 
 Dataset SealedRaster::open() const {
+    require_true_png_chunks(file_);
     const GdalScope gdal;
     std::vector<fs::path> files = side_files_of(file_);
     files.push_back(file_);
