@@ -55,6 +55,24 @@ void refuse_upside_down(const Heightmap& edited, const Heightmap& baked, const s
     }
 }
 
+/// The checks report a station that is somewhat off. But measuring a river takes time and memory by its size, so one
+/// that a slip has made enormous cannot be measured at all.
+void refuse_enormous_rivers(const std::filesystem::path& file, const Solution& solution, double cell) {
+    const double longest_step = 100 * std::max(10.0, 2 * cell);
+    const double widest = std::max(20'000.0, longest_step);
+    for (const River& river : solution.rivers) {
+        for (std::size_t i = 0; i < river.stations.size(); ++i) {
+            const Station& station = river.stations[i];
+            const double step = i > 0 ? distance(station.at, river.stations[i - 1].at) : 0;
+            if (step > longest_step || std::max(std::abs(station.width), std::abs(station.corridor)) > widest) {
+                throw InputError(fmt::format("{}: river '{}', station {}: it lies {:g} m from the one before, with a "
+                                             "width of {:g} m and a corridor of {:g} m. Correct it, or bake again",
+                                             file.string(), river.name, i, step, station.width, station.corridor));
+            }
+        }
+    }
+}
+
 /// Of the files beside rivers.json that name a world.
 std::vector<Stamped> stamps_in(const std::filesystem::path& folder) {
     std::vector<Stamped> stamps;
@@ -167,6 +185,7 @@ OpenFolder open_folder(const std::filesystem::path& folder, const Context& conte
                                      "and give the edited one with --terrain",
                                      (folder / files::height).string(), files::rivers));
     }
+    refuse_enormous_rivers(folder / files::rivers, solution, terrain->grid().cell());
     return {std::move(terrain), std::move(solution)};
 }
 
