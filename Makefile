@@ -1,5 +1,5 @@
 # Each target installs what it lacks on Debian and Ubuntu. See scripts/install-packages.
-.PHONY: bench build demo package python web test sanitize lint format clean
+.PHONY: bench build demo package python web test sanitize tsan fuzz lint format clean
 # The targets share a build folder, and Ninja already uses every core.
 .NOTPARALLEL:
 
@@ -54,11 +54,20 @@ bench: build
 	cmake --build --preset release --target headwater_bench_drag
 	build/bin/headwater_bench_drag examples/valley.toml 1 out/bench
 
-sanitize:
+sanitize tsan:
 	@scripts/install-packages build shells
+	cmake --preset $@
+	cmake --build --preset $@
+	ctest --preset $@ --parallel $$(getconf _NPROCESSORS_ONLN)
+
+# Damaged files for each reader. `make fuzz INPUTS=50000 SEED=5000` goes on from where the default stops.
+INPUTS = 5000
+SEED = 0
+fuzz:
+	@scripts/install-packages build
 	cmake --preset sanitize
-	cmake --build --preset sanitize
-	ctest --preset sanitize --parallel $$(getconf _NPROCESSORS_ONLN)
+	cmake --build --preset sanitize --target headwater_tests
+	HEADWATER_FUZZ_INPUTS=$(INPUTS) HEADWATER_FUZZ_SEED=$(SEED) ctest --preset fuzz --parallel $$(getconf _NPROCESSORS_ONLN)
 
 # `make lint FILES=src/io/recipe_file.cpp` gives clang-tidy only those files.
 # It has a build folder of its own, since clang cannot read GCC's precompiled headers.
