@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <stdexcept>
 
 #include "core/parallel.hpp"
@@ -38,9 +37,8 @@ Heightmap warp_tile(Heightmap& source, bool has_holes, const Placement& placemen
     // Measured from the map's corner where possible, so that moving the map changes no height.
     const Vec2 shift = placement.reprojected ? Vec2{} : Vec2{grid.west, grid.north};
     GeoTransform from = placement.source;
-    const Vec2 corner = position_of(from, {1.0 * source.window().column, 1.0 * source.window().row}) - shift;
-    from[0] = corner.x;
-    from[3] = corner.y;
+    from[0] -= shift.x;
+    from[3] -= shift.y;
     const Dataset input = view_of(source, from);
     const Dataset output = view_of(result, {grid.west - shift.x + tile.column * grid.cell_x, grid.cell_x, 0,
                                             grid.north - shift.y - tile.row * grid.cell_y, 0, -grid.cell_y});
@@ -108,42 +106,15 @@ Window rows_under(Window window, const Placement& placement, Window stored) {
     return end - first > 0.8 * stored.rows ? stored : Window{0, first, stored.columns, end - first};
 }
 
-/// Reads some rows of the file into a map that has a margin round the file, and continues the slope into that margin.
-void read_with_margin(const HeightReader& reader, Window rows, Heightmap& source, const Context& context) {
-    const Window all = source.window();
-    const int margin = -all.column;
-    const std::span<float> packed = source.samples().subspan(all.slot(all.column, rows.row), rows.size());
-    reader.read(rows, packed, context);
-    for (int row = rows.end_row() - 1; margin > 0 && row >= rows.row; --row) {
-        const auto line = packed.subspan(rows.slot(0, row), static_cast<std::size_t>(rows.columns));
-        std::memmove(&source(0, row), line.data(), line.size_bytes());
-        for (int out = 1, last = rows.columns - 1; out <= margin; ++out) {
-            source(-out, row) = 2 * source(1 - out, row) - source(2 - out, row);
-            source(last + out, row) = 2 * source(last + out - 1, row) - source(last + out - 2, row);
-        }
-    }
-    for_each_sample({all.column, 1, all.columns, margin}, [&](int column, int out) {
-        if (rows.row == 0 && rows.rows > 1) {
-            source(column, -out) = 2 * source(column, 1 - out) - source(column, 2 - out);
-        }
-        if (const int last = reader.header().rows - 1; rows.end_row() > last && rows.rows > 1) {
-            source(column, last + out) = 2 * source(column, last + out - 1) - source(column, last + out - 2);
-        }
-    });
-}
-
 } // namespace
 
 Heightmap warp(const HeightReader& reader, const Placement& placement, Window window, const Context& context) {
     // GDAL's rounding depends on the source's extent too, so that is always the file's. Rows left unread take no
     // memory.
-    const Grid stored = Grid::plain(reader.header().columns, reader.header().rows, 1);
-    // Near an edge GDAL turns from cubic to linear, which leaves a step. A margin would enlarge a turned outline.
-    const bool aligned = !placement.reprojected && placement.source[2] == 0 && placement.source[4] == 0;
-    Heightmap source(stored, stored.whole().grown(aligned ? 2 : 0));
-    read_with_margin(reader,
-                     window == placement.grid.whole() ? stored.whole() : rows_under(window, placement, stored.whole()),
-                     source, context);
+    Heightmap source(Grid::plain(reader.header().columns, reader.header().rows, 1));
+    const Window rows =
+        window == placement.grid.whole() ? source.window() : rows_under(window, placement, source.window());
+    reader.read(rows, source.samples().subspan(source.window().slot(0, rows.row), rows.size()), context);
     const bool has_holes = reader.has_holes(context);
     std::vector<Window> tiles;
     for (int row = window.row / tile_size * tile_size; row < window.end_row(); row += tile_size) {
