@@ -191,20 +191,25 @@ TEST_P(Fuzz, DamagedFilesAreReadOrRefused) {
     std::cout << "A crash leaves its input and its seed in " << folder.path() << '\n' << std::flush;
     const std::uint64_t first = fuzz_setting("HEADWATER_FUZZ_SEED", 0);
     const std::uint64_t count = (fuzz_setting("HEADWATER_FUZZ_INPUTS", 100) + reader.cost - 1) / reader.cost;
+    // Some file systems wait for the disk when a file is overwritten.
+    const auto put = [&](const std::string& name, std::string_view bytes) {
+        remove(folder / name);
+        return folder.write(name, bytes);
+    };
     std::uint64_t refused = 0;
     for (std::uint64_t seed = first; seed < first + count && !HasFailure(); ++seed) {
         const std::string& name = reader.files[seed % reader.files.size()];
         SCOPED_TRACE(fmt::format("{} with HEADWATER_FUZZ_SEED={}", name, seed));
         const std::string sound = bytes_of(folder / name);
-        folder.write("seed", fmt::format("{} {}\n", seed, name));
+        put("seed", fmt::format("{} {}\n", seed, name));
         try {
-            reader.read(folder.write(name, resealed(mutated(sound, seed))));
+            reader.read(put(name, resealed(mutated(sound, seed))));
         } catch (const InputError&) {
             ++refused;
         } catch (const std::exception& error) {
             ADD_FAILURE() << error.what();
         }
-        folder.write(name, sound);
+        put(name, sound);
     }
     std::cout << reader.name << ": " << count << " inputs, " << refused << " refused\n";
 }
