@@ -101,7 +101,7 @@ int run(Plan plan) {
 } // namespace
 } // namespace headwater::soak
 
-int main(int count, char** arguments) {
+int main(int count, char** arguments) try {
     headwater::soak::Plan plan;
     CLI::App app("Bakes seeded random worlds. A failure is shrunk, saved and printed as a recipe.");
     app.add_option("SEEDS", plan.seeds, "These worlds, instead of a run of them");
@@ -113,4 +113,7 @@ int main(int count, char** arguments) {
     app.add_flag("--whole", plan.whole, "Do not shrink failures");
     CLI11_PARSE(app, count, arguments);
     return plan.recipes.empty() ? headwater::soak::run(plan) : headwater::soak::run_saved(plan);
+} catch (const std::exception& error) {
+    std::fputs(error.what(), stderr);
+    return 2;
 }

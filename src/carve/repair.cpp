@@ -176,6 +176,21 @@ float settled_height(const Draft& draft, int column, int row, double banks_end) 
     return least;
 }
 
+/// Square to the line is ambiguous on a bend, and down a slope the two readings meet different ground. A closed end has
+/// a bank beyond it too.
+std::vector<Vec2> ways_to_banks(const Centreline& river, Place place) {
+    const auto& points = river.line().points();
+    const Vec2 of_segment = left_of(unit(points[place.segment + 1] - points[place.segment]));
+    const Vec2 left = river.left(place);
+    std::vector<Vec2> ways{left, left * -1, of_segment, of_segment * -1};
+    if (place.segment == 0 && place.t == 0) {
+        ways.push_back(left_of(left));
+    } else if (place.t == 1 && river.river().mouth.into == Mouth::Into::end) {
+        ways.push_back(left_of(left) * -1);
+    }
+    return ways;
+}
+
 } // namespace
 
 void deepen_beds(Draft& draft, std::span<const Centreline> rivers) {
@@ -212,14 +227,7 @@ void seal_banks(Draft& draft, std::span<const Centreline> rivers, std::optional<
             return;
         }
         const double needed = surface_after(river, place, -1, cell) + 0.03;
-        // Square to the line is ambiguous on a bend, and down a slope the two readings meet different ground.
-        const auto& points = river.line().points();
-        const Vec2 of_segment = left_of(unit(points[place.segment + 1] - points[place.segment]));
-        const Vec2 left = river.left(place);
-        const bool source = place.segment == 0 && place.t == 0;
-        const bool dead_end = place.t == 1 && river.river().mouth.into == Mouth::Into::end;
-        const std::array ways{left, left * -1, of_segment, of_segment * -1, left_of(left) * (source ? 1 : -1)};
-        for (const Vec2 outward : std::span(ways).first(source || dead_end ? 5 : 4)) {
+        for (const Vec2 outward : ways_to_banks(river, place)) {
             std::optional<Vec2> crest;
             double highest = -std::numeric_limits<double>::infinity();
             for (const double share : {0.75, 1.0, 0.5, 0.25}) {

@@ -22,7 +22,7 @@ std::vector<int> landscape_sizes(int smallest_section) {
         }
     }
     std::ranges::sort(sizes);
-    sizes.erase(std::unique(sizes.begin(), sizes.end()), sizes.end());
+    sizes.erase(std::ranges::unique(sizes).begin(), sizes.end());
     return sizes;
 }
 
@@ -96,6 +96,13 @@ std::string legal_sizes_near(Engine engine, int size) {
     const std::vector<int> legal = legal_sizes(engine);
     const auto above = std::clamp(std::ranges::upper_bound(legal, size), legal.begin() + 1, legal.end() - 1);
     return fmt::format("{} or {}", *(above - 1), *above);
+}
+
+Landscape landscape_for(int columns, int rows) {
+    if (const std::optional<Landscape> landscape = landscape_holding(columns, rows)) {
+        return *landscape;
+    }
+    throw std::logic_error("No landscape holds the map");
 }
 
 } // namespace headwater

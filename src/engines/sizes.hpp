@@ -24,6 +24,8 @@ struct Landscape {
 
 /// The smallest that holds a map, with the fewest components. Unset if none does.
 [[nodiscard]] std::optional<Landscape> landscape_holding(int columns, int rows);
+/// The same, for a map that is known to fit.
+[[nodiscard]] Landscape landscape_for(int columns, int rows);
 
 /// "1025 or 2049": the legal sizes nearest to one that is not.
 [[nodiscard]] std::string legal_sizes_near(Engine engine, int size);

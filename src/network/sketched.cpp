@@ -139,7 +139,7 @@ Sketch kept_inside(Sketch sketch, const Land& land) {
     for (std::size_t i = 1; i + 1 < points.size(); ++i) {
         points[i] = inside.clamp(points[i]);
     }
-    points.erase(std::unique(points.begin(), points.end()), points.end());
+    points.erase(std::ranges::unique(points).begin(), points.end());
     sketch.points = points.size() > 1 ? points : sketch.points;
     return sketch;
 }

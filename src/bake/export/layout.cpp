@@ -89,7 +89,7 @@ void check_export_options(const ExportOptions& options) {
         throw InputError(fmt::format("--size {}: {} does not take it. Give a size such as {}.", *options.size,
                                      name_of(engine), legal_sizes_near(engine, *options.size)));
     }
-    if (has_tiles(engine) && options.size > largest_engine_tile && !options.carve) {
+    if (has_tiles(engine) && options.size && *options.size > largest_engine_tile && !options.carve) {
         throw InputError(
             fmt::format("--size {}: a tile has at most {} samples a side. Give less, or add --carve to make "
                         "the whole map this size.",
@@ -118,7 +118,7 @@ TerrainLayout terrain_layout(const Grid& grid, const ExportOptions& options, con
     TerrainLayout layout;
     if (options.engine == Engine::unreal) {
         const int side = options.carve ? 0 : options.size.value_or(0);
-        const Landscape landscape = landscape_holding(std::max(side, grid.columns), std::max(side, grid.rows)).value();
+        const Landscape landscape = landscape_for(std::max(side, grid.columns), std::max(side, grid.rows));
         layout.whole = {0, 0, landscape.columns(), landscape.rows()};
         layout.tiles = {layout.whole};
     } else {

@@ -65,7 +65,7 @@ void write_for_unreal(Delivery& delivery) {
     const ExportSource& source = *delivery.source;
     const Grid& grid = delivery.grid();
     const Window window = delivery.layout.whole;
-    const Landscape landscape = landscape_holding(window.columns, window.rows).value();
+    const Landscape landscape = landscape_for(window.columns, window.rows);
     const Vec3 scale =
         Vec3{grid.cell_x, grid.cell_y, delivery.coding.step * unreal_steps_a_unit} * delivery.frame.length(1);
     const Vec3 location = delivery.place_of(0, 0, delivery.coding.low + unreal_zero * delivery.coding.step);

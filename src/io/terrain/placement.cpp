@@ -184,7 +184,7 @@ double cell_for_samples(int count, const Placement& placement, const RasterHeade
 } // namespace
 
 Placement place(const TerrainFile& settings, const RasterHeader& header, const Context& context) {
-    const Placement own = place_untargeted(settings, header, context);
+    Placement own = place_untargeted(settings, header, context);
     if (!settings.target) {
         return own;
     }
