@@ -24,6 +24,7 @@ void add_folder_options(CLI::App& command, Request& request) {
     add_path(command, "--out", request.out, "The folder to write");
     command.add_option("--threads", request.bake.threads, "Default: every core. It never changes the result")
         ->check(CLI::Range(0, most_threads));
+    command.add_flag("--timings", request.timings, "Print how long each stage took");
 }
 
 void add_memory_option(CLI::App& command, Request& request) {

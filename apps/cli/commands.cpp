@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "console.hpp"
+#include "core/stage_clock.hpp"
 #include "differences.hpp"
 #include "headwater/drainage_maps.hpp"
 #include "headwater/planet_folder.hpp"
@@ -48,7 +49,11 @@ Exit run_bake(const Request& request, const Context& context) {
     if (options.rivers && options.goal == Goal::ground) {
         throw InputError("--only ground carves nothing, so it has no use for --rivers. Leave one of them out.");
     }
-    const Exit status = conclude(bake(read_recipe(request.input), options, context));
+    StageClock clock;
+    const Exit status = conclude(bake(read_recipe(request.input), options, clock.watching(context)));
+    if (request.timings) {
+        print_timings(clock.times());
+    }
     say(options.dry_run ? "Dry run: nothing was written." : "Wrote " + options.out.string());
     return status;
 }
@@ -97,7 +102,12 @@ Exit run_preview(const Request& request, const Context& context) {
 }
 
 Exit run_drainage(const Request& request, const Context& context) {
-    write_drainage_maps(request.terrain, {.out = request.out, .threads = request.bake.threads}, context);
+    StageClock clock;
+    write_drainage_maps(request.terrain, {.out = request.out, .threads = request.bake.threads},
+                        clock.watching(context));
+    if (request.timings) {
+        print_timings(clock.times());
+    }
     say("Wrote " + request.out.string());
     return Exit::done;
 }

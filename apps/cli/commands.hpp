@@ -16,6 +16,7 @@ struct Request {
     std::filesystem::path input; ///< The recipe or the baked folder.
     std::filesystem::path out;
     BakeOptions bake;
+    bool timings = false;
     TerrainFile terrain;
     View view;
 

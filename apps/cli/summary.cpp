@@ -178,4 +178,18 @@ void print_checks(const Report& report) {
     }
 }
 
+void print_timings(std::span<const StageTime> times) {
+    const auto print = [](const StageTime& time) {
+        say(fmt::format("{:34} {:8.3f} {:10.3f}", time.stage, time.seconds, time.processor_seconds));
+    };
+    say(fmt::format("{:34} {:>8} {:>10}", "Stage", "Seconds", "Processor"));
+    StageTime total{.stage = "Total"};
+    for (const StageTime& time : times) {
+        print(time);
+        total.seconds += time.seconds;
+        total.processor_seconds += time.processor_seconds;
+    }
+    print(total);
+}
+
 } // namespace headwater::cli

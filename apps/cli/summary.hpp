@@ -1,5 +1,8 @@
 #pragma once
 
+#include <span>
+
+#include "core/stage_clock.hpp"
 #include "headwater/report.hpp"
 
 namespace headwater::cli {
@@ -12,5 +15,7 @@ void print_checks(const Report& report);
 
 /// The rises at which the banks are topped and the places get wet.
 void print_flood_rises(const FloodRises& rises);
+
+void print_timings(std::span<const StageTime> times);
 
 } // namespace headwater::cli

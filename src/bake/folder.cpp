@@ -178,6 +178,7 @@ OpenFolder open_folder(const std::filesystem::path& folder, const Context& conte
                 fmt::format("{}: it has no {}. Give a folder that `headwater bake` wrote", folder.string(), name));
         }
     }
+    context.progress("Reading the solution", 0);
     Solution solution = solution_in(folder);
     auto terrain = open_baked_heights(folder / files::height, context);
     if (distance(terrain->grid().origin(), solution.origin) > terrain->grid().cell() / 100) {
@@ -219,6 +220,7 @@ Report report_on(const World& world, const std::filesystem::path& folder, const 
 
 Report report_on_ground(const World& world, const std::filesystem::path& folder, const EditedGround* ground,
                         const Context& context) {
+    context.progress("Measuring", 0);
     const GroundRecord record = ground_record_in(folder, world.ground.grid());
     Report report{.figures = measure(world), .world = world.solution.world};
     std::optional<WrittenWater> water = read_water(folder);

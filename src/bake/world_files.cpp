@@ -84,6 +84,7 @@ Report write_reports(const OutputFolder& out, const World& written, bool picture
     report.notices = notices;
     out.write(files::report, report_json(report));
     if (pictures) {
+        context.progress("Drawing", 0);
         out.write(files::preview, preview_png(written, {}, context));
         out.write(files::page,
                   show::report_with_places(written, report, read_found_places(out.staging() / files::places), context));
@@ -101,6 +102,7 @@ void stage_world(const OutputFolder& out, World world, const FolderSettings& set
 
 Report write_world(const OutputFolder& out, World world, const FolderSettings& settings, const BakeOptions& options,
                    const std::vector<std::string>& notices, const Context& context) {
+    context.progress("Writing the solution", 0);
     const std::uint64_t edited_from = write_solution(out, world.solution, options);
     if (options.goal == Goal::solution) {
         exchange(world.ground, world.before);

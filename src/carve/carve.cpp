@@ -16,9 +16,11 @@ SparseHeights carve(const Heightmap& ground, const Solution& solution, const Con
 }
 
 SparseHeights carve(const Heightmap& ground, const Solution& solution, CarveMemory* memory, const Context& context) {
+    context.progress("Carving", 0);
     const std::vector<Centreline> rivers = centrelines_of(solution);
     const KeptGround kept(solution.places, solution.crossings, ground.grid(), ground.window());
     Draft draft = shape_corridors(rivers, ground, {solution.seed, solution.sea_level}, kept, memory, context);
+    context.progress("Mending beds and banks", 0);
     grade_roads(draft, solution.gradings, rivers, kept);
     deepen_beds(draft, rivers);
     keep_lakes(draft, solution);

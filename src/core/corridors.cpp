@@ -108,7 +108,7 @@ void for_each_corridor_block(std::span<const Centreline> rivers, const Grid& gri
 void for_each_corridor_block(std::span<const Centreline> rivers, std::span<const CorridorTile> tiles, const Grid& grid,
                              Window window, const Context& context,
                              const std::function<void(const CorridorBlock&)>& visit) {
-    parallel_for(tiles.size(), context, "carving", [&](std::size_t i) {
+    parallel_for(tiles.size(), context, "Carving", [&](std::size_t i) {
         const Window tile = tiles[i].window;
         const CorridorBlock whole = block_at(tile, grid);
         std::vector<CorridorBlock::Cover> in_tile;

@@ -341,6 +341,7 @@ void OutputFolder::seal(const std::string& name) {
 }
 
 void OutputFolder::commit(const Context& context) {
+    context.progress("Putting the files in place", 0);
     try {
         Changeover changeover(folder_, work_, inputs_);
         const std::set<std::string> staged = names_in(staging_);

@@ -227,14 +227,14 @@ void add_lakes(Land& land, const Overview& overview, const RiverSystem& sketched
 RiverSystem solve_network(Land& land, const Overview& overview, std::vector<Drawn>& drawn, const RiverSystem& sketched,
                           std::vector<Seep>& seeps, const Context& context) {
     const Context quiet{.cancel = context.cancel};
-    context.progress("routing", 0);
+    context.progress("Filling the lakes", 0);
     add_lakes(land, overview, sketched, quiet);
-    context.progress("routing", 0.5);
+    context.progress("Finding the streams", 0);
     const std::vector<Stream> streams = find_streams(land, overview, sketched, quiet);
 
     std::vector<std::optional<Brief>> briefs(streams.size());
     std::vector<Line> lines(streams.size());
-    parallel_for(streams.size(), context, "finding lines", [&](std::size_t i) {
+    parallel_for(streams.size(), context, "Fitting the streams' lines", [&](std::size_t i) {
         lines[i] = nodes_of(streams[i].flow.path.points());
         try {
             briefs[i] = i < drawn.size() ? std::nullopt : brief_of(streams[i], land, overview, sketched);
@@ -264,7 +264,7 @@ RiverSystem solve_network(Land& land, const Overview& overview, std::vector<Draw
         rehearse_tributaries(system, drawn.size(), streams, briefs, ways, quiet);
     }
     for (std::size_t i = drawn.size(); i < streams.size(); ++i) {
-        context.progress("solving", static_cast<double>(i) / static_cast<double>(streams.size()));
+        context.progress("Solving the streams", static_cast<double>(i) / static_cast<double>(streams.size()));
         const Stream& stream = streams[i];
         const auto& brief = briefs[i];
         if (const auto number =

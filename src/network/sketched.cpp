@@ -246,7 +246,8 @@ std::vector<Drawn> solve_sketches(Land& land, const Overview& overview, std::spa
 
     std::vector<Drawn> drawn;
     for (const std::size_t i : trunks_first(downstream)) {
-        context.progress("solving", static_cast<double>(drawn.size()) / static_cast<double>(sketches.size()));
+        context.progress("Solving the sketches",
+                         static_cast<double>(drawn.size()) / static_cast<double>(sketches.size()));
         Sketch& sketch = downstream[i];
         lead_to_water(sketch, land, drawn, system);
         std::optional<FlowPlan> flow;

@@ -124,6 +124,7 @@ Solution solve(const Heightmap& ground, std::span<const Sketch> sketches, const 
 
 Solution solve(const Heightmap& ground, std::span<const Sketch> sketches, const SolveSettings& settings,
                SolveMemory* memory, const Context& context) {
+    context.progress("Surveying the ground", 0);
     Land land{settings,
               memory != nullptr && memory->voids ? *memory->voids : Voids(ground),
               Waters(ground),
@@ -146,6 +147,7 @@ Solution solve(const Heightmap& ground, std::span<const Sketch> sketches, const 
     if (settings.network || !settings.springs.empty()) {
         system = with_streams(land, overview, drawn, system, seeps, context);
     }
+    context.progress("Finishing the rivers", 0);
     sum_flows(system, land.waters, seeps);
 
     PartedRivers parted = part_at_lakes(system, land.waters, names_given(sketches, settings.springs));

@@ -133,6 +133,7 @@ std::vector<Check> verify(const World& world, const std::vector<Fingerprint>& un
 
 std::vector<Check> verify_within(const Scope* scope, const World& world, const std::vector<Fingerprint>& uncarved,
                                  const EditedGround* edited, const Context& context) {
+    context.progress("Verifying the ground", 0);
     const Grid& grid = world.ground.grid();
     const KeptGround kept(world.solution.places, world.solution.crossings, grid);
     const SparseGrid<std::uint8_t> changeable = changeable_samples(world.solution, grid);
@@ -160,7 +161,7 @@ std::vector<Check> verify_within(const Scope* scope, const World& world, const s
     if (std::ranges::any_of(world.solution.places.roads, &Road::planned)) {
         rules.emplace_back(blaming(check_roads));
     }
-    return apply_rules(rules, Inspector(world, edited, scope).inspection(), context, "verifying");
+    return apply_rules(rules, Inspector(world, edited, scope).inspection(), context, "Verifying the ground");
 }
 
 } // namespace headwater

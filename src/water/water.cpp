@@ -59,7 +59,7 @@ Pegs recalled_pegs(const Scene& scene, const Surroundings& surroundings, std::si
 
 Pegs pegs_of(const Scene& scene, const Surroundings& surroundings, WaterMemory& memory, const Context& context) {
     std::vector<Pegs> parts(scene.rivers.size() + 1);
-    parallel_for(parts.size(), context, "water", [&](std::size_t i) {
+    parallel_for(parts.size(), context, "Meshing the water", [&](std::size_t i) {
         parts[i] = i < scene.rivers.size() ? recalled_pegs(scene, surroundings, i, memory) : peg_still_water(scene);
     });
     Pegs pegs;
@@ -90,10 +90,11 @@ Water build_water(const Heightmap& ground, const Solution& solution, const Water
 
 Water build_water(const Heightmap& ground, const Solution& solution, const WaterSettings& settings, WaterMemory& memory,
                   const Context& context) {
+    context.progress("Meshing the water", 0);
     const Scene scene(ground, solution, settings);
     Water water{.surface = surface_of(scene, memory, context)};
     std::vector<Water> parts(scene.rivers.size());
-    parallel_for(parts.size(), context, "spray", [&](std::size_t i) {
+    parallel_for(parts.size(), context, "Adding falls, spray and culverts", [&](std::size_t i) {
         add_waterfalls(parts[i], scene, i);
         add_spray(parts[i], scene, i);
         parts[i].culverts = culverts_of(scene, i);

@@ -191,7 +191,7 @@ void inspect(const std::vector<Built>& features, const Solved& solved, const fs:
     const Scene scene(solved.solution, solved.site.spread);
     const Inspector inspector({&scene, solved.world ? &*solved.world : nullptr, map, grid.cell()}, features);
     std::vector<std::optional<std::vector<GateFault>>> results(features.size());
-    parallel_for(features.size(), context, "checking",
+    parallel_for(features.size(), context, "Checking",
                  [&](std::size_t i) { results[i] = inspector.faults_of(features[i]); });
     const Built* stray = nullptr;
     for (std::size_t i = 0; i < features.size(); ++i) {

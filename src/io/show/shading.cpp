@@ -108,7 +108,7 @@ Image shaded_relief(const Heightmap& ground, const Grid& frame, const Context& c
     const Heightmap around = surroundings(heights, reach);
 
     Image image(frame);
-    parallel_for(static_cast<std::size_t>(frame.rows), context, "draw", [&](std::size_t number) {
+    parallel_for(static_cast<std::size_t>(frame.rows), context, "Drawing", [&](std::size_t number) {
         const int row = static_cast<int>(number);
         for (int column = 0; column < frame.columns; ++column) {
             const double height = heights.at(column, row);

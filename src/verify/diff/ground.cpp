@@ -63,7 +63,7 @@ std::vector<AreaDiff> compare_ground(const Heightmap& before, const Heightmap& a
                                      const Context& context) {
     const Grid& grid = after.grid();
     Rows rows(static_cast<std::size_t>(grid.rows));
-    parallel_for(rows.size(), context, "comparing", [&](std::size_t row) {
+    parallel_for(rows.size(), context, "Comparing", [&](std::size_t row) {
         rows[row] = runs_where(static_cast<std::size_t>(grid.columns), [&](std::size_t column) {
             const double a = before.at(static_cast<int>(column), static_cast<int>(row));
             const double b = after.at(static_cast<int>(column), static_cast<int>(row));

@@ -65,7 +65,7 @@ std::vector<Check> verify_water_within(const Scope* scope, const World& world, s
                                        std::span<const Patch> patches, const EditedGround* edited,
                                        const Context& context) {
     using namespace water_checks;
-    constexpr std::string_view stage = "verifying the water";
+    constexpr std::string_view stage = "Verifying the water";
     context.progress(stage, 0);
     const Welded surface(chunks);
     const Inspector inspector(world, edited, scope);
