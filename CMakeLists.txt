@@ -32,7 +32,7 @@ if(MSVC)
   add_compile_options(/W4 /fp:precise /utf-8 /bigobj /Zc:preprocessor)
 else()
   add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
-                      -ffp-contract=off -fno-math-errno)
+                      -ffp-contract=off -fno-math-errno -fno-trapping-math)
 endif()
 if(WIN32)
   add_compile_definitions(NOMINMAX WIN32_LEAN_AND_MEAN _CRT_SECURE_NO_WARNINGS)
@@ -91,8 +91,9 @@ include(cmake/embed.cmake)
 file(GLOB engine_files CONFIGURE_DEPENDS engines/*/*.*)
 embed_files(headwater engine_files ${PROJECT_SOURCE_DIR}/engines ${engine_files})
 target_link_libraries(headwater PUBLIC headwater_core
-                      PRIVATE fmt::fmt GDAL::GDAL meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json
-                              OpenEXR::OpenEXR PkgConfig::deflate PkgConfig::xxhash tomlplusplus::tomlplusplus)
+                      PRIVATE fmt::fmt GDAL::GDAL hwy::hwy meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json
+                              OpenEXR::OpenEXR PkgConfig::deflate PkgConfig::xxhash tomlplusplus::tomlplusplus
+                              ZLIB::ZLIB)
 if(WIN32)
   target_link_libraries(headwater PRIVATE bcrypt)
 endif()

@@ -25,6 +25,7 @@ dependencies:
   - tbb-devel
   - tomlplusplus
   - xxhash
+  - zlib
   # Python
   - numpy>=1.24
   - pip

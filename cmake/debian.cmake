@@ -15,6 +15,7 @@ set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS xdg-utils)
 # Only a user of the static C++ libraries needs these.
 string(JOIN ", " CPACK_DEBIAN_PACKAGE_SUGGESTS cmake libdeflate-dev libfmt-dev libgdal-dev libhwy-dev
-       libmeshoptimizer-dev libopenexr-dev libtbb-dev libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev pkg-config)
+       libmeshoptimizer-dev libopenexr-dev libtbb-dev libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev pkg-config
+       zlib1g-dev)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 include(CPack)

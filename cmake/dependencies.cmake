@@ -22,6 +22,7 @@ if(HEADWATER_FILES)
   find_package(OpenEXR REQUIRED)
   unset(CMAKE_MESSAGE_LOG_LEVEL)
   find_package(tomlplusplus REQUIRED)
+  find_package(ZLIB REQUIRED)
   pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)
 endif()
 

@@ -10,6 +10,7 @@
 #include "bake/planet_bake.hpp"
 #include "bake/tiles/large_bake.hpp"
 #include "bake/water_files.hpp"
+#include "core/parallel.hpp"
 #include "headwater/flood.hpp"
 #include "headwater/ground_squares.hpp"
 #include "headwater/identity.hpp"
@@ -192,9 +193,12 @@ OpenFolder open_folder(const std::filesystem::path& folder, const Context& conte
 
 World open_world(const std::filesystem::path& folder, const Context& context) {
     refuse_large_world(folder);
-    auto [heights, solution] = open_folder(folder, context);
-    return {heights->read(heights->grid().whole(), context),
-            read_sparse_heights(folder / files::before, heights->grid()), std::move(solution)};
+    OpenFolder opened = open_folder(folder, context);
+    const Grid& grid = opened.heights->grid();
+    World world{Heightmap(grid, {}), SparseHeights(), std::move(opened.solution)};
+    side_by_side({[&] { world.ground = opened.heights->read(grid.whole(), context); },
+                  [&] { world.before = read_sparse_heights(folder / files::before, grid); }});
+    return world;
 }
 
 GroundRecord ground_record_in(const std::filesystem::path& folder, const Grid& grid) {

@@ -218,7 +218,7 @@ class HexJob {
         return {.figures = {.network = measure_network(solution)}, .world = world_};
     }
 
-    [[nodiscard]] Report bake_whole() const {
+    [[nodiscard]] Report bake_whole() {
         World world{hex_ground(*map_)->read(grid_.whole(), context_), SparseHeights(), rivers_near(grid_.whole())};
         world.before = carve(world.ground, world.solution, context_);
         exchange(world.ground, world.before);

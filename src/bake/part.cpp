@@ -190,7 +190,9 @@ Report write_part(const OutputFolder* out, Heightmap ground, const Neighbourhood
         return {.figures = measure(made.world), .notices = notices, .world = made.world.solution.world};
     }
     stage_part(*out, std::move(made), part, settings, context);
-    return write_reports(*out, open_world(out->staging(), context), meshes, notices, context);
+    const World written = open_world(out->staging(), context);
+    const SparseHeights levels = meshes ? water_levels(written.ground, written.solution) : SparseHeights();
+    return write_reports(*out, written, meshes ? &levels : nullptr, notices, context);
 }
 
 } // namespace headwater

@@ -15,13 +15,19 @@
 
 namespace headwater {
 
-void write_water(const OutputFolder& out, const World& world, const Water& water, const WaterSettings& settings,
-                 const Context& context) {
+SparseHeights write_water(const OutputFolder& out, const World& world, const Water& water,
+                          const WaterSettings& settings, const Context& context) {
     const Grid& grid = world.ground.grid();
     const std::uint64_t id = world.solution.world;
-    write_water_glb(out.staging() / files::mesh, water, grid, settings, context, id);
-    write_water_records(out, water, water_maps(world.ground, world.solution, water, context), grid, settings, id,
-                        context);
+    SparseHeights levels;
+    side_by_side(
+        {[&] {
+             WaterMaps maps = water_maps(world.ground, world.solution, water, context);
+             write_water_records(out, water, maps, grid, settings, id, context);
+             levels = std::move(maps.level);
+         },
+         [&] { write_water_glb(out.staging() / files::mesh, water, grid, settings, {.cancel = context.cancel}, id); }});
+    return levels;
 }
 
 void write_water_records(const OutputFolder& out, const Water& water, const WaterMaps& maps, const Grid& grid,
@@ -34,11 +40,11 @@ void write_water_records(const OutputFolder& out, const Water& water, const Wate
         out.write(name + ".aux.xml", georeferencing_xml(grid, id));
     };
     const std::vector<std::function<void()>> jobs{
+        [&] { write_sparse_heights(out.staging() / files::level, maps.level, grid, id); },
         [&] { write_picture("flow.png", flow_png(maps.flow, flow_scale)); },
         [&] { write_picture("mask_hole.png", mask_png(maps.hole)); },
         [&] { write_picture("mask_foam.png", mask_png(maps.foam)); },
         [&] { write_picture("mask_bed.png", mask_png(maps.bed)); },
-        [&] { write_sparse_heights(out.staging() / files::level, maps.level, grid, id); },
         [&] { write_picture("mask_water.png", mask_png(maps.water)); },
         [&] { write_picture("mask_bank.png", mask_png(maps.bank)); },
         [&] { write_picture("mask_corridor.png", mask_png(maps.corridor)); },

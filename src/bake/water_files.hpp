@@ -13,9 +13,9 @@
 // The water's part of a baked folder.
 namespace headwater {
 
-/// The meshes, records and maps.
-void write_water(const OutputFolder& out, const World& world, const Water& water, const WaterSettings& settings,
-                 const Context& context);
+/// The meshes, records and maps. Returns the `water_levels`.
+SparseHeights write_water(const OutputFolder& out, const World& world, const Water& water,
+                          const WaterSettings& settings, const Context& context);
 
 /// All of that but the meshes. The maps are on `grid`, and `id` is the world's.
 void write_water_records(const OutputFolder& out, const Water& water, const WaterMaps& maps, const Grid& grid,

@@ -4,6 +4,7 @@
 
 #include "bake/folder.hpp"
 #include "bake/water_files.hpp"
+#include "core/parallel.hpp"
 #include "headwater/identity.hpp"
 #include "headwater/show.hpp"
 #include "headwater/verify.hpp"
@@ -13,22 +14,34 @@
 #include "io/places/found_places.hpp"
 #include "io/places/site_record.hpp"
 #include "io/show/disk_places.hpp"
+#include "io/show/picture.hpp"
 #include "io/solution_file.hpp"
 #include "io/terrain/materials_record.hpp"
+#include "verify/checks.hpp"
 
 namespace headwater {
 namespace {
 
 /// It takes the world, so that its memory is free before the files are read back.
-void write_carved(const OutputFolder& out, World world, const FolderSettings& settings, std::uint64_t edited_from,
+void write_carved(OutputFolder& out, World world, const FolderSettings& settings, const BakeOptions& options,
                   const Context& context) {
     const Grid& grid = world.ground.grid();
     const std::uint64_t id = world.solution.world;
-    write_heights(out.staging() / files::height, world.ground, context, id);
-    write_sparse_heights(out.staging() / files::before, world.before, grid, id);
+    std::uint64_t edited_from = 0;
+    SparseGrid<std::uint8_t> changeable({}, 0);
+    side_by_side({[&] {
+                      write_heights(out.staging() / files::height, world.ground, context, id);
+                      out.seal(files::height);
+                      write_sparse_heights(out.staging() / files::before, world.before, grid, id);
+                  },
+                  [&] {
+                      edited_from = write_solution(out, world.solution, options);
+                      write_footprints(out, world, settings, Goal::everything);
+                      changeable = changeable_samples(world.solution, grid);
+                  }});
     exchange(world.ground, world.before);
     out.write(files::ground, ground_json({grid.columns, grid.rows, settings.height_range,
-                                          fingerprints_of(world.ground, world.solution), id, edited_from}));
+                                          fingerprints_of(world.ground, changeable), id, edited_from}));
 }
 
 } // namespace
@@ -78,47 +91,50 @@ void write_footprints(const OutputFolder& out, const World& world, const FolderS
     }
 }
 
-Report write_reports(const OutputFolder& out, const World& written, bool pictures,
+Report write_reports(const OutputFolder& out, const World& written, const SparseHeights* levels,
                      const std::vector<std::string>& notices, const Context& context) {
-    Report report = report_on(written, out.staging(), {}, context);
+    Report report;
+    side_by_side({[&] { report = report_on(written, out.staging(), {}, context); },
+                  [&] {
+                      if (levels != nullptr) {
+                          out.write(files::preview, show::whole_preview(written, *levels, {.cancel = context.cancel}));
+                      }
+                  }});
     report.notices = notices;
     out.write(files::report, report_json(report));
-    if (pictures) {
+    if (levels != nullptr) {
         context.progress("Drawing", 0);
-        out.write(files::preview, preview_png(written, {}, context));
-        out.write(files::page,
-                  show::report_with_places(written, report, read_found_places(out.staging() / files::places), context));
+        const std::vector<FoundPlace> places = read_found_places(out.staging() / files::places);
+        out.write(files::page, show::report_with_places(written, *levels, report, places, context));
     }
     return report;
 }
 
-void stage_world(const OutputFolder& out, World world, const FolderSettings& settings, const Context& context) {
-    write_solution_json(out.staging() / files::rivers, world.solution);
-    write_footprints(out, world, settings, Goal::everything);
+void stage_world(OutputFolder& out, World world, const FolderSettings& settings, const Context& context) {
     write_water(out, world, build_water(world.ground, world.solution, settings.water, context), settings.water,
                 context);
-    write_carved(out, std::move(world), settings, 0, context);
+    write_carved(out, std::move(world), settings, {}, context);
 }
 
-Report write_world(const OutputFolder& out, World world, const FolderSettings& settings, const BakeOptions& options,
+Report write_world(OutputFolder& out, World world, const FolderSettings& settings, const BakeOptions& options,
                    const std::vector<std::string>& notices, const Context& context) {
-    context.progress("Writing the solution", 0);
-    const std::uint64_t edited_from = write_solution(out, world.solution, options);
     if (options.goal == Goal::solution) {
+        context.progress("Writing the solution", 0);
+        write_solution(out, world.solution, options);
         exchange(world.ground, world.before);
         world.before = SparseHeights();
         write_footprints(out, world, settings, options.goal);
         return {.figures = measure(world), .notices = notices, .world = world.solution.world};
     }
-    write_footprints(out, world, settings, options.goal);
-    write_carved(out, std::move(world), settings, edited_from, context);
+    write_carved(out, std::move(world), settings, options, context);
     // From here on only the written files are read, so the water, checks and pictures fit what a user gets.
     const World written = open_world(out.staging(), context);
-    if (options.goal == Goal::everything) {
-        write_water(out, written, build_water(written.ground, written.solution, settings.water, context),
-                    settings.water, context);
+    if (options.goal != Goal::everything) {
+        return write_reports(out, written, nullptr, notices, context);
     }
-    return write_reports(out, written, options.goal == Goal::everything, notices, context);
+    const SparseHeights levels = write_water(
+        out, written, build_water(written.ground, written.solution, settings.water, context), settings.water, context);
+    return write_reports(out, written, &levels, notices, context);
 }
 
 } // namespace headwater

@@ -24,16 +24,17 @@ std::uint64_t write_solution(const OutputFolder& out, const Solution& solution, 
 /// Stages what those who build beside the water need.
 void write_footprints(const OutputFolder& out, const World& world, const FolderSettings& settings, Goal goal);
 
-/// Measures the staged files, from which `written` was read, and stages the report.
-[[nodiscard]] Report write_reports(const OutputFolder& out, const World& written, bool pictures,
+/// Measures the staged files, from which `written` was read, and stages the report. Given its `water_levels`, it
+/// draws the pictures too.
+[[nodiscard]] Report write_reports(const OutputFolder& out, const World& written, const SparseHeights* levels,
                                    const std::vector<std::string>& notices, const Context& context);
 
 /// Stages all but the reports and pictures, and measures nothing. The solution's id must be set.
-void stage_world(const OutputFolder& out, World world, const FolderSettings& settings, const Context& context);
+void stage_world(OutputFolder& out, World world, const FolderSettings& settings, const Context& context);
 
 /// Stages the files that the goal asks for, reads them back and measures them. The caller commits them.
 /// They carry the solution's id, which must be set. `notices` is read last, so the context may add to it meanwhile.
-[[nodiscard]] Report write_world(const OutputFolder& out, World world, const FolderSettings& settings,
+[[nodiscard]] Report write_world(OutputFolder& out, World world, const FolderSettings& settings,
                                  const BakeOptions& options, const std::vector<std::string>& notices,
                                  const Context& context);
 

@@ -178,17 +178,16 @@ float settled_height(const Draft& draft, int column, int row, double banks_end) 
 
 /// Square to the line is ambiguous on a bend, and down a slope the two readings meet different ground. A closed end has
 /// a bank beyond it too.
-std::vector<Vec2> ways_to_banks(const Centreline& river, Place place) {
+void find_ways_to_banks(const Centreline& river, Place place, std::vector<Vec2>& ways) {
     const auto& points = river.line().points();
     const Vec2 of_segment = left_of(unit(points[place.segment + 1] - points[place.segment]));
     const Vec2 left = river.left(place);
-    std::vector<Vec2> ways{left, left * -1, of_segment, of_segment * -1};
+    ways = {left, left * -1, of_segment, of_segment * -1};
     if (place.segment == 0 && place.t == 0) {
         ways.push_back(left_of(left));
     } else if (place.t == 1 && river.river().mouth.into == Mouth::Into::end) {
         ways.push_back(left_of(left) * -1);
     }
-    return ways;
 }
 
 } // namespace
@@ -227,7 +226,9 @@ void seal_banks(Draft& draft, std::span<const Centreline> rivers, std::optional<
             return;
         }
         const double needed = surface_after(river, place, -1, cell) + 0.03;
-        for (const Vec2 outward : ways_to_banks(river, place)) {
+        thread_local std::vector<Vec2> ways;
+        find_ways_to_banks(river, place, ways);
+        for (const Vec2 outward : ways) {
             std::optional<Vec2> crest;
             double highest = -std::numeric_limits<double>::infinity();
             for (const double share : {0.75, 1.0, 0.5, 0.25}) {
@@ -259,12 +260,17 @@ void seal_banks(Draft& draft, std::span<const Centreline> rivers, std::optional<
 void keep_lakes(Draft& draft, const Solution& solution) {
     const Grid& grid = draft.ground->grid();
     for (const Lake& lake : solution.lakes) {
-        for_each_sample_inside(lake.outline, lake.islands, grid, draft.ground->window(), [&](int column, int row) {
+        const auto sink = [&](int column, int row) {
             const float highest = std::max(draft.ground->at(column, row), static_cast<float>(lake.level - 0.1));
             if (draft.at(column, row) > highest && draft.beyond_edge.at(column, row) > bank_reach(grid.cell())) {
                 draft.heights(column, row) = highest;
             }
-        });
+        };
+        for (const Window run : runs_inside(lake.outline, lake.islands, grid, draft.ground->window())) {
+            for_each_tile_part(run, draft.heights.extent(), [&](Window part) {
+                for_each_sample(draft.heights.touches(part) ? part : Window{}, sink);
+            });
+        }
         for (const Vec2 point : shore_of(lake, solution.origin, grid.cell())) {
             for_each_sample(grid.samples_in(Box::around(point, 1.5 * grid.cell())), [&](int column, int row) {
                 const float old = draft.ground->at(column, row);

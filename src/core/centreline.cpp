@@ -64,17 +64,8 @@ std::size_t Centreline::junction_station(Vec2 point) const {
     return line_.along(place) < river_->stations.front().width / 2 ? 0 : place.segment + 1;
 }
 
-double Centreline::room(Vec2 point, std::size_t segment) const {
-    const Place place{segment, nearest_share(line_.points()[segment], line_.points()[segment + 1], point)};
-    return mix(river_->stations[segment].corridor, river_->stations[segment + 1].corridor, place.t) -
-           distance(point, line_.point(place));
-}
-
 std::vector<std::size_t> Centreline::covering(Vec2 point, double margin) const {
-    return covering(point, margin, line_.segments_within(point, widest_corridor_ + margin));
-}
-
-std::vector<std::size_t> Centreline::covering(Vec2 point, double margin, std::vector<std::size_t> among) const {
+    std::vector<std::size_t> among = line_.segments_within(point, widest_corridor_ + margin);
     std::erase_if(among, [&](std::size_t i) {
         const Vec2 gap = point - line_.point({i, nearest_share(line_.points()[i], line_.points()[i + 1], point)});
         const double reach = std::max(river_->stations[i].corridor, river_->stations[i + 1].corridor) + margin;

@@ -55,13 +55,15 @@ class Centreline {
     [[nodiscard]] std::size_t junction_station(Vec2 point) const;
     /// The segments whose design corridor comes within `margin` of a local point.
     [[nodiscard]] std::vector<std::size_t> covering(Vec2 point, double margin) const;
-    /// Those among some segments.
-    [[nodiscard]] std::vector<std::size_t> covering(Vec2 point, double margin, std::vector<std::size_t> among) const;
     /// How far inside the corridor of these segments a local point lies; 0 outside it. Naming the `likeliest` to hold
     /// it only saves time.
     [[nodiscard]] double room(Vec2 point, std::span<const std::size_t> segments, std::size_t likeliest) const;
     /// For one segment, and negative outside it.
-    [[nodiscard]] double room(Vec2 point, std::size_t segment) const;
+    [[nodiscard]] double room(Vec2 point, std::size_t segment) const {
+        const Place place{segment, nearest_share(line_.points()[segment], line_.points()[segment + 1], point)};
+        return mix(river_->stations[segment].corridor, river_->stations[segment + 1].corridor, place.t) -
+               distance(point, line_.point(place));
+    }
 
   private:
     const River* river_;

@@ -1,11 +1,14 @@
 #include "core/corridors.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 #include <map>
 
 #include "core/extent.hpp"
 #include "core/maths.hpp"
 #include "core/parallel.hpp"
+#include "core/tiles.hpp"
 
 namespace headwater {
 namespace {
@@ -38,44 +41,120 @@ std::map<std::pair<int, int>, std::vector<std::size_t>> rivers_by_tile(std::span
     return tiles;
 }
 
-/// Drops the segments that another beats all over a block. A segment scores some bonus, between the two values of
-/// `bonus(segment)`, less its distance.
-template <typename Bonus>
-void keep_contenders(std::vector<std::size_t>& segments, const Polyline& line, const CorridorBlock& block,
-                     const Bonus& bonus) {
+/// The segments that no other beats all over a block. A segment scores some bonus, between the two values of
+/// `bonus(segment)`, less its distance. Only those count that `matter(segment, distance)` from the block's centre.
+template <typename Bonus, typename Matter>
+std::vector<std::size_t> contenders(std::span<const std::size_t> segments, const Polyline& line,
+                                    const CorridorBlock& block, const Bonus& bonus, const Matter& matter) {
     struct Entry {
         std::size_t segment = 0;
         double distance = 0;
-        Vec2 away;
+        Vec2 gap;
     };
-    std::vector<Entry> entries(segments.size());
-    std::ranges::transform(segments, entries.begin(), [&](std::size_t i) {
+    thread_local std::vector<Entry> entries;
+    entries.clear();
+    for (const std::size_t i : segments) {
         const Vec2 gap =
             block.centre - line.point({i, nearest_share(line.points()[i], line.points()[i + 1], block.centre)});
-        const double metres = std::sqrt(dot(gap, gap));
-        return Entry{i, metres, metres > 0 ? gap / metres : Vec2{}};
-    });
+        if (const double metres = std::sqrt(dot(gap, gap)); matter(i, metres)) {
+            entries.push_back({i, metres, gap});
+        }
+    }
+    std::vector<std::size_t> kept;
+    if (entries.empty()) {
+        return kept;
+    }
+    kept.reserve(entries.size());
     const auto least = [&](const Entry& entry) { return bonus(entry.segment).first - entry.distance; };
+    const auto away = [&](const Entry& entry) {
+        return entry.gap * (entry.distance > 0 ? block.radius / entry.distance : 0);
+    };
     const Entry best = std::ranges::max(entries, {}, least);
     // Away from the block's centre, a distance is at least its linear estimate, and at most this much more.
     const double bend = square(block.radius) / std::max(2 * best.distance, block.radius / 2) + 1e-3;
-    segments.clear();
+    const double lead = least(best) - bend;
+    const Vec2 best_away = away(best);
     for (const Entry& entry : entries) {
-        const double lag = least(best) - bend - (bonus(entry.segment).second - entry.distance);
-        if (const Vec2 gain = (entry.away - best.away) * block.radius; lag <= 0 || lag * lag <= dot(gain, gain)) {
-            segments.push_back(entry.segment);
+        const double lag = lead - (bonus(entry.segment).second - entry.distance);
+        if (const Vec2 gain = away(entry) - best_away; lag <= 0 || lag * lag <= dot(gain, gain)) {
+            kept.push_back(entry.segment);
         }
     }
+    return kept;
 }
 
-void add_cover(CorridorBlock& block, std::size_t number, const Centreline& river,
-               const std::vector<std::size_t>& in_tile) {
-    if (auto segments = river.covering(block.centre, block.radius, in_tile); !segments.empty()) {
-        const auto& stations = river.river().stations;
-        keep_contenders(segments, river.line(), block,
-                        [&](std::size_t i) { return std::minmax(stations[i].corridor, stations[i + 1].corridor); });
-        block.covers.push_back({number, std::move(segments)});
+/// Those that may be the nearest to a sample of the block that is within `reach` of the line.
+std::vector<std::size_t> nearest_among(std::span<const std::size_t> segments, const Polyline& line,
+                                       const CorridorBlock& block, double reach) {
+    return contenders(
+        segments, line, block, [](std::size_t /*segment*/) { return std::pair(0.0, 0.0); },
+        [&](std::size_t /*segment*/, double metres) { return metres <= reach + block.radius; });
+}
+
+/// Those that may give a sample of the block the most room.
+std::vector<std::size_t> roomiest_among(std::span<const std::size_t> segments, const Centreline& river,
+                                        const CorridorBlock& block) {
+    const auto& stations = river.river().stations;
+    const auto corridors = [&](std::size_t i) { return std::minmax(stations[i].corridor, stations[i + 1].corridor); };
+    return contenders(segments, river.line(), block, corridors,
+                      [&](std::size_t i, double metres) { return metres <= corridors(i).second + block.radius; });
+}
+
+/// Finds a tile's blocks by halving it, so that each square sifts only the segments that the one round it kept.
+struct Quartering {
+    const Grid* grid;
+    Window window;
+    std::function<std::vector<std::size_t>(const CorridorBlock::Cover&, const CorridorBlock&)> narrowed;
+    /// Returns whether it is done with a square, which it must be with a block.
+    std::function<bool(const CorridorBlock&)> visit;
+
+    void search(Window whole, std::span<const CorridorBlock::Cover> covers) const {
+        CorridorBlock block = block_at(whole, *grid);
+        block.window = whole.clipped(window);
+        for (const CorridorBlock::Cover& cover : block.window.empty() ? covers.first(0) : covers) {
+            if (auto segments = narrowed(cover, block); !segments.empty()) {
+                block.covers.push_back({cover.river, std::move(segments)});
+            }
+        }
+        block.smallest = whole.columns == CorridorBlock::side;
+        if (block.covers.empty() || visit(block)) {
+            return;
+        }
+        const int half = whole.columns / 2;
+        for_each_sample({0, 0, 2, 2}, [&](int across, int down) {
+            search({whole.column + across * half, whole.row + down * half, half, half}, block.covers);
+        });
     }
+
+    /// `reach` is the farthest from a river's line that matters.
+    void search(const CorridorTile& tile, std::span<const Centreline> rivers,
+                const std::function<double(std::size_t)>& reach) const {
+        const CorridorBlock whole = block_at(tile.window, *grid);
+        std::vector<CorridorBlock::Cover> covers;
+        covers.reserve(tile.rivers.size());
+        for (const std::size_t i : tile.rivers) {
+            covers.push_back({i, rivers[i].line().segments_within(whole.centre, reach(i) + whole.radius)});
+        }
+        search(tile.window, covers);
+    }
+};
+
+void search_corridors(const CorridorTile& tile, std::span<const Centreline> rivers, const Grid& grid, Window window,
+                      std::function<bool(const CorridorBlock&)> visit) {
+    const auto narrowed = [&](const CorridorBlock::Cover& cover, const CorridorBlock& block) {
+        return roomiest_among(cover.segments, rivers[cover.river], block);
+    };
+    Quartering{&grid, window, narrowed, std::move(visit)}.search(
+        tile, rivers, [&](std::size_t i) { return rivers[i].widest_corridor(); });
+}
+
+std::function<bool(const CorridorBlock&)> only_blocks(const std::function<void(const CorridorBlock&)>& visit) {
+    return [&visit](const CorridorBlock& block) {
+        if (block.smallest) {
+            visit(block);
+        }
+        return block.smallest;
+    };
 }
 
 } // namespace
@@ -87,9 +166,8 @@ CorridorBlock block_at(Window window, const Grid& grid) {
 }
 
 std::vector<std::size_t> may_be_nearest(const Polyline& line, const CorridorBlock& block) {
-    auto segments = line.segments_within(block.centre, line.nearest(block.centre).distance + 2 * block.radius);
-    keep_contenders(segments, line, block, [](std::size_t /*segment*/) { return std::pair(0.0, 0.0); });
-    return segments;
+    return nearest_among(line.may_be_nearest(block.centre, block.radius), line, block,
+                         std::numeric_limits<double>::infinity());
 }
 
 std::vector<CorridorTile> corridor_tiles(std::span<const Centreline> rivers, const Grid& grid, Window window) {
@@ -100,33 +178,22 @@ std::vector<CorridorTile> corridor_tiles(std::span<const Centreline> rivers, con
     return tiles;
 }
 
-void for_each_corridor_block(std::span<const Centreline> rivers, const Grid& grid, Window window,
-                             const Context& context, const std::function<void(const CorridorBlock&)>& visit) {
-    for_each_corridor_block(rivers, corridor_tiles(rivers, grid, window), grid, window, context, visit);
-}
-
 void for_each_corridor_block(std::span<const Centreline> rivers, std::span<const CorridorTile> tiles, const Grid& grid,
                              Window window, const Context& context,
                              const std::function<void(const CorridorBlock&)>& visit) {
-    parallel_for(tiles.size(), context, "Carving", [&](std::size_t i) {
-        const Window tile = tiles[i].window;
-        const CorridorBlock whole = block_at(tile, grid);
-        std::vector<CorridorBlock::Cover> in_tile;
-        for (const std::size_t river : tiles[i].rivers) {
-            in_tile.push_back({river, rivers[river].covering(whole.centre, whole.radius)});
-        }
-        constexpr int side = CorridorBlock::side;
-        for_each_sample({0, 0, tile_size / side, tile_size / side}, [&](int across, int down) {
-            const Window square{tile.column + across * side, tile.row + down * side, side, side};
-            CorridorBlock block = block_at(square, grid);
-            block.window = square.clipped(window);
-            for (const auto& [river, segments] : in_tile) {
-                add_cover(block, river, rivers[river], segments);
-            }
-            if (!block.covers.empty() && !block.window.empty()) {
-                visit(block);
-            }
-        });
+    parallel_for(tiles.size(), context, "Carving",
+                 [&](std::size_t i) { search_corridors(tiles[i], rivers, grid, window, only_blocks(visit)); });
+}
+
+void for_each_block_beside(std::span<const Centreline> rivers, std::span<const double> reach, const Grid& grid,
+                           Window window, const std::function<void(const CorridorBlock&)>& visit) {
+    const auto narrowed = [&](const CorridorBlock::Cover& cover, const CorridorBlock& block) {
+        return nearest_among(cover.segments, rivers[cover.river].line(), block, reach[cover.river]);
+    };
+    const Quartering quartering{&grid, window, narrowed, only_blocks(visit)};
+    const std::vector<CorridorTile> tiles = corridor_tiles(rivers, grid, window);
+    parallel_for(tiles.size(), [&](std::size_t i) {
+        quartering.search(tiles[i], rivers, [&](std::size_t river) { return reach[river]; });
     });
 }
 
@@ -136,19 +203,33 @@ SparseGrid<std::uint8_t> corridor_mask(std::span<const Centreline> rivers, const
 
 SparseGrid<std::uint8_t> corridor_mask(std::span<const Centreline> rivers, const Grid& grid, Window window) {
     SparseGrid<std::uint8_t> mask(tiled_extent(grid, window), 0);
-    for_each_corridor_block(rivers, grid, window, {}, [&](const CorridorBlock& block) {
-        const auto inside = [&](Vec2 point, double margin) {
+    const auto mark = [&](const CorridorBlock& block) {
+        const auto any_segment = [&](const auto& holds) {
             return std::ranges::any_of(block.covers, [&](const CorridorBlock::Cover& cover) {
-                return std::ranges::any_of(cover.segments, [&](std::size_t segment) {
-                    return rivers[cover.river].room(point, segment) > margin;
-                });
+                return std::ranges::any_of(cover.segments,
+                                           [&](std::size_t i) { return holds(rivers[cover.river], i); });
             });
         };
-        const bool wholly = inside(block.centre, 2 * block.radius);
-        for_each_sample(block.window, [&](int column, int row) {
-            mask(column, row) = wholly || inside(grid.local(column, row), 0) ? 1 : 0;
+        const auto holds_all = [&](const Centreline& river, std::size_t i) {
+            const auto& stations = river.river().stations;
+            return river.room(block.centre, i) >
+                   block.radius + std::abs(stations[i].corridor - stations[i + 1].corridor);
+        };
+        if (any_segment(holds_all)) {
+            for (int row = block.window.row; row < block.window.end_row(); ++row) {
+                std::ranges::fill(row_in(mask, block.window, row), 1);
+            }
+            return true;
+        }
+        for_each_sample(block.smallest ? block.window : Window{}, [&](int column, int row) {
+            const Vec2 point = grid.local(column, row);
+            mask(column, row) =
+                any_segment([&](const Centreline& river, std::size_t i) { return river.room(point, i) > 0; });
         });
-    });
+        return block.smallest;
+    };
+    const std::vector<CorridorTile> tiles = corridor_tiles(rivers, grid, window);
+    parallel_for(tiles.size(), [&](std::size_t i) { search_corridors(tiles[i], rivers, grid, window, mark); });
     return mask;
 }
 

@@ -25,6 +25,7 @@ struct CorridorBlock {
     Vec2 centre;       ///< A local point.
     double radius = 0; ///< From the centre to the farthest sample.
     std::vector<Cover> covers;
+    bool smallest = true; ///< False for a square of several blocks.
 };
 
 /// It has no covers.
@@ -33,10 +34,11 @@ struct CorridorBlock {
 /// In order, the segments of a line that may be the nearest to a sample of a block.
 [[nodiscard]] std::vector<std::size_t> may_be_nearest(const Polyline& line, const CorridorBlock& block);
 
-/// Calls `visit` for each block of `window` that a corridor may reach. Blocks in one tile of a `SparseGrid`
-/// over the whole map are visited in turn, and different tiles in parallel.
-void for_each_corridor_block(std::span<const Centreline> rivers, const Grid& grid, Window window,
-                             const Context& context, const std::function<void(const CorridorBlock&)>& visit);
+/// Calls `visit` for each block of `window` that is within `reach` of a river, which has metres for each. The covers
+/// hold the segments that may be nearest to a sample within that reach. Blocks in one tile of a `SparseGrid` over the
+/// whole map are visited in turn, and different tiles in parallel.
+void for_each_block_beside(std::span<const Centreline> rivers, std::span<const double> reach, const Grid& grid,
+                           Window window, const std::function<void(const CorridorBlock&)>& visit);
 
 /// 1 at each sample that a carve may change.
 [[nodiscard]] SparseGrid<std::uint8_t> corridor_mask(std::span<const Centreline> rivers, const Grid& grid);
@@ -51,7 +53,7 @@ struct CorridorTile {
 [[nodiscard]] std::vector<CorridorTile> corridor_tiles(std::span<const Centreline> rivers, const Grid& grid,
                                                        Window window);
 
-/// `for_each_corridor_block`, in some of those tiles.
+/// Calls `visit` for each block of `window` in those tiles that a corridor may reach, a tile to a thread.
 void for_each_corridor_block(std::span<const Centreline> rivers, std::span<const CorridorTile> tiles, const Grid& grid,
                              Window window, const Context& context,
                              const std::function<void(const CorridorBlock&)>& visit);

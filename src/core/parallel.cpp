@@ -3,11 +3,13 @@
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
+#include <oneapi/tbb/task_group.h>
 
 #include <algorithm>
 #include <atomic>
 #include <exception>
 #include <mutex>
+#include <vector>
 
 #include "core/threads.hpp"
 
@@ -44,6 +46,28 @@ void parallel_for(std::size_t count, const Context& context, std::string_view st
         const std::scoped_lock lock(reporting);
         context.progress(stage, static_cast<double>(++done) / static_cast<double>(count));
     });
+}
+
+void side_by_side(std::initializer_list<std::function<void()>> jobs) {
+    std::vector<std::exception_ptr> failures(jobs.size());
+    const auto run = [&](std::size_t i) {
+        try {
+            std::data(jobs)[i]();
+        } catch (...) {
+            failures[i] = std::current_exception();
+        }
+    };
+    tbb::task_group others;
+    for (std::size_t i = 1; i < jobs.size(); ++i) {
+        others.run([&run, i] { run(i); });
+    }
+    run(0);
+    others.wait();
+    for (const std::exception_ptr& failure : failures) {
+        if (failure) {
+            std::rethrow_exception(failure);
+        }
+    }
 }
 
 void with_threads(int threads, const std::function<void()>& job) { tbb::task_arena(threads_for(threads)).execute(job); }

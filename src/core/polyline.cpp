@@ -17,6 +17,14 @@ double squared_gap(const Box& box, Vec2 p) {
     return dot(gap, gap);
 }
 
+double farthest_from(Vec2 centre, std::span<const Vec2> points) {
+    double squared = 0;
+    for (const Vec2 point : points) {
+        squared = std::max(squared, dot(point - centre, point - centre));
+    }
+    return std::sqrt(squared);
+}
+
 } // namespace
 
 double curvature(Vec2 a, Vec2 b, Vec2 c) {
@@ -45,9 +53,14 @@ Polyline::Polyline(std::vector<Vec2> points)
     : points_(std::move(points)), along_(distances_along(points_)),
       leaves_(std::bit_ceil(points_.size() / segments_per_leaf + 1)), boxes_(2 * leaves_) {
     for (std::size_t segment = 0; segment + 1 < points_.size(); ++segment) {
-        for (std::size_t node = leaves_ + segment / segments_per_leaf; node > 0; node /= 2) {
-            boxes_[node].include(points_[segment]);
-            boxes_[node].include(points_[segment + 1]);
+        Box& leaf = boxes_[leaves_ + segment / segments_per_leaf];
+        leaf.include(points_[segment]);
+        leaf.include(points_[segment + 1]);
+    }
+    for (std::size_t node = 2 * leaves_ - 1; node > 1; --node) {
+        if (const Box box = boxes_[node]; box.low.x <= box.high.x) {
+            boxes_[node / 2].include(box.low);
+            boxes_[node / 2].include(box.high);
         }
     }
 }
@@ -117,12 +130,60 @@ Polyline::Nearest Polyline::nearest(Vec2 p, std::span<const std::size_t> segment
     return {best, std::sqrt(least)};
 }
 
+std::vector<Polyline::Nearest> Polyline::nearest_to_each(std::span<const Vec2> points) const {
+    constexpr std::size_t points_a_search = 8;
+    std::vector<Nearest> found;
+    found.reserve(points.size());
+    for (std::size_t first = 0; first < points.size(); first += points_a_search) {
+        const auto some = points.subspan(first, std::min(points_a_search, points.size() - first));
+        const Vec2 middle = some[some.size() / 2];
+        const auto segments = may_be_nearest(middle, farthest_from(middle, some));
+        for (const Vec2 point : some) {
+            found.push_back(nearest(point, segments));
+        }
+    }
+    return found;
+}
+
+std::vector<std::size_t> Polyline::may_be_nearest(Vec2 centre, double radius) const {
+    return segments_within(centre, nearest(centre).distance + 2 * radius + 1e-6);
+}
+
+// Depth first, and the earlier half first, so they come in order.
 std::vector<std::size_t> Polyline::segments_within(Vec2 p, double radius) const {
     std::vector<std::size_t> segments;
     segments.reserve(8 * segments_per_leaf);
-    search(p, radius * radius, [&](Place place, double /*squared*/) { segments.push_back(place.segment); });
-    std::ranges::sort(segments);
+    const double squared_radius = radius * radius;
+    for (std::size_t node = 1; node > 0;) {
+        const bool reached = !(squared_gap(boxes_[node], p) > squared_radius);
+        if (reached && node < leaves_) {
+            node *= 2;
+            continue;
+        }
+        const std::size_t first = reached ? (node - leaves_) * segments_per_leaf : points_.size();
+        for (std::size_t i = first; i < std::min(first + segments_per_leaf, points_.size() - 1); ++i) {
+            const Vec2 gap = point({i, nearest_share(points_[i], points_[i + 1], p)}) - p;
+            if (dot(gap, gap) <= squared_radius) {
+                segments.push_back(i);
+            }
+        }
+        node >>= std::countr_one(node);
+        node += node > 0 ? 1 : 0;
+    }
     return segments;
+}
+
+bool Polyline::runs_straight_past(std::size_t first, std::size_t count, double margin, double least_cosine) const {
+    const auto some = std::span(points_).subspan(first, std::min(count, points_.size() - first));
+    const Vec2 middle = some[some.size() / 2];
+    const auto near = segments_within(middle, farthest_from(middle, some) + margin + 1e-6);
+    if (near.empty() || near.back() - near.front() + 1 != near.size()) {
+        return false;
+    }
+    const Vec2 heading = unit(points_[near.back() + 1] - points_[near.front()]);
+    return std::ranges::all_of(near, [&](std::size_t i) {
+        return dot(points_[i + 1] - points_[i], heading) > least_cosine * (along_[i + 1] - along_[i]);
+    });
 }
 
 bool Polyline::comes_within(Vec2 p, double radius) const {
@@ -147,7 +208,12 @@ std::optional<Polyline::Crossing> Polyline::crossing(std::size_t segment, const 
 }
 
 std::optional<Polyline::Crossing> Polyline::first_loop(std::size_t start) const {
+    constexpr std::size_t stride = 12;
     for (std::size_t i = start; i + 3 < points_.size(); ++i) {
+        if ((i - start) % stride == 0 && runs_straight_past(i, stride + 1, 0, 0.1)) {
+            i += stride - 1;
+            continue;
+        }
         const auto near = segments_within(point({i, 0.5}), along_[i + 1] - along_[i]);
         for (auto j = near.rbegin(); j != near.rend() && *j > i + 1; ++j) {
             if (const auto found = crossing(i, *this, *j)) {

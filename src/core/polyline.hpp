@@ -65,9 +65,17 @@ class Polyline {
     [[nodiscard]] Nearest nearest(Vec2 p) const;
     /// The same, if it is known to lie on one of these segments, which are in order.
     [[nodiscard]] Nearest nearest(Vec2 p, std::span<const std::size_t> segments) const;
+    /// The same for each point of another line, which is quicker than asking for each.
+    [[nodiscard]] std::vector<Nearest> nearest_to_each(std::span<const Vec2> points) const;
+    /// In order, segments among which lies the nearest to any point of a disc.
+    [[nodiscard]] std::vector<std::size_t> may_be_nearest(Vec2 centre, double radius) const;
     /// The segments that come within `radius` of `p`, in order.
     [[nodiscard]] std::vector<std::size_t> segments_within(Vec2 p, double radius) const;
     [[nodiscard]] bool comes_within(Vec2 p, double radius) const;
+    /// True only if all of the line within `margin` of `count` points from `first` is one stretch, whose headings
+    /// all have more than this cosine to its chord.
+    [[nodiscard]] bool runs_straight_past(std::size_t first, std::size_t count, double margin,
+                                          double least_cosine) const;
     /// The first segment from `start` on that a later one crosses, and the last of those that cross it.
     [[nodiscard]] std::optional<Crossing> first_loop(std::size_t start = 0) const;
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 
@@ -29,17 +30,33 @@ constexpr double random_at(std::uint64_t seed, std::int64_t i, std::int64_t j) {
     return static_cast<double>(stir(stir(seed, i), j) >> 11U) * 0x1p-52 - 1;
 }
 
-/// Smooth value noise from -1 to 1, with features about `size` metres across.
-inline double noise(std::uint64_t seed, Vec2 local, double size) {
-    const Vec2 scaled = local / size;
-    const Vec2 corner{std::floor(scaled.x), std::floor(scaled.y)};
-    const auto i = static_cast<std::int64_t>(corner.x);
-    const auto j = static_cast<std::int64_t>(corner.y);
-    const double across = smoothstep(0, 1, scaled.x - corner.x);
-    return mix(mix(random_at(seed, i, j), random_at(seed, i + 1, j), across),
-               mix(random_at(seed, i, j + 1), random_at(seed, i + 1, j + 1), across),
-               smoothstep(0, 1, scaled.y - corner.y));
-}
+/// Smooth value noise from -1 to 1, with features about `size` metres across. It is quickest for a run of near points.
+class NoiseWalk {
+  public:
+    NoiseWalk(std::uint64_t seed, double size) : seed_(seed), size_(size) {}
+
+    [[nodiscard]] double at(Vec2 local) {
+        const Vec2 scaled = local / size_;
+        if (const Vec2 corner{std::floor(scaled.x), std::floor(scaled.y)}; corner != corner_) {
+            corner_ = corner;
+            const auto i = static_cast<std::int64_t>(corner.x);
+            const auto j = static_cast<std::int64_t>(corner.y);
+            values_ = {random_at(seed_, i, j), random_at(seed_, i + 1, j), random_at(seed_, i, j + 1),
+                       random_at(seed_, i + 1, j + 1)};
+        }
+        const double across = smoothstep(0, 1, scaled.x - corner_.x);
+        return mix(mix(values_[0], values_[1], across), mix(values_[2], values_[3], across),
+                   smoothstep(0, 1, scaled.y - corner_.y));
+    }
+
+  private:
+    std::uint64_t seed_;
+    double size_;
+    Vec2 corner_{0.5, 0.5}; ///< Of the last point's square of the lattice; at first, of none.
+    std::array<double, 4> values_{};
+};
+
+inline double noise(std::uint64_t seed, Vec2 local, double size) { return NoiseWalk(seed, size).at(local); }
 
 /// The same where `size` itself changes from place to place. Scaling the coordinates would make the noise
 /// race far from the origin, so this blends the two nearest fixed sizes.

@@ -59,7 +59,7 @@ std::vector<double> without_dips(std::span<const double> values, std::span<const
         double after = values[i];
         for (std::size_t j = run.first; j <= run.last; ++j) {
             double& rim = j < i ? before : after;
-            rim = std::fmax(rim, values[j]);
+            rim = values[j] > rim || std::isnan(rim) ? values[j] : rim;
         }
         result[i] = std::fmin(before, after);
     }

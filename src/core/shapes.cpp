@@ -27,13 +27,7 @@ std::pair<double, double> shares_within(Vec2 a, Vec2 b, const Box& box) {
 
 } // namespace
 
-void for_each_sample_inside(const Ring& outline, std::span<const Ring> holes, const Grid& grid,
-                            const std::function<void(int, int)>& visit) {
-    for_each_sample_inside(outline, holes, grid, grid.whole(), visit);
-}
-
-void for_each_sample_inside(const Ring& outline, std::span<const Ring> holes, const Grid& grid, Window window,
-                            const std::function<void(int, int)>& visit) {
+std::vector<Window> runs_inside(const Ring& outline, std::span<const Ring> holes, const Grid& grid, Window window) {
     std::vector<std::pair<int, double>> crossings; // Of each row, by column.
     const auto row_after = [&](double row) {
         return static_cast<int>(std::clamp<double>(std::ceil(row), window.row, window.end_row()));
@@ -51,12 +45,14 @@ void for_each_sample_inside(const Ring& outline, std::span<const Ring> holes, co
     walk(outline);
     std::ranges::for_each(holes, walk);
     std::ranges::sort(crossings);
+    std::vector<Window> runs;
     for (std::size_t i = 0; i + 1 < crossings.size(); i += 2) {
-        for (auto column = static_cast<int>(std::ceil(crossings[i].second)); column < crossings[i + 1].second;
-             ++column) {
-            visit(column, crossings[i].first);
+        const auto first = static_cast<int>(std::ceil(crossings[i].second));
+        if (const auto end = static_cast<int>(std::ceil(crossings[i + 1].second)); end > first) {
+            runs.push_back({first, crossings[i].first, end - first, 1});
         }
     }
+    return runs;
 }
 
 Polyline closed_line(Ring ring, Vec2 origin) {

@@ -1,21 +1,30 @@
 #pragma once
 
-#include <functional>
 #include <span>
 #include <vector>
 
 #include "core/polyline.hpp"
-#include "headwater/grid.hpp"
+#include "headwater/sparse_grid.hpp"
 
 namespace headwater {
 
-/// Calls `visit(column, row)` for each sample inside the outline and outside the holes, row by row.
+/// The samples of a window that lie inside the outline and outside the holes, in order, as windows of one row each.
 /// The rings are in map points.
-void for_each_sample_inside(const Ring& outline, std::span<const Ring> holes, const Grid& grid,
-                            const std::function<void(int, int)>& visit);
-/// The same for only the samples of a window.
+[[nodiscard]] std::vector<Window> runs_inside(const Ring& outline, std::span<const Ring> holes, const Grid& grid,
+                                              Window window);
+
+/// Calls `visit(column, row)` for each of those samples.
+template <typename Visit>
 void for_each_sample_inside(const Ring& outline, std::span<const Ring> holes, const Grid& grid, Window window,
-                            const std::function<void(int, int)>& visit);
+                            const Visit& visit) {
+    for (const Window run : runs_inside(outline, holes, grid, window)) {
+        for_each_sample(run, visit);
+    }
+}
+template <typename Visit>
+void for_each_sample_inside(const Ring& outline, std::span<const Ring> holes, const Grid& grid, const Visit& visit) {
+    for_each_sample_inside(outline, holes, grid, grid.whole(), visit);
+}
 
 /// A ring of map points as a line of local ones that ends where it starts.
 [[nodiscard]] Polyline closed_line(Ring ring, Vec2 origin);

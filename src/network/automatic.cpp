@@ -260,9 +260,7 @@ RiverSystem solve_network(Land& land, const Overview& overview, std::vector<Draw
         }
         numbers.push_back(add_river_and_delta(system, meeting_for(drawn[i], system), quiet));
     }
-    if (land.memory != nullptr) {
-        rehearse_tributaries(system, drawn.size(), streams, briefs, ways, quiet);
-    }
+    rehearse_tributaries(system, drawn.size(), streams, briefs, ways, quiet);
     for (std::size_t i = drawn.size(); i < streams.size(); ++i) {
         context.progress("Solving the streams", static_cast<double>(i) / static_cast<double>(streams.size()));
         const Stream& stream = streams[i];

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "core/centreline.hpp"
+#include "network/memory.hpp"
 
 namespace headwater {
 namespace {
@@ -12,10 +13,18 @@ namespace {
 constexpr double highest_causeway = 1;
 constexpr double shortest_causeway = 2;
 
+const Heightmap& spills_of(const Land& land, const Overview& overview) {
+    auto& known = land.memory->spills;
+    if (std::vector<Body> closed = land.waters.closed_bodies(); !known || known->first != closed) {
+        const Heightmap heights = overview.with_sinks({});
+        known.emplace(std::move(closed), spill_levels(drain(heights), heights));
+    }
+    return known->second;
+}
+
 } // namespace
 
 bool flood_backwaters(Land& land, const Overview& overview, std::span<const River> streams) {
-    std::optional<Heightmap> spills;
     bool flooded = false;
     for (const River& river : streams) {
         const auto& stations = river.stations;
@@ -32,13 +41,10 @@ bool flood_backwaters(Land& land, const Overview& overview, std::span<const Rive
                 land.waters.at(deepest.at) != Waters::dry) {
                 continue;
             }
-            if (!spills) {
-                const Heightmap heights = overview.with_sinks({});
-                spills = spill_levels(drain(heights), heights);
-            }
             const Cell cell = overview.cell_at(deepest.at);
             const Cell sample = overview.lowest_sample(cell);
-            const double level = std::min<double>(stations[run.last].surface, spills->at(cell.column, cell.row));
+            const double level =
+                std::min<double>(stations[run.last].surface, spills_of(land, overview).at(cell.column, cell.row));
             if (!(level - ground(deepest) > highest_causeway) || overview.water_at(cell) != Waters::dry) {
                 continue;
             }

@@ -7,7 +7,9 @@
 #include <limits>
 
 #include "core/centreline.hpp"
+#include "core/parallel.hpp"
 #include "core/tile_layout.hpp"
+#include "network/memory.hpp"
 #include "solve/edges.hpp"
 
 namespace headwater {
@@ -16,6 +18,10 @@ namespace {
 constexpr double square_metres = 1e6;
 /// Less is no lake at all, whatever the rule.
 constexpr std::size_t fewest_samples = 12;
+
+double area_of(const Depression& depression, const Grid& grid) {
+    return static_cast<double>(depression.cells.size()) * grid.cell_x * grid.cell_y;
+}
 
 /// Floods from a sample, and keeps the lake if it is large enough.
 Waters::Id try_lake(Land& land, Cell sample, double level, double least_area) {
@@ -177,6 +183,9 @@ bool is_easily_drained(const Depression& depression, double floor, const Heightm
 /// only a little, since a lower outlet may have to tunnel for kilometres.
 void keep_under_kept_ground(Depression& depression, const Heightmap& heights, const KeptGround& areas,
                             const Land& land) {
+    if (land.kept.empty()) {
+        return;
+    }
     constexpr double freeboard = 0.5;
     constexpr double most_for_road = 1.5;
     const Grid& grid = land.grid();
@@ -222,16 +231,12 @@ double settle(Land& land, const Overview& overview, const Depression& depression
     return std::min(lost, inflow);
 }
 
-} // namespace
-
-std::vector<Depression> depressions_of(const Heightmap& heights, const Drainage& drainage, const Land& land) {
-    const LakeSettings& rule = land.settings.lakes;
+/// The cells of each hollow that is deep and large enough for a lake, in no order.
+std::vector<Depression> flooded_hollows(const Heightmap& heights, const Drainage& drainage, const LakeSettings& rule) {
     Heightmap levels = spill_levels(drainage, heights);
-    const auto height = [&](Cell cell) { return heights.at(cell.column, cell.row); };
-    const KeptGround areas({.areas = land.settings.places.areas}, {}, land.grid());
-    std::vector<Depression> depressions;
+    std::vector<Depression> hollows;
     for_each_sample(heights.window(), [&](int column, int row) {
-        if (!(levels.at(column, row) - heights.at(column, row) >= rule.min_depth)) {
+        if (!(levels(column, row) - heights.at(column, row) >= rule.min_depth)) {
             return;
         }
         Depression found{.level = levels.at(column, row)};
@@ -245,19 +250,62 @@ std::vector<Depression> depressions_of(const Heightmap& heights, const Drainage&
         for (std::size_t i = 0; i < found.cells.size(); ++i) { // NOLINT(modernize-loop-convert): it grows.
             for_each_sample(Window{found.cells[i].column, found.cells[i].row, 1, 1}.grown(1), visit);
         }
-        std::ranges::sort(found.cells, {}, [&](Cell cell) { return std::pair(height(cell), cell); });
+        if (area_of(found, heights.grid()) >= rule.min_area * square_metres) {
+            hollows.push_back(std::move(found));
+        }
+    });
+    return hollows;
+}
+
+void put_lowest_first(std::vector<Cell>& cells, const Heightmap& heights) {
+    std::vector<std::pair<float, Cell>> ranked(cells.size());
+    std::ranges::transform(cells, ranked.begin(),
+                           [&](Cell cell) { return std::pair(heights.at(cell.column, cell.row), cell); });
+    std::ranges::sort(ranked, [](const auto& a, const auto& b) {
+        return a.first != b.first ? a.first < b.first : a.second < b.second;
+    });
+    std::ranges::transform(ranked, cells.begin(), [](const auto& entry) { return entry.second; });
+}
+
+const Hollows& hollows_left(const Land& land, const Overview& overview, Hollows::Given given, const Context& context) {
+    std::optional<Hollows>& known = land.memory->hollows;
+    if (!known || known->given != given) {
+        const Heightmap heights = overview.with_sinks(given.drains);
+        Drainage drainage = drain(heights, context);
+        std::vector<Depression> depressions;
+        Heightmap flows = overview.runoff();
+        for (const auto& [cell, discharge] : given.springs) {
+            flows(cell.column, cell.row) += static_cast<float>(discharge);
+        }
+        side_by_side({[&] { depressions = depressions_of(heights, drainage, land); },
+                      [&] { flows = accumulate(drainage, std::move(flows), context); }});
+        known = {std::move(given), std::move(drainage), std::move(depressions), std::move(flows)};
+    }
+    return *known;
+}
+
+} // namespace
+
+std::vector<Depression> depressions_of(const Heightmap& heights, const Drainage& drainage, const Land& land) {
+    const LakeSettings& rule = land.settings.lakes;
+    const KeptGround areas({.areas = land.settings.places.areas}, {}, land.grid());
+    std::vector<Depression> depressions = flooded_hollows(heights, drainage, rule);
+    parallel_for(depressions.size(), [&](std::size_t i) {
+        Depression& found = depressions[i];
+        put_lowest_first(found.cells, heights);
         keep_under_kept_ground(found, heights, areas, land);
         if (found.cells.empty()) {
             return;
         }
-        const double area = static_cast<double>(found.cells.size()) * heights.grid().cell_x * heights.grid().cell_y;
         // One deep pit does not make a lake of a wide, shallow hollow.
-        const double floor = height(found.cells[found.cells.size() / 10]);
-        if (area >= rule.min_area * square_metres && found.level - floor >= rule.min_depth &&
-            !is_easily_drained(found, floor, heights, drainage, land)) {
-            depressions.push_back(std::move(found));
+        const Cell low = found.cells[found.cells.size() / 10];
+        const double floor = heights.at(low.column, low.row);
+        if (area_of(found, heights.grid()) < rule.min_area * square_metres || found.level - floor < rule.min_depth ||
+            is_easily_drained(found, floor, heights, drainage, land)) {
+            found.cells.clear();
         }
     });
+    std::erase_if(depressions, [](const Depression& found) { return found.cells.empty(); });
     std::ranges::stable_sort(depressions, std::greater{}, &Depression::level);
     return depressions;
 }
@@ -375,17 +423,12 @@ void fill_depressions(Land& land, const Overview& overview, const std::vector<Ce
     constexpr int most_rounds = 4;
     for (int round = 0; round < most_rounds; ++round) {
         const auto closed_before = closed_count();
-        const Heightmap heights = overview.with_sinks(drains);
-        const Drainage drainage = drain(heights, context);
-        const std::vector<Depression> depressions = depressions_of(heights, drainage, land);
+        const auto& [given, drainage, depressions, all_flows] =
+            hollows_left(land, overview, {drains, springs, land.waters.closed_bodies()}, context);
         if (depressions.empty()) {
             break;
         }
-        Heightmap flows = overview.runoff();
-        for (const auto& [cell, discharge] : springs) {
-            flows(cell.column, cell.row) += static_cast<float>(discharge);
-        }
-        flows = accumulate(drainage, std::move(flows), context);
+        Heightmap flows = all_flows.copy();
         const auto flow = [&](Cell cell) { return flows.at(cell.column, cell.row); };
         for (const Depression& depression : depressions) {
             const Cell exit = std::ranges::max(depression.cells, {}, flow);

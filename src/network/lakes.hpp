@@ -15,6 +15,22 @@ struct Depression {
     std::vector<Cell> cells; ///< The lowest first.
 };
 
+/// The depressions that are left when some cells and waters drain the overview, and the flow that reaches each cell.
+struct Hollows {
+    struct Given {
+        std::vector<Cell> drains;
+        std::vector<std::pair<Cell, double>> springs;
+        std::vector<Body> closed;
+
+        friend bool operator==(const Given&, const Given&) = default;
+    };
+
+    Given given;
+    Drainage drainage;
+    std::vector<Depression> depressions;
+    Heightmap flows;
+};
+
 /// The highest first.
 [[nodiscard]] std::vector<Depression> depressions_of(const Heightmap& heights, const Drainage& drainage,
                                                      const Land& land);

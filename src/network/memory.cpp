@@ -40,6 +40,8 @@ void SolveMemory::begin(const SolveSettings& settings) {
     }
     if (settings != settings_) {
         depressions.reset();
+        hollows.reset();
+        spills.reset();
         rough.reset();
     }
     settings_ = settings;
@@ -56,7 +58,7 @@ void SolveMemory::end() {
 Line recalled(const std::string& job, const Brief& brief, const Line& given, double step,
               const std::function<Line()>& work) {
     SolveMemory* memory = brief.land->memory;
-    if (memory == nullptr || !memory->answers_) {
+    if (!memory->answers_) {
         return work();
     }
     return memory->answers_->lines.recall(job + " " + brief.sketch.name, {brief, given, step}, work);
@@ -64,15 +66,13 @@ Line recalled(const std::string& job, const Brief& brief, const Line& given, dou
 
 Course recalled_course(const Line& line, const Brief& brief) {
     SolveMemory* memory = brief.land->memory;
-    const auto work = [&] { return Course(line, brief); };
-    return memory != nullptr && memory->answers_
-               ? memory->answers_->courses.recall(brief.sketch.name, {brief, line, 0}, work)
-               : work();
+    const auto work = [&] { return Course(line, brief, Course::Sizes::widths); };
+    return memory->answers_ ? memory->answers_->courses.recall(brief.sketch.name, {brief, line, 0}, work) : work();
 }
 
 River recalled_river(const Line& stations, const Brief& brief, const Context& context) {
     SolveMemory* memory = brief.land->memory;
-    if (memory == nullptr || !memory->answers_) {
+    if (!memory->answers_) {
         return river_along(stations, brief, context);
     }
     auto [river, notices] = memory->answers_->rivers.recall(brief.sketch.name, {brief, stations, 0}, [&] {

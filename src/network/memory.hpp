@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,12 +10,13 @@
 #include "core/memo.hpp"
 #include "headwater/solution.hpp"
 #include "network/lakes.hpp"
+#include "network/routing.hpp"
 #include "solve/course.hpp"
 
 namespace headwater {
 
-/// What a solve keeps for the next one on the same ground. It saves time, and never changes a result: each answer is
-/// stored with all that it was worked out from.
+/// What a solve keeps from one round to the next, and for the next solve on the same ground. It saves time, and never
+/// changes a result: each answer is stored with all that it was worked out from.
 class SolveMemory {
   public:
     /// Forgets what other settings make wrong.
@@ -24,9 +26,17 @@ class SolveMemory {
 
     std::optional<std::vector<std::uint64_t>> ground_squares;
     std::optional<Voids> voids;
-    std::optional<Heightmap> overview;
-    std::optional<std::vector<Depression>> depressions;           ///< Before any river drains them.
-    std::optional<std::pair<std::vector<Body>, Heightmap>> rough; ///< What water is routed over, with this still water.
+    struct LowestSamples {
+        int stride = 0;
+        Heightmap heights;
+        std::shared_ptr<std::vector<Overview::Offset>> places;
+    };
+    std::optional<LowestSamples> lowest;                ///< Of the overview.
+    std::optional<std::vector<Depression>> depressions; ///< Before any river drains them.
+    std::optional<Hollows> hollows;                     ///< After the sketched rivers do.
+    /// The overview's `spill_levels`, with these closed waters.
+    std::optional<std::pair<std::vector<Body>, Heightmap>> spills;
+    std::optional<RoughGround> rough;
 
   private:
     /// All that the work on one river reads, besides the ground and the settings.
@@ -58,7 +68,7 @@ class SolveMemory {
 /// The line that `work` makes of these alone, from the land's memory if it has one.
 [[nodiscard]] Line recalled(const std::string& job, const Brief& brief, const Line& given, double step,
                             const std::function<Line()>& work);
-/// Likewise `Course`.
+/// Likewise a `Course` with only its widths.
 [[nodiscard]] Course recalled_course(const Line& line, const Brief& brief);
 /// Likewise `river_along`.
 [[nodiscard]] River recalled_river(const Line& stations, const Brief& brief, const Context& context);

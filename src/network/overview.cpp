@@ -4,14 +4,19 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "core/bilinear.hpp"
 #include "core/parallel.hpp"
 #include "core/shapes.hpp"
+#include "core/tiles.hpp"
 #include "network/memory.hpp"
 
 namespace headwater {
 namespace {
+
+/// Far above that of the largest map.
+constexpr int most_stride = 256;
 
 int stride_for(const Land& land) {
     const auto stride_leaving = [&](double cells) {
@@ -50,23 +55,54 @@ template <typename Visit> void for_each_cell(Window window, const Visit& visit) 
 
 Overview::Overview(const Land& land)
     : land_(&land), stride_(stride_for(land)), heights_(coarser(land.grid(), stride_)) {
-    if (land.memory != nullptr && land.memory->overview && land.memory->overview->window() == window() &&
-        land.memory->overview->grid().cell() == step()) {
-        heights_ = land.memory->overview->copy();
-    } else {
-        for_each_cell(window(), [&](Cell cell) {
-            const Cell lowest = lowest_sample(cell);
-            heights_(cell.column, cell.row) = land.waters.bed().at(lowest.column, lowest.row);
-        });
+    std::optional<SolveMemory::LowestSamples>& known = land.memory->lowest;
+    if (!known || known->stride != stride_) {
+        places_ = std::make_shared<std::vector<Offset>>(window().size());
+        parallel_for(static_cast<std::size_t>(window().rows),
+                     [&](std::size_t row) { find_lowest(static_cast<int>(row)); });
         patch_holes();
-        if (land.memory != nullptr) {
-            land.memory->overview = heights_.copy();
-        }
+        known = {stride_, heights_.copy(), places_};
+    } else {
+        heights_ = known->heights.copy();
+        places_ = known->places;
     }
     for (const Road& road : land.settings.places.roads) {
         if (!road.planned) {
             open_embankment(road);
         }
+    }
+}
+
+/// Of equally low samples it takes the middle one, or else the first.
+void Overview::find_lowest(int row) {
+    constexpr float none = std::numeric_limits<float>::infinity();
+    const Heightmap& bed = land_->waters.bed();
+    const Window band = Window{0, row * stride_, bed.grid().columns, stride_}.clipped(bed.window());
+    // Down each column first, which vectorises.
+    std::vector<float> lows(static_cast<std::size_t>(band.columns), none);
+    std::vector<int> downs(lows.size());
+    for (int down = 0; down < band.rows; ++down) {
+        const std::span heights = row_of(bed, band, band.row + down);
+        for (std::size_t i = 0; i < heights.size(); ++i) {
+            downs[i] += (down - downs[i]) & -static_cast<int>(heights[i] < lows[i]);
+            lows[i] = std::min(lows[i], heights[i]);
+        }
+    }
+    for (int column = 0; column < window().columns; ++column) {
+        const Window block = Window{column * stride_, band.row, stride_, stride_}.clipped(band);
+        const auto own = std::span(lows).subspan(static_cast<std::size_t>(block.column), block.size() / band.rows);
+        const float least = std::ranges::min(own);
+        int first = std::numeric_limits<int>::max();
+        for (int across = 0; across < block.columns; ++across) {
+            const auto i = static_cast<std::size_t>(block.column + across);
+            first = std::min(first, lows[i] == least ? downs[i] * most_stride + across : first);
+        }
+        const bool middle =
+            least == none || bed.at(block.column + block.columns / 2, block.row + block.rows / 2) == least;
+        const Offset offset{static_cast<std::uint8_t>(middle ? block.columns / 2 : first % most_stride),
+                            static_cast<std::uint8_t>(middle ? block.rows / 2 : first / most_stride)};
+        (*places_)[window().slot(column, row)] = offset;
+        heights_(column, row) = bed.at(block.column + offset[0], block.row + offset[1]);
     }
 }
 
@@ -105,6 +141,9 @@ void Overview::patch_holes() {
     constexpr std::size_t largest_hole = 400;
     std::vector<bool> seen(window().size());
     for_each_sample(window(), [&](int column, int row) {
+        if (!std::isnan(heights_(column, row))) {
+            return;
+        }
         std::vector<Cell> hole;
         float rim = no_data;
         bool enclosed = true;
@@ -118,9 +157,7 @@ void Overview::patch_holes() {
                 hole.push_back({c, r});
             }
         };
-        if (std::isnan(heights_.at(column, row))) {
-            visit(column, row);
-        }
+        visit(column, row);
         for (std::size_t i = 0; i < hole.size(); ++i) { // NOLINT(modernize-loop-convert): it grows.
             for_each_sample(Window{hole[i].column, hole[i].row, 1, 1}.grown(1), visit);
         }
@@ -136,22 +173,8 @@ Cell Overview::cell_at(Vec2 point) const {
 }
 
 Cell Overview::lowest_sample(Cell cell) const {
-    const Heightmap& bed = land_->waters.bed();
-    const Window block = Window{cell.column * stride_, cell.row * stride_, stride_, stride_}.clipped(bed.window());
-    Cell lowest{block.column + block.columns / 2, block.row + block.rows / 2};
-    float least = bed.at(lowest.column, lowest.row);
-    least = std::isnan(least) ? std::numeric_limits<float>::infinity() : least;
-    for (int row = block.row; row < block.end_row(); ++row) {
-        const auto line =
-            bed.samples().subspan(bed.window().slot(block.column, row), static_cast<std::size_t>(block.columns));
-        for (std::size_t i = 0; i < line.size(); ++i) {
-            if (line[i] < least) {
-                least = line[i];
-                lowest = {block.column + static_cast<int>(i), row};
-            }
-        }
-    }
-    return lowest;
+    const Offset offset = (*places_)[window().slot(cell.column, cell.row)];
+    return {cell.column * stride_ + offset[0], cell.row * stride_ + offset[1]};
 }
 
 Vec2 Overview::point(Cell cell) const {
@@ -160,8 +183,7 @@ Vec2 Overview::point(Cell cell) const {
 }
 
 Waters::Id Overview::water_at(Cell cell) const {
-    if (land_->waters.bodies().size() == 1 ||
-        !land_->waters.touches({cell.column * stride_, cell.row * stride_, stride_, stride_})) {
+    if (!window().contains(cell.column, cell.row)) {
         return Waters::dry;
     }
     const Cell sample = lowest_sample(cell);
@@ -187,19 +209,22 @@ Heightmap Overview::with_sinks(const std::vector<Cell>& drains) const {
 Heightmap Overview::runoff() const {
     Heightmap amounts(heights_.grid());
     const auto& network = land_->settings.network;
+    const auto amount = [&](double rain) {
+        return static_cast<float>(per_second(rain) * (network ? network->runoff : 0) * cell_area());
+    };
+    if (!network || !network->rainfall_map) {
+        std::ranges::fill(amounts.samples(), amount(network ? network->rainfall : 0));
+        return amounts;
+    }
+    const Heightmap& rain = *network->rainfall_map;
+    const auto across = [&](int index, int samples, int map_samples) {
+        return std::clamp((index + 0.5) * stride_ / samples * map_samples - 0.5, 0.0, map_samples - 1.0);
+    };
     for_each_cell(window(), [&](Cell cell) {
-        double rain = network ? network->rainfall : 0;
-        if (network && network->rainfall_map) {
-            const Grid& map = network->rainfall_map->grid();
-            const auto across = [&](int index, int samples, int map_samples) {
-                return std::clamp((index + 0.5) * stride_ / samples * map_samples - 0.5, 0.0, map_samples - 1.0);
-            };
-            rain = bilinear({across(cell.column, land_->grid().columns, map.columns),
-                             across(cell.row, land_->grid().rows, map.rows)},
-                            [&](int column, int row) { return network->rainfall_map->at(column, row); });
-        }
+        const Vec2 index{across(cell.column, land_->grid().columns, rain.grid().columns),
+                         across(cell.row, land_->grid().rows, rain.grid().rows)};
         amounts(cell.column, cell.row) =
-            static_cast<float>(per_second(rain) * (network ? network->runoff : 0) * cell_area());
+            amount(bilinear(index, [&](int column, int row) { return rain.at(column, row); }));
     });
     return amounts;
 }

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <array>
 #include <compare>
+#include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,6 +25,9 @@ struct Cell {
 /// Each cell is the lowest of its samples, so no channel closes and no pass rises.
 class Overview {
   public:
+    /// Columns and rows from a cell's first sample.
+    using Offset = std::array<std::uint8_t, 2>;
+
     explicit Overview(const Land& land);
 
     [[nodiscard]] const Heightmap& heights() const { return heights_; }
@@ -44,12 +50,14 @@ class Overview {
     [[nodiscard]] Heightmap runoff() const;
 
   private:
+    void find_lowest(int row);
     void patch_holes();
     void open_embankment(const Road& road);
 
     const Land* land_;
     int stride_;
     Heightmap heights_;
+    std::shared_ptr<std::vector<Offset>> places_; ///< Of each cell's lowest sample.
 };
 
 /// The cell that a cell's water goes to; unset at an outlet.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <queue>
+#include <utility>
 
 #include "core/parallel.hpp"
 #include "core/random.hpp"
@@ -21,42 +22,54 @@ constexpr double lake_deepening = 1;
 /// Whether a cell lies on the map's edge where the ground slopes off it. Left to itself, its water would run along
 /// the edge to the next lower cell, and gather into a moat.
 bool sheds_off_map(const Heightmap& heights, int column, int row, double drop) {
-    return std::ranges::any_of(std::array{0U, 2U, 4U, 6U}, [&](std::size_t direction) {
-        const auto [across, down] = Drainage::steps.at(direction);
-        const double outward = heights.at(column - across, row - down) - heights.at(column, row);
-        return !heights.window().contains(column + across, row + down) &&
-               outward > std::max(0.2 * drop, 0.002 * heights.grid().cell());
-    });
+    return !heights.window().grown(-1).contains(column, row) &&
+           std::ranges::any_of(std::array{0U, 2U, 4U, 6U}, [&](std::size_t direction) {
+               const auto [across, down] = Drainage::steps.at(direction);
+               const double outward = heights.at(column - across, row - down) - heights.at(column, row);
+               return !heights.window().contains(column + across, row + down) &&
+                      outward > std::max(0.2 * drop, 0.002 * heights.grid().cell());
+           });
 }
 
 /// On even ground, steepest descent gives parallel lines along the grid that never meet. Real ground is never
-/// even, so water is routed over a copy with some unevenness.
-Heightmap roughened(const Land& land, const Overview& overview) {
-    const Heightmap even = overview.with_sinks({});
-    Heightmap rough(even.grid());
+/// even, so water is routed over a copy with some unevenness. Only the cells whose water has changed are made anew.
+const Heightmap& roughened(const Land& land, const Overview& overview) {
+    using Wetness = RoughGround::Wetness;
+    const Heightmap& even = overview.heights();
+    std::optional<RoughGround>& rough = land.memory->rough;
+    if (!rough) {
+        rough = {Heightmap(even.grid()), std::vector(even.window().size(), Wetness::unknown)};
+    }
     const std::uint64_t seed = stir(land.settings.seed, 5);
     const double stream_size = 1000 * std::sqrt(land.settings.network.value_or(NetworkSettings{}).min_catchment);
     const double size = std::max(0.6 * stream_size, 12 * overview.step());
     parallel_for(static_cast<std::size_t>(even.grid().rows), [&](std::size_t line) {
+        NoiseWalk broad(seed, size);
+        NoiseWalk fine(seed + 1, 0.53 * size);
         for_each_sample({0, static_cast<int>(line), even.grid().columns, 1}, [&](int column, int row) {
+            const Waters::Id water = overview.water_at({column, row});
+            const Wetness wet = land.waters.body(water).closed() ? Wetness::closed : Wetness::lake;
+            const Wetness wetness = water == Waters::dry ? Wetness::dry : wet;
+            if (std::exchange(rough->wetness[even.window().slot(column, row)], wetness) == wetness) {
+                return;
+            }
             const float height = even.at(column, row);
             float drop = 0;
             for (const auto [across, down] : Drainage::steps) {
-                drop = std::max(drop, height - overview.heights().at(column + across, row + down));
+                drop = std::max(drop, height - even.at(column + across, row + down));
             }
             const Vec2 at = even.grid().local(column, row);
-            double change =
-                swell * (noise(seed, at, size) + 0.4 * noise(seed + 1, {at.x + at.y, at.y - at.x}, 0.53 * size)) +
-                (jitter * std::min<double>(drop, 0.05 * overview.step()) + 1e-4 * overview.step()) *
-                    random_at(seed, column, row);
+            double change = swell * (broad.at(at) + 0.4 * fine.at({at.x + at.y, at.y - at.x})) +
+                            (jitter * std::min<double>(drop, 0.05 * overview.step()) + 1e-4 * overview.step()) *
+                                random_at(seed, column, row);
             // However shallow its parts, a lake is one basin, with one outlet.
-            change -= overview.water_at({column, row}) != Waters::dry ? lake_deepening : 0;
-            const bool sheds =
-                overview.water_at({column, row}) == Waters::dry && sheds_off_map(overview.heights(), column, row, drop);
-            rough(column, row) = sheds ? sink : static_cast<float>(height + change);
+            change -= wetness != Wetness::dry ? lake_deepening : 0;
+            const bool sheds = wetness == Wetness::dry && sheds_off_map(even, column, row, drop);
+            rough->heights(column, row) =
+                sheds || wetness == Wetness::closed ? sink : static_cast<float>(height + change);
         });
     });
-    return rough;
+    return rough->heights;
 }
 
 /// A spring at the map's edge is a river that flows in, so its water may not leave by that edge. This finds its way
@@ -98,11 +111,7 @@ void lead_inflow(Drainage& drainage, const Heightmap& rough, const Spring& sprin
 }
 
 Drainage routed(const Land& land, const Overview& overview, const std::vector<Cell>& drains, const Context& context) {
-    SolveMemory* memory = land.memory;
-    if (memory != nullptr && !(memory->rough && memory->rough->first == land.waters.bodies())) {
-        memory->rough.emplace(land.waters.bodies(), roughened(land, overview));
-    }
-    Heightmap rough = memory != nullptr && memory->rough ? memory->rough->second.copy() : roughened(land, overview);
+    Heightmap rough = roughened(land, overview).copy();
     for (const Cell cell : drains) {
         float& height = rough(cell.column, cell.row);
         height = std::isnan(height) ? height : sink;

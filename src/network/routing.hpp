@@ -1,10 +1,19 @@
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
 #include "network/overview.hpp"
 
 namespace headwater {
+
+/// The overview's heights with some unevenness, which water is routed over.
+struct RoughGround {
+    enum class Wetness : std::uint8_t { unknown, dry, lake, closed };
+
+    Heightmap heights;
+    std::vector<Wetness> wetness; ///< That each cell was made for.
+};
 
 /// How water runs over the overview once the lakes and the sketched rivers are known.
 class Routing {

@@ -102,14 +102,12 @@ Line line_of(const Brief& brief, const Context& context) {
 }
 
 std::vector<Depression> undrained_depressions(const Land& land, const Overview& overview, const Context& context) {
-    if (land.memory != nullptr && land.memory->depressions) {
+    if (land.memory->depressions) {
         return *land.memory->depressions;
     }
     const Heightmap heights = overview.with_sinks({});
     std::vector<Depression> depressions = depressions_of(heights, drain(heights, context), land);
-    if (land.memory != nullptr) {
-        land.memory->depressions = depressions;
-    }
+    land.memory->depressions = depressions;
     return depressions;
 }
 

@@ -119,22 +119,21 @@ void tell_of_mouths(std::span<const River> sketched, const Context& context) {
 
 Solution solve(const Heightmap& ground, std::span<const Sketch> sketches, const SolveSettings& settings,
                const Context& context) {
-    return solve(ground, sketches, settings, nullptr, context);
+    SolveMemory memory;
+    return solve(ground, sketches, settings, &memory, context);
 }
 
 Solution solve(const Heightmap& ground, std::span<const Sketch> sketches, const SolveSettings& settings,
                SolveMemory* memory, const Context& context) {
     context.progress("Surveying the ground", 0);
     Land land{settings,
-              memory != nullptr && memory->voids ? *memory->voids : Voids(ground),
+              memory->voids ? *memory->voids : Voids(ground),
               Waters(ground),
               kept_by(settings.places, false, ground.grid()),
               kept_by(settings.places, true, ground.grid()),
               memory};
-    if (memory != nullptr) {
-        memory->begin(settings);
-        memory->voids = land.voids;
-    }
+    memory->begin(settings);
+    memory->voids = land.voids;
     if (settings.sea_level) {
         land.waters.add_sea(*settings.sea_level);
     }
@@ -153,7 +152,7 @@ Solution solve(const Heightmap& ground, std::span<const Sketch> sketches, const 
     PartedRivers parted = part_at_lakes(system, land.waters, names_given(sketches, settings.springs));
 
     const std::vector<std::uint64_t> squares =
-        memory != nullptr && memory->ground_squares ? *memory->ground_squares : ground_squares_of(ground);
+        memory->ground_squares ? *memory->ground_squares : ground_squares_of(ground);
     Solution solution{.seed = settings.seed,
                       .origin = ground.grid().origin(),
                       .ground_hash = hash_of_squares(squares, ground.grid()),
@@ -185,10 +184,8 @@ Solution solve(const Heightmap& ground, std::span<const Sketch> sketches, const 
     });
     fit_lakes_to_banks(solution, ground);
     solution.hollows = hollows_of(ground, solution, context);
-    if (memory != nullptr) {
-        memory->ground_squares = squares;
-        memory->end();
-    }
+    memory->ground_squares = squares;
+    memory->end();
     return solution;
 }
 

@@ -9,17 +9,15 @@
 #include "core/maths.hpp"
 #include "core/parallel.hpp"
 #include "solve/channel.hpp"
+#include "solve/lattices.hpp"
 #include "solve/surface.hpp"
 
 namespace headwater {
 namespace {
 
 constexpr double no_way = std::numeric_limits<double>::infinity();
-constexpr std::size_t choices = 7;
+constexpr std::size_t choices = BendStage::choices;
 constexpr std::size_t unmoved = choices / 2;
-/// In depths of misfit, for a metre of bend whose radius is the river's width.
-constexpr double per_tight_bend = 0.3;
-constexpr double per_too_tight_bend = 100;
 
 /// Allows for the widest that variation can make the channel, and for the curve between nodes.
 double least_radius(double width, const Brief& brief) { return 1.15 * widest_variation(brief) * width; }
@@ -27,25 +25,26 @@ double least_radius(double width, const Brief& brief) { return 1.15 * widest_var
 /// For each node, the places that it may move to, and what the ground there costs.
 struct Choices {
     std::vector<std::array<Vec2, choices>> points;
-    std::vector<std::array<double, choices>> prices;
+    std::vector<BendStage::Row> prices;
 };
 
 Choices choices_for(const Line& line, const Course& course, const Brief& brief, double step) {
     const std::vector<double> levels = fit_surface(course, brief).levels;
     const std::size_t count = line.size();
     std::vector<std::array<Vec2, choices>> points(count);
-    std::vector<std::array<double, choices>> prices(count);
+    std::vector<BendStage::Row> prices(count);
     parallel_for(count, [&](std::size_t i) {
         const std::size_t before = i > 0 ? i - 1 : i;
         const std::size_t after = std::min(i + 1, count - 1);
         const double metres = (course.along[after] - course.along[before]) / 2;
+        const Vec2 left = course.left(i);
+        const SitesAcross sites(brief, course.points[i], left, course.widths[i], unmoved * step * course.widths[i]);
         for (std::size_t c = 0; c < choices; ++c) {
             const double widths = (static_cast<double>(c) - unmoved) * step;
-            points[i][c] = course.points[i] + course.left(i) * (widths * course.widths[i]);
+            points[i][c] = course.points[i] + left * (widths * course.widths[i]);
             // The level can follow the ground as far as its neighbours' levels allow.
-            const float price =
-                site_at(brief, course.points[i], course.left(i), widths * course.widths[i], course.widths[i])
-                    .price_for(static_cast<float>(levels[after]), static_cast<float>(levels[before]));
+            const float price = sites.at(widths * course.widths[i])
+                                    .price_for(static_cast<float>(levels[after]), static_cast<float>(levels[before]));
             const double slide =
                 before == i || after == i ? std::abs(widths) * course.widths[i] * course.depths[i] / 4 : 0;
             prices[i][c] = line[i].pinned() && c != unmoved ? no_way : metres * price + slide;
@@ -54,19 +53,13 @@ Choices choices_for(const Line& line, const Course& course, const Brief& brief, 
     return {std::move(points), std::move(prices)};
 }
 
-/// The ways from each choice at one node to each at the next.
-struct Steps {
-    Steps(const std::array<Vec2, choices>& from, const std::array<Vec2, choices>& to) {
-        for (std::size_t state = 0; state < choices * choices; ++state) {
-            const Vec2 step = to[state % choices] - from[state / choices];
-            metres[state] = std::max(length(step), 1e-9);
-            headings[state] = step / metres[state];
-        }
-    }
-
-    std::array<double, choices * choices> metres{};
-    std::array<Vec2, choices * choices> headings{};
-};
+/// Whether two steps bend by less than a circle of this radius does. It errs towards false, and takes no root.
+bool is_surely_gentle(Vec2 first, Vec2 second, double radius) {
+    // The chord between the two headings is at most the tangent of their angle.
+    const double ahead = dot(first, second);
+    return ahead > 0 && square(cross(first, second) * radius) <
+                            0.99 * square(ahead) * std::min(dot(first, first), dot(second, second));
+}
 
 /// Pushes each node of a tight bend inwards and its neighbours outwards. Returns the worst excess, as a share.
 double open_bends(Line& line, std::span<const double> widths, const Brief& brief) {
@@ -74,7 +67,11 @@ double open_bends(Line& line, std::span<const double> widths, const Brief& brief
     for (std::size_t i = 1; i + 1 < line.size(); ++i) {
         LineNode& before = line[i - 1];
         LineNode& after = line[i + 1];
-        const double tightness = std::abs(curvature(before.at, line[i].at, after.at)) * least_radius(widths[i], brief);
+        const double radius = least_radius(widths[i], brief);
+        if (is_surely_gentle(line[i].at - before.at, after.at - line[i].at, radius)) {
+            continue;
+        }
+        const double tightness = std::abs(curvature(before.at, line[i].at, after.at)) * radius;
         const double mobility = (line[i].pinned() ? 0 : 1) + (before.pinned() ? 0 : 0.25) + (after.pinned() ? 0 : 0.25);
         if (tightness <= 1 || mobility == 0) {
             continue;
@@ -102,19 +99,30 @@ void keep_lengths(Line& line, std::span<const double> along) {
 
 /// Pushes each node away from the nearest other arm. Returns the worst shortfall, as a share.
 double part_arms(Line& line, const Course& course, double cell) {
+    constexpr double on_half_circle = 0.6; // The chord, as a share of the arc.
     const Polyline polyline(course.points);
     double worst = 0;
+    constexpr std::size_t stride = 8;
     for (std::size_t i = 0; i < line.size(); ++i) {
+        if (i % stride == 0) {
+            const double widest =
+                std::ranges::max(std::span(course.widths).subspan(i, std::min(stride, line.size() - i)));
+            if (polyline.runs_straight_past(i, stride, clearance_between(widest, widest, cell),
+                                            on_half_circle + 0.01)) {
+                i += stride - 1;
+                continue;
+            }
+        }
         double shortfall = 0;
         Vec2 push;
         const double width = course.widths[i];
         for (const std::size_t j : polyline.segments_within(course.points[i], clearance_between(width, width, cell))) {
-
             const Place place{j, nearest_share(course.points[j], course.points[j + 1], course.points[i])};
             const Vec2 away = course.points[i] - polyline.point(place);
             // Round a hairpin's tip, the arms need only be as far apart as on a half circle.
             const double round_the_bend = std::abs(polyline.along(place) - course.along[i]);
-            const double needed = std::min(clearance_between(width, course.widths[j], cell), 0.6 * round_the_bend);
+            const double needed =
+                std::min(clearance_between(width, course.widths[j], cell), on_half_circle * round_the_bend);
             if (round_the_bend > width / 2 && 1 - length(away) / needed > shortfall) {
                 shortfall = 1 - length(away) / needed;
                 push = (length(away) > 1e-6 ? unit(away) : course.left(i)) * (0.3 * (1.03 * needed - length(away)));
@@ -139,39 +147,25 @@ Line fit_bends(const Line& line, const Brief& brief, double step) {
     const std::size_t count = line.size();
     const auto [points, prices] = choices_for(line, course, brief, step);
 
-    // A state is the choices at two successive nodes.
-    using Costs = std::array<std::array<double, choices>, choices>;
     std::vector<std::array<std::array<std::uint8_t, choices>, choices>> earlier(count);
-    Costs costs{};
+    BendStage::Table costs{};
     for (std::size_t state = 0; state < choices * choices; ++state) {
         costs[state / choices][state % choices] = prices[0][state / choices] + prices[1][state % choices];
     }
-    Steps onward(points[0], points[1]);
+    std::array<BendStage::Ways, 2> ways{}; // From the even nodes, and from the odd.
+    BendStage::Table best{};
+    find_ways(points[0], points[1], ways[0]);
     for (std::size_t i = 1; i + 1 < count; ++i) {
-        const Steps arriving = std::exchange(onward, {points[i], points[i + 1]});
-        const double metres = (course.along[i + 1] - course.along[i - 1]) / 2;
-        const double limit = least_radius(course.widths[i], brief);
-        Costs next{};
-        for (std::size_t state = 0; state < choices * choices; ++state) {
-            const std::size_t b = state / choices;
-            const std::size_t c = state % choices;
-            next[b][c] = no_way;
-            for (std::size_t a = 0; a < choices; ++a) {
-                const Vec2 turn = onward.headings[state] - arriving.headings[a * choices + b];
-                const double squared_bend =
-                    4 * dot(turn, turn) / square(onward.metres[state] + arriving.metres[a * choices + b]);
-                double price = per_tight_bend * squared_bend * square(course.widths[i]);
-                if (squared_bend * square(limit) > square(0.9)) {
-                    price += per_too_tight_bend * square(std::sqrt(squared_bend) * limit - 0.9);
-                }
-                const double cost = costs[a][b] + metres * course.depths[i] * price + prices[i + 1][c];
-                if (cost < next[b][c]) {
-                    next[b][c] = cost;
-                    earlier[i + 1][b][c] = static_cast<std::uint8_t>(a);
-                }
-            }
+        find_ways(points[i], points[i + 1], ways[i % 2]);
+        const BendStage stage{.weight = (course.along[i + 1] - course.along[i - 1]) / 2 * course.depths[i],
+                              .width = course.widths[i],
+                              .least_radius = least_radius(course.widths[i], brief),
+                              .prices = prices[i + 1]};
+        advance_bends(stage, ways[1 - i % 2], ways[i % 2], costs, best);
+        for (std::size_t b = 0; b < choices; ++b) {
+            std::ranges::transform(std::span(best[b]).first(choices), earlier[i + 1][b].begin(),
+                                   [](double choice) { return static_cast<std::uint8_t>(choice); });
         }
-        costs = next;
     }
 
     std::size_t b = unmoved;
@@ -197,7 +191,7 @@ Line eased(Line line, const Brief& brief) {
     for (int round = 0; round < most_rounds; ++round) {
         cut_loops(line);
         line = resampled_by_width(line, brief, 0.5);
-        const Course course(line, brief);
+        const Course course(line, brief, Course::Sizes::widths);
         Line moved = line;
         double worst = part_arms(moved, course, brief.cell);
         // A hairpin whose arms are still close would shrink instead of opening.

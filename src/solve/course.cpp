@@ -33,23 +33,28 @@ std::size_t node_at(const Polyline& line, Vec2 point) {
 
 /// Sets the flows that the plan gives each node.
 void follow_plan(Course& course, const FlowPlan& plan) {
-    std::vector<double> places(course.size());
-    parallel_for(course.size(),
-                 [&](std::size_t i) { places[i] = plan.path.along(plan.path.nearest(course.points[i]).place); });
+    const std::vector<double>& planned = plan.path.along();
     double along = 0;
-    for (std::size_t i = 0; i < course.size(); ++i) {
-        along = std::max(along, places[i]);
-        course.flows[i] = interpolate(plan.own, plan.path.along(), along);
-        course.total_flows[i] = interpolate(plan.total, plan.path.along(), along);
+    std::size_t segment = 0;
+    for (std::size_t i = 0; const Polyline::Nearest& nearest : plan.path.nearest_to_each(course.points)) {
+        along = std::max(along, plan.path.along(nearest.place));
+        while (segment + 2 < planned.size() && planned[segment + 1] <= along) {
+            ++segment;
+        }
+        const auto at = [&](std::span<const double> flows) {
+            return interpolate(flows.subspan(segment, 2), std::span(planned).subspan(segment, 2), along);
+        };
+        course.flows[i] = at(plan.own);
+        course.total_flows[i++] = at(plan.total);
     }
 }
 
 /// The widths before pins and broads.
-std::vector<double> plain_widths(const Course& course, const Brief& brief, const Polyline& line,
-                                 std::span<const double> progress) {
+std::vector<double> plain_widths(const Course& course, const Brief& brief, std::span<const double> progress) {
     const Sketch& sketch = brief.sketch;
-    const std::size_t split = brief.split ? node_at(line, brief.split->at) : course.size();
+    const std::size_t split = brief.split ? node_at(Polyline(course.points), brief.split->at) : course.size();
     std::vector<double> widths;
+    widths.reserve(course.size());
     for (std::size_t i = 0; i < course.size(); ++i) {
         double width = sketch.width_from_flow && brief.flow ? width_for(course.total_flows[i])
                                                             : mix(sketch.width.source, sketch.width.mouth, progress[i]);
@@ -98,47 +103,68 @@ void widen_broad(Course& course, Run run, const Broad& broad, const Brief& brief
     }
 }
 
+/// Towards the sea, where the land is low.
+void flare(Course& course, const Brief& brief) {
+    const std::vector<double>& along = course.along;
+    const double length = std::min(flare_length * course.flow_widths.back(), along.back());
+    double gained = 0;
+    for (std::size_t i = 0; i < course.size(); ++i) {
+        const double seaward = std::max(0.0, 1 - (along.back() - along[i]) / length);
+        const double over_sea =
+            brief.land->ground().at_local(course.points[i]) - brief.land->settings.sea_level.value_or(0);
+        const double low = smoothstep(flare_height, flare_height / 2, std::fmax(over_sea, 0));
+        const double wanted = course.widths[i] * (brief.land->settings.mouth_flare - 1) * square(seaward) * low;
+        gained = i > 0 ? std::min(wanted, gained + fastest_flare * (along[i] - along[i - 1])) : wanted;
+        course.widths[i] += gained;
+    }
+}
+
+/// Also the flow that a stated width implies.
+void add_depths(Course& course, const Brief& brief, std::span<const double> progress) {
+    const Sketch& sketch = brief.sketch;
+    course.depths.resize(course.size());
+    std::vector<double> implied(course.size());
+    parallel_for(course.size(), [&](std::size_t i) {
+        const double depth = sketch.depth ? mix(sketch.depth->source, sketch.depth->mouth, progress[i])
+                                          : natural_depth(course.flow_widths[i]);
+        course.depths[i] = depth;
+        if (!sketch.width_from_flow && !sketch.discharge) {
+            const double stated =
+                std::max(brief.floor_width(), mix(sketch.width.source, sketch.width.mouth, progress[i]));
+            implied[i] = natural_speed(stated) * wet_area(stated, sketch.depth ? depth : natural_depth(stated));
+        }
+    });
+    for (std::size_t i = 0; i < course.size(); ++i) {
+        // A river that is drawn narrowing loses no water; it speeds up.
+        implied[i] = std::max(implied[i], implied[i > 0 ? i - 1 : 0]);
+        course.flows[i] += implied[i];
+    }
+}
+
 } // namespace
 
 double natural_depth(double width) { return 1.5 * power(width / 18.8, 1 / 1.41); }
 
-Course::Course(const Line& line, const Brief& brief)
+Course::Course(const Line& line, const Brief& brief, Sizes sizes)
     : points(points_of(line)), along(distances_along(points)), flows(line.size(), brief.sketch.discharge.value_or(0)),
       total_flows(flows) {
     const Sketch& sketch = brief.sketch;
-    const Polyline polyline(points);
     if (brief.flow) {
         follow_plan(*this, *brief.flow);
     }
-    const std::vector<double> progress = progress_along(points);
-    widths = flow_widths = plain_widths(*this, brief, polyline, progress);
-    depths.resize(size());
-    std::vector<double> implied(size());
-    parallel_for(size(), [&](std::size_t i) {
-        depths[i] =
-            sketch.depth ? mix(sketch.depth->source, sketch.depth->mouth, progress[i]) : natural_depth(widths[i]);
-        if (!sketch.width_from_flow && !sketch.discharge) {
-            const double stated =
-                std::max(brief.floor_width(), mix(sketch.width.source, sketch.width.mouth, progress[i]));
-            implied[i] = natural_speed(stated) * wet_area(stated, sketch.depth ? depths[i] : natural_depth(stated));
-        }
-    });
-    double flare = 0;
-    for (std::size_t i = 0; i < size(); ++i) {
-        // A river that is drawn narrowing loses no water; it speeds up.
-        implied[i] = std::max(implied[i], implied[i > 0 ? i - 1 : 0]);
-        flows[i] += implied[i];
-        if (brief.flares) {
-            const double length = std::min(flare_length * flow_widths.back(), along.back());
-            const double seaward = std::max(0.0, 1 - (along.back() - along[i]) / length);
-            const double over_sea =
-                brief.land->ground().at_local(points[i]) - brief.land->settings.sea_level.value_or(0);
-            const double low = smoothstep(flare_height, flare_height / 2, std::fmax(over_sea, 0));
-            const double wanted = widths[i] * (brief.land->settings.mouth_flare - 1) * square(seaward) * low;
-            flare = i > 0 ? std::min(wanted, flare + fastest_flare * (along[i] - along[i - 1])) : wanted;
-            widths[i] += flare;
-        }
+    const bool tapers = !sketch.width_from_flow || !brief.flow || sketch.depth;
+    const std::vector<double> progress = tapers ? progress_along(points) : std::vector<double>(size());
+    widths = flow_widths = plain_widths(*this, brief, progress);
+    if (sizes == Sizes::all) {
+        add_depths(*this, brief, progress);
     }
+    if (brief.flares) {
+        flare(*this, brief);
+    }
+    if (sketch.pins.empty() && sketch.broads.empty()) {
+        return;
+    }
+    const Polyline polyline(points);
     for (const Pin& pin : sketch.pins) {
         pins.push_back(node_at(polyline, pin.at));
     }
@@ -157,7 +183,7 @@ bool Course::in_broad(std::size_t i) const {
 }
 
 Line resampled_by_width(const Line& line, const Brief& brief, double widths) {
-    std::vector<double> spacing = scaled(Course(line, brief).widths, widths);
+    std::vector<double> spacing = scaled(Course(line, brief, Course::Sizes::widths).widths, widths);
     for (double& metres : spacing) {
         metres = std::max(metres, brief.cell);
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <vector>
 
@@ -12,7 +13,10 @@ namespace headwater {
 
 /// A line with the sizes that the brief asks for at each node, before any variation or taper.
 struct Course {
-    Course(const Line& line, const Brief& brief);
+    /// With only `widths`, it has no depths, and its flows may fall short.
+    enum class Sizes : std::uint8_t { widths, all };
+
+    Course(const Line& line, const Brief& brief, Sizes sizes = Sizes::all);
 
     std::vector<Vec2> points;
     std::vector<double> along;

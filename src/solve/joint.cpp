@@ -8,21 +8,21 @@
 #include "core/maths.hpp"
 #include "core/parallel.hpp"
 #include "solve/bends.hpp"
+#include "solve/lattices.hpp"
 #include "solve/surface.hpp"
 
 namespace headwater {
 namespace {
 
-constexpr std::size_t level_count = 32;
-/// The most offsets that the line may cross between two nodes.
-constexpr int widest_swerve = 3;
+constexpr std::size_t level_count = LatticeStage::levels;
+constexpr int widest_swerve = LatticeStage::widest_swerve;
 // In metres of misfit, as `Site` prices are.
 constexpr double per_metre_of_detour = 0.3;
 constexpr double per_width_moved = 0.003;
 constexpr double per_metre_that_an_end_slides = 3;
 
 constexpr float unreachable = std::numeric_limits<float>::infinity();
-using Costs = std::array<float, level_count>;
+using Costs = LatticeStage::Costs;
 
 /// The water levels tried at one node: equal intervals. Their size is a power of two,
 /// so that those of neighbouring nodes line up.
@@ -95,11 +95,7 @@ class Programme {
         int offset = 0;
         std::size_t level = 0;
     };
-    /// What one step between two nodes costs: `fixed`, plus `metres` times its site's price.
-    struct Step {
-        float fixed = 0;
-        float metres = 0;
-    };
+    using Step = LatticeStage::Step;
 
     /// A section stops short of other parts of the line, so that no two cross.
     [[nodiscard]] Fan section_at(std::size_t i, int steps, double step, const Polyline& line,
@@ -109,14 +105,20 @@ class Programme {
         const double bank = clearance_between(course_.widths[i], course_.widths[i], brief.cell) / 2;
         const double room = brief.sketch.corridor + step;
         const double surely_inside = room - brief.guide.nearest(course_.points[i]).distance;
-        const auto free = [&](int offset) {
-            const double probe = std::abs(offset) * step + bank;
-            return !line.comes_within(course_.points[i] + left * std::copysign(probe, offset), 0.8 * probe) &&
-                   (std::abs(offset) * step < surely_inside || brief.guide.comes_within(point(offset), room));
+        // Whether the line keeps out of one disc round those that the offsets from `first` to `last` must have clear.
+        const auto clear = [&](int first, int last) {
+            const double near = 0.2 * (std::abs(first) * step + bank);
+            const double far = 1.8 * (std::abs(last) * step + bank);
+            return !line.comes_within(course_.points[i] + left * std::copysign((near + far) / 2, first),
+                                      (far - near) / 2);
+        };
+        const auto inside = [&](int offset) {
+            return std::abs(offset) * step < surely_inside || brief.guide.comes_within(point(offset), room);
         };
         const auto farthest = [&](int side) {
+            const bool all_clear = steps > 0 && clear(side, side * steps);
             int count = 0;
-            while (count < steps && free(side * (count + 1))) {
+            for (int next = side; count < steps && (all_clear || clear(next, next)) && inside(next); next += side) {
                 ++count;
             }
             return side * count;
@@ -124,9 +126,10 @@ class Programme {
         Fan section{.first = farthest(-1)};
         section.points.reserve(2 * static_cast<std::size_t>(steps) + 1);
         section.sites.reserve(section.points.capacity());
+        const SitesAcross sites(brief, course_.points[i], left, course_.widths[i], steps * step);
         for (int offset = section.first, last = farthest(1); offset <= last; ++offset) {
             section.points.push_back(point(offset));
-            section.sites.push_back(site_at(brief, course_.points[i], left, offset * step, course_.widths[i]));
+            section.sites.push_back(sites.at(offset * step));
             section.sites.back().price +=
                 static_cast<float>(per_width_moved * std::abs(offset) * step / course_.widths[i]);
         }
@@ -166,57 +169,38 @@ class Programme {
         return {static_cast<float>(fixed), static_cast<float>(metres)};
     }
 
-    [[nodiscard]] Costs prices_at(std::size_t i, int offset) const {
+    [[nodiscard]] float price_at(std::size_t i, State state) const {
         const Fan& section = sections_[i];
-        const Site site = section.sites[section.slot(offset)];
-        Costs prices{};
-        for (std::size_t k = 0; k < level_count; ++k) {
-            const double bottom = section.levels.bottom(k);
-            prices[k] = site.price_for(static_cast<float>(bottom), static_cast<float>(bottom + section.levels.size));
-        }
-        return prices;
+        return section.sites[section.slot(state.offset)].price_for(
+            static_cast<float>(section.levels.bottom(state.level)),
+            static_cast<float>(section.levels.bottom(state.level + 1)));
     }
 
     void advance(std::size_t i) {
         const Fan& before = sections_[i - 1];
         Fan& section = sections_[i];
-        // Water may arrive from any level that is not lower, so a step is a running minimum over levels.
-        std::vector<Costs> arriving(before.costs.size());
-        std::array<std::size_t, level_count> not_lower{};
+        LatticeStage stage{.before = before.costs, .sites = section.sites, .shift = section.first - before.first};
         for (std::size_t k = 0; k < level_count; ++k) {
-            not_lower[k] = before.levels.first_above(section.levels.bottom(k));
+            stage.not_lower[k] = before.levels.first_above(section.levels.bottom(k));
+            stage.bottoms[k] = static_cast<float>(section.levels.bottom(k));
         }
-        float least = unreachable;
-        for (std::size_t j = 0; j < arriving.size(); ++j) {
-            std::array<float, level_count + 1> from_above{};
-            from_above.back() = unreachable;
-            for (std::size_t k = level_count; k-- > 0;) {
-                from_above[k] = std::min(from_above[k + 1], before.costs[j][k]);
-            }
-            for (std::size_t k = 0; k < level_count; ++k) {
-                arriving[j][k] = from_above[not_lower[k]];
-            }
-            least = std::min(least, from_above[0]);
-        }
-        section.costs.reserve(section.points.size());
+        stage.bottoms.back() = static_cast<float>(section.levels.bottom(level_count));
+        steps_.resize(section.points.size());
         for (int to = section.first; to <= section.last(); ++to) {
-            const Costs prices = prices_at(i, to);
-            Costs& costs = section.costs.emplace_back();
-            costs.fill(unreachable);
             for (int from = std::max(before.first, to - widest_swerve);
                  from <= std::min(before.last(), to + widest_swerve); ++from) {
-                const Step step = step_between(i, from, to);
-                const Costs& so_far = arriving[before.slot(from)];
-                for (std::size_t k = 0; k < level_count; ++k) {
-                    costs[k] = std::min(costs[k], so_far[k] - least + step.fixed + step.metres * prices[k]);
-                }
+                steps_[section.slot(to)][static_cast<std::size_t>(from - to + widest_swerve)] =
+                    step_between(i, from, to);
             }
         }
+        stage.steps = steps_;
+        section.costs.resize(section.points.size());
+        advance_lattice(stage, section.costs);
     }
 
     [[nodiscard]] State predecessor(std::size_t i, State state) const {
         const Fan& before = sections_[i - 1];
-        const float price = prices_at(i, state.offset)[state.level];
+        const float price = price_at(i, state);
         State best;
         float least = unreachable;
         for (int from = std::max(before.first, state.offset - widest_swerve);
@@ -237,6 +221,7 @@ class Programme {
     Course course_;
     Surface surface_;
     std::vector<Fan> sections_;
+    std::vector<LatticeStage::Steps> steps_; ///< Reused from node to node.
 };
 
 } // namespace

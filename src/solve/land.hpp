@@ -14,9 +14,9 @@ struct Land {
     SolveSettings settings;
     Voids voids;
     Waters waters;
-    KeptGround kept;               ///< What a river goes round, or under.
-    KeptGround bridged;            ///< The existing roads that bridge whatever crosses them.
-    SolveMemory* memory = nullptr; ///< Optional.
+    KeptGround kept;    ///< What a river goes round, or under.
+    KeptGround bridged; ///< The existing roads that bridge whatever crosses them.
+    SolveMemory* memory;
 
     /// With lakes and the sea as level plains.
     [[nodiscard]] const Heightmap& ground() const { return waters.surface(); }

@@ -128,7 +128,7 @@ Line line_for_stream(const Line& path, const Brief& brief, double step, const Co
 Line as_stations(const Line& line, const Brief& brief) {
     // Narrow streams need closer stations to draw their bends; coarse maps gain nothing from close ones.
     // Where one has grown wide, they would only multiply the work at each sample of its corridor.
-    const Course course(line, brief);
+    const Course course(line, brief, Course::Sizes::widths);
     std::vector<double> spacing(line.size());
     for (std::size_t i = 0; i < line.size(); ++i) {
         const double width = std::min(course.widths[i], course.flow_widths[i]);

@@ -15,9 +15,11 @@ constexpr double without_ground = 200;
 constexpr double under_kept_ground = 4;
 constexpr double on_the_way_out = 3;
 
+double room_from_water(double width, double cell) { return 0.7 * width + 2 * cell; }
+
 bool strays_into_water(const Brief& brief, Vec2 at, double width, const Polyline::Nearest& nearest) {
     return !brief.within(brief.in_water, brief.guide.along(nearest.place), nearest.distance) &&
-           brief.land->waters.nearest(at, 0.7 * width + 2 * brief.cell).has_value();
+           brief.land->waters.nearest(at, room_from_water(width, brief.cell)).has_value();
 }
 
 } // namespace
@@ -37,25 +39,31 @@ CrossSection cross_section(const Heightmap& ground, Vec2 at, Vec2 left, double w
             std::abs(left_edge - right_edge)};
 }
 
-Site site_at(const Brief& brief, Vec2 from, Vec2 left, double offset, double width) {
-    const Heightmap& ground = brief.land->ground();
-    const Vec2 at = from + left * offset;
-    const auto nearest = brief.guide.nearest(at);
+SitesAcross::SitesAcross(const Brief& brief, Vec2 node, Vec2 left, double width, double reach)
+    : brief_(&brief), node_(node), left_(left), width_(width), height_(brief.land->ground().at_local(node)),
+      segments_(brief.guide.may_be_nearest(node, reach)),
+      by_water_(brief.land->waters.touches(
+          brief.land->grid().samples_in(Box::around(node, reach + room_from_water(width, brief.cell) + brief.cell)))) {}
+
+Site SitesAcross::at(double offset) const {
+    const Brief& brief = *brief_;
+    const Vec2 at = node_ + left_ * offset;
+    const auto nearest = brief.guide.nearest(at, segments_);
     const double along = brief.guide.along(nearest.place);
     double price = per_metre_off_guide * brief.land->settings.shift_price * nearest.distance +
                    per_metre_outside_corridor * std::max(0.0, nearest.distance - brief.corridor_at(along));
-    if (const double intrusion = brief.land->voids.intrusion(at, width); intrusion > 0) {
+    if (const double intrusion = brief.land->voids.intrusion(at, width_); intrusion > 0) {
         price += intrusion * (brief.within(brief.off_map, along, nearest.distance) ? on_the_way_out : without_ground);
     }
-    if (strays_into_water(brief, at, width, nearest)) {
+    if (by_water_ && strays_into_water(brief, at, width_, nearest)) {
         price += without_ground;
     }
-    price += under_kept_ground * brief.land->trespass(at, width);
-    const CrossSection section = cross_section(ground, at, left, width);
+    price += under_kept_ground * brief.land->trespass(at, width_);
+    const CrossSection section = cross_section(brief.land->ground(), at, left_, width_);
     if (std::isnan(section.middle)) {
         return {std::numeric_limits<float>::lowest(), std::numeric_limits<float>::max(), static_cast<float>(price)};
     }
-    price += per_metre_climbed * std::fmax(0, section.middle - ground.at_local(from));
+    price += per_metre_climbed * std::max(0.0, section.middle - height_);
     price += per_metre_of_tilt * section.tilt + std::max(0.0, section.middle - section.bank);
     return {static_cast<float>(std::min(section.middle, section.bank)),
             static_cast<float>(std::max(section.middle, section.bank)), static_cast<float>(price)};

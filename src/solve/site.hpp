@@ -28,8 +28,23 @@ struct Site {
     }
 };
 
-/// The site `offset` metres to the left of a node.
-[[nodiscard]] Site site_at(const Brief& brief, Vec2 from, Vec2 left, double offset, double width);
+/// The sites to either side of a node, as far as `reach` metres.
+class SitesAcross {
+  public:
+    SitesAcross(const Brief& brief, Vec2 node, Vec2 left, double width, double reach);
+
+    /// `offset` is metres to the left.
+    [[nodiscard]] Site at(double offset) const;
+
+  private:
+    const Brief* brief_;
+    Vec2 node_;
+    Vec2 left_;
+    double width_;
+    double height_;                     ///< Of the ground at the node.
+    std::vector<std::size_t> segments_; ///< Of the guide, those that may be nearest to a site.
+    bool by_water_;
+};
 
 /// Whether a channel here is inside the corridor, clear of kept ground and, unless it is meant not to be, on dry land.
 [[nodiscard]] bool allows(const Brief& brief, Vec2 at, double width);

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <deque>
+#include <iterator>
 #include <limits>
 
+#include "core/tiles.hpp"
 #include "water/sea.hpp"
 
 namespace headwater {
@@ -20,45 +21,67 @@ Waters::Id Waters::add(Body body) {
     return static_cast<Id>(bodies_.size() - 1);
 }
 
-void Waters::wet(Id id, int column, int row) {
+void Waters::wet(Id id, Window run) {
     Body& body = bodies_[id];
-    const Window old = body.samples++ == 0 ? Window{column, row, 1, 1} : body.window;
-    const int west = std::min(old.column, column);
-    const int north = std::min(old.row, row);
-    body.window = {west, north, std::max(old.end_column(), column + 1) - west,
-                   std::max(old.end_row(), row + 1) - north};
+    const Window old = body.samples == 0 ? run : body.window;
+    const int west = std::min(old.column, run.column);
+    const int north = std::min(old.row, run.row);
+    body.window = {west, north, std::max(old.end_column(), run.end_column()) - west,
+                   std::max(old.end_row(), run.end_row()) - north};
+    body.samples += run.size();
     if (id == sea_id_) {
-        sea_(column / a_word, row) |= bit_of(column);
+        for (int column = run.column; column < run.end_column();) {
+            const bool whole_word = column % a_word == 0 && column + a_word <= run.end_column();
+            sea_(column / a_word, run.row) |= whole_word ? UINT8_MAX : bit_of(column);
+            column += whole_word ? a_word : 1;
+        }
     } else {
-        ids_(column, row) = id;
+        for_each_tile_part(run, ids_.extent(),
+                           [&](Window part) { std::ranges::fill(row_in(ids_, part, run.row), id); });
     }
     if (surface_) {
-        (*surface_)(column, row) = static_cast<float>(body.level);
+        std::fill_n(&(*surface_)(run.column, run.row), run.columns, static_cast<float>(body.level));
     }
 }
 
+// A row at a time. The water of one run reaches the rows beside it, and a sample further at each end.
 Waters::Id Waters::add_lake(int column, int row, double level) {
     const Id id = add({.level = level});
-    std::deque<std::array<int, 2>> pending;
-    const auto visit = [&](int c, int r) {
-        const Id there = at(c, r);
+    const auto floods = [&](int c, int r) {
         const float height = bed_->at(c, r);
-        if (there == dry && height < level) {
-            wet(id, c, r);
-            pending.push_back({c, r});
-        } else if (there != id && (height < level || std::isnan(height))) {
+        if (height >= level) {
+            return false;
+        }
+        const Id there = at(c, r);
+        if (there != id && (there != dry || std::isnan(height))) {
             bodies_[id].leaks = true;
         }
+        return there == dry && !std::isnan(height);
     };
-    for (visit(column, row); !pending.empty(); pending.pop_front()) {
-        for_each_sample(Window{pending.front()[0], pending.front()[1], 1, 1}.grown(1), visit);
+    for (std::vector<Window> pending{{column, row, 1, 1}}; !pending.empty();) {
+        const Window reached = pending.back();
+        pending.pop_back();
+        for (int c = reached.column; c < reached.end_column(); ++c) {
+            if (!floods(c, reached.row)) {
+                continue;
+            }
+            int first = c;
+            while (floods(first - 1, reached.row)) {
+                --first;
+            }
+            while (floods(++c, reached.row)) {
+            }
+            wet(id, {first, reached.row, c - first, 1});
+            pending.push_back({first - 1, reached.row - 1, c - first + 2, 1});
+            pending.push_back({first - 1, reached.row + 1, c - first + 2, 1});
+        }
     }
     return id;
 }
 
 void Waters::add_sea(double level) {
     sea_id_ = add({.level = level, .sea = true});
-    for_each_sea_sample(*bed_, level, [&](int column, int row) { wet(sea_id_, column, row); });
+    for_each_sea_run(*bed_, level, [&](Window run) { wet(sea_id_, run); });
 }
 
 void Waters::remove(Id id) {
@@ -72,6 +95,12 @@ void Waters::remove(Id id) {
     if (id + 1U == bodies_.size()) {
         bodies_.pop_back();
     }
+}
+
+std::vector<Body> Waters::closed_bodies() const {
+    std::vector<Body> closed;
+    std::ranges::copy_if(bodies_, std::back_inserter(closed), &Body::closed);
+    return closed;
 }
 
 std::vector<Waters::Id> Waters::lakes() const {

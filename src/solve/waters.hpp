@@ -50,6 +50,8 @@ class Waters {
     [[nodiscard]] Body& body(Id id) { return bodies_[id]; }
     [[nodiscard]] const std::vector<Body>& bodies() const { return bodies_; }
     [[nodiscard]] std::vector<Id> lakes() const;
+    /// The sea, and the lakes that no water leaves.
+    [[nodiscard]] std::vector<Body> closed_bodies() const;
     /// In square metres.
     [[nodiscard]] double area(Id id) const {
         return static_cast<double>(bodies_[id].samples) * bed_->grid().cell_x * bed_->grid().cell_y;
@@ -80,7 +82,8 @@ class Waters {
     }
 
     Id add(Body body);
-    void wet(Id id, int column, int row);
+    /// `run` is part of one row.
+    void wet(Id id, Window run);
 
     const Heightmap* bed_;
     std::optional<Heightmap> surface_; ///< Made when the first body is.

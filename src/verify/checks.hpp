@@ -111,4 +111,8 @@ void add_fault(Check& check, const Inspection& inspection, Fault fault);
 /// Adds to each fault beside kept ground that this may be why.
 void blame_kept_ground(Check& check, const KeptGround& kept, const Grid& grid);
 
+/// Given the `changeable_samples`.
+[[nodiscard]] std::vector<Fingerprint> fingerprints_of(const Heightmap& ground,
+                                                       const SparseGrid<std::uint8_t>& changeable);
+
 } // namespace headwater

@@ -3,6 +3,7 @@
 
 #include "carve/sections.hpp"
 #include "core/maths.hpp"
+#include "core/parallel.hpp"
 #include "verify/checks.hpp"
 
 namespace headwater {
@@ -56,7 +57,7 @@ LakeFigures measure_lake(const Lake& lake, const World& world) {
         figures.area -= std::abs(signed_area(island));
     }
     for_each_lake_sample(lake, grid, [&](int column, int row) {
-        const double depth = std::fmax(0, lake.level - world.ground.at(column, row));
+        const double depth = std::max(0.0, lake.level - world.ground.at(column, row));
         figures.max_depth = std::max(figures.max_depth, depth);
         figures.volume += depth * grid.cell_x * grid.cell_y;
     });
@@ -83,12 +84,12 @@ LakeFigures measure_lake(const Lake& lake, const World& world) {
 
 Figures measure(const World& world) {
     Figures figures{.network = measure_network(world.solution)};
-    for (const Centreline& river : centrelines_of(world.solution)) {
-        figures.rivers.push_back(measure_river(river, world));
-    }
-    for (const Lake& lake : world.solution.lakes) {
-        figures.lakes.push_back(measure_lake(lake, world));
-    }
+    const std::vector<Centreline> rivers = centrelines_of(world.solution);
+    figures.rivers.resize(rivers.size());
+    parallel_for(rivers.size(), [&](std::size_t i) { figures.rivers[i] = measure_river(rivers[i], world); });
+    const std::vector<Lake>& lakes = world.solution.lakes;
+    figures.lakes.resize(lakes.size());
+    parallel_for(lakes.size(), [&](std::size_t i) { figures.lakes[i] = measure_lake(lakes[i], world); });
     const double area = world.ground.grid().cell_x * world.ground.grid().cell_y;
     for (const Window tile : world.before.tiles()) {
         for_each_sample(tile, [&](int column, int row) {

@@ -3,12 +3,12 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cmath>
 
 #include "core/corridors.hpp"
 #include "core/parallel.hpp"
 #include "core/shapes.hpp"
+#include "core/tiles.hpp"
 #include "verify/checks.hpp"
 
 namespace headwater {
@@ -28,7 +28,8 @@ std::vector<Window> squares_of(const Grid& grid) {
 
 Fingerprint fingerprint_of(const Heightmap& ground, const Mask& corridors, Window square) {
     constexpr auto size = static_cast<std::size_t>(fingerprint_size);
-    const bool masked = corridors.touches(square);
+    const std::vector<std::uint8_t> mask =
+        corridors.touches(square) ? values_in(corridors, square) : std::vector<std::uint8_t>();
     Fingerprint print;
     std::array<double, size> sums{};
     std::array<double, size> moments{};
@@ -37,16 +38,15 @@ Fingerprint fingerprint_of(const Heightmap& ground, const Mask& corridors, Windo
         std::ranges::copy(ground.samples().subspan(ground.window().slot(square.column, square.row + row),
                                                    static_cast<std::size_t>(square.columns)),
                           line.begin());
-        for (int column = 0; masked && column < square.columns; ++column) {
-            if (corridors.at(square.column + column, square.row + row) != 0) {
-                line[static_cast<std::size_t>(column)] = 0;
-            }
+        if (!mask.empty()) {
+            std::ranges::transform(std::span(mask).subspan(square.slot(square.column, square.row + row),
+                                                           static_cast<std::size_t>(square.columns)),
+                                   line, line.begin(),
+                                   [](std::uint8_t masked, float height) { return masked != 0 ? 0 : height; });
         }
         print.hash = XXH3_64bits_withSeed(line.data(), sizeof(line), print.hash);
         for (std::size_t i = 0; i < size; ++i) {
-            // NaN counts as 0. Tested on the bits, this loop vectorises.
-            const auto bits = std::bit_cast<std::int32_t>(line[i]);
-            const auto height = std::bit_cast<float>((bits & 0x7FFFFFFF) > 0x7F800000 ? 0 : bits);
+            const float height = std::isnan(line[i]) ? 0 : line[i];
             sums[i] += height;
             moments[i] += static_cast<double>(height) * row;
         }
@@ -118,14 +118,14 @@ std::optional<Fault> holed_square(const Inspection& inspection, Window square, c
                     fmt::format("{:.0f} m² of ground have become NoData", area));
 }
 
-std::vector<Fingerprint> fingerprints_of(const Heightmap& ground, const Mask& corridors) {
+} // namespace
+
+std::vector<Fingerprint> fingerprints_of(const Heightmap& ground, const Mask& changeable) {
     const std::vector<Window> squares = squares_of(ground.grid());
     std::vector<Fingerprint> prints(squares.size());
-    parallel_for(squares.size(), [&](std::size_t i) { prints[i] = fingerprint_of(ground, corridors, squares[i]); });
+    parallel_for(squares.size(), [&](std::size_t i) { prints[i] = fingerprint_of(ground, changeable, squares[i]); });
     return prints;
 }
-
-} // namespace
 
 std::vector<Fingerprint> fingerprints_of(const Heightmap& ground, const Solution& solution) {
     return fingerprints_of(ground, changeable_samples(solution, ground.grid()));

@@ -51,8 +51,12 @@ std::vector<LowSpan> low_spans(const Heightmap& ground, const SparseHeights& cha
     for (int start = 0; start < columns; start += tile_side) {
         const Window part{start, row, std::min(tile_side, columns - start), 1};
         const bool carved = changes.touches(part);
+        const std::span heights = row_of(ground, part, row);
+        if (!carved && std::ranges::count_if(heights, [level](float old) { return old >= level; }) == part.columns) {
+            continue;
+        }
         int column = start;
-        for (const float old : row_of(ground, part, row)) {
+        for (const float old : heights) {
             const float height = carved && !std::isnan(changes.at(column, row)) ? changes.at(column, row) : old;
             if (!(height >= level)) {
                 LowSpan& span =

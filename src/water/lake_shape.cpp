@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/shapes.hpp"
-
 namespace headwater {
 namespace {
 
@@ -53,10 +51,6 @@ std::vector<Vec2> shore_of(const Lake& lake, Vec2 origin, double spacing) {
     return points;
 }
 
-void for_each_lake_sample(const Lake& lake, const Grid& grid, const std::function<void(int, int)>& visit) {
-    for_each_sample_inside(lake.outline, lake.islands, grid, visit);
-}
-
 LakeShape::LakeShape(const Lake& lake, Vec2 origin) : lake_(&lake), rings_{closed_line(lake.outline, origin)} {
     for (const Ring& island : lake.islands) {
         rings_.push_back(closed_line(island, origin));
@@ -67,7 +61,7 @@ bool LakeShape::near(Vec2 point, double within) const {
     if (!rings_.front().bounds().grown(within).contains(point)) {
         return false;
     }
-    const auto beside = [&](const Polyline& ring) { return !ring.segments_within(point, within).empty(); };
+    const auto beside = [&](const Polyline& ring) { return ring.comes_within(point, within); };
     return std::ranges::any_of(rings_, beside) ||
            std::ranges::count_if(rings_, [&](const Polyline& ring) { return encloses(ring, point); }) % 2 == 1;
 }

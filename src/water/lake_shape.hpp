@@ -1,9 +1,9 @@
 #pragma once
 
-#include <functional>
 #include <vector>
 
 #include "core/polyline.hpp"
+#include "core/shapes.hpp"
 #include "headwater/grid.hpp"
 #include "headwater/solution.hpp"
 
@@ -16,7 +16,9 @@ namespace headwater {
 [[nodiscard]] std::vector<Vec2> shore_of(const Lake& lake, Vec2 origin, double spacing);
 
 /// Calls `visit(column, row)` for each sample inside the outline and outside the islands, row by row.
-void for_each_lake_sample(const Lake& lake, const Grid& grid, const std::function<void(int, int)>& visit);
+template <typename Visit> void for_each_lake_sample(const Lake& lake, const Grid& grid, const Visit& visit) {
+    for_each_sample_inside(lake.outline, lake.islands, grid, visit);
+}
 
 /// A lake in local points, indexed for queries by distance.
 class LakeShape {

@@ -6,8 +6,10 @@
 #include "carve/sections.hpp"
 #include "core/corridors.hpp"
 #include "core/extent.hpp"
+#include "core/hydraulics.hpp"
 #include "core/maths.hpp"
 #include "core/parallel.hpp"
+#include "core/tiles.hpp"
 #include "headwater/world.hpp"
 #include "water/channels.hpp"
 
@@ -23,24 +25,46 @@ void in_parallel(const std::vector<Window>& tiles, const Context& context, const
 }
 
 void mark_water(WaterMaps& maps, const Heightmap& ground, const Context& context) {
-    in_parallel(maps.level.tiles(), context, [&](int column, int row) {
-        if (ground.at(column, row) < maps.level.at(column, row)) {
-            maps.water(column, row) = full_mask;
+    const std::vector<Window> tiles = maps.level.tiles();
+    parallel_for(tiles.size(), context, stage, [&](std::size_t i) {
+        const Window part = tiles[i].clipped(ground.window());
+        for (int row = part.row; !part.empty() && row < part.end_row(); ++row) {
+            std::ranges::transform(row_of(ground, part, row), row_of(maps.level, part, row),
+                                   row_in(maps.water, part, row).begin(),
+                                   [](float height, float level) { return height < level ? full_mask : 0; });
         }
     });
 }
 
-void mark_flow(WaterMaps& maps, const Grid& grid, std::span<const Centreline> rivers, const Context& context) {
+/// Dry samples that have a level, beside a wet one.
+void mark_shores(WaterMaps& maps, const Heightmap& ground, Window tile) {
+    const Window part = tile.clipped(ground.window());
+    const Window round = part.grown(1);
+    const std::vector<std::uint8_t> water = values_in(maps.water, round);
+    const auto wet = [&](int column, int row) { return water[round.slot(column, row)]; };
+    for_each_sample(part, [&](int column, int row) {
+        if ((wet(column - 1, row) | wet(column + 1, row) | wet(column, row - 1) | wet(column, row + 1)) >
+                wet(column, row) &&
+            ground.at(column, row) >= maps.level.at(column, row)) {
+            maps.bank(column, row) = full_mask;
+        }
+    });
+}
+
+void mark_flow(WaterMaps& maps, const Grid& grid, Window window, std::span<const Centreline> rivers) {
     const Channels channels(rivers, 0);
-    std::vector<Window> tiles = maps.level.tiles();
-    std::erase_if(tiles, [&](Window tile) { return !maps.corridor.touches(tile.grown(Mask::tile_size)); });
-    in_parallel(tiles, context, [&](int column, int row) {
-        if (std::isnan(maps.level.at(column, row))) {
-            return;
-        }
-        if (const Vec2 flow = channels.flow(grid.local(column, row)); flow != Vec2{}) {
-            maps.flow(column, row) = {static_cast<float>(flow.x), static_cast<float>(flow.y)};
-        }
+    std::vector<double> reach(rivers.size());
+    std::ranges::transform(rivers, reach.begin(),
+                           [](const Centreline& river) { return flow_reach * river.widest() / 2; });
+    for_each_block_beside(rivers, reach, grid, window, [&](const CorridorBlock& block) {
+        for_each_sample(block.window, [&](int column, int row) {
+            if (std::isnan(maps.level.at(column, row))) {
+                return;
+            }
+            if (const Vec2 flow = channels.flow(grid.local(column, row)); flow != Vec2{}) {
+                maps.flow(column, row) = {static_cast<float>(flow.x), static_cast<float>(flow.y)};
+            }
+        });
     });
 }
 
@@ -76,25 +100,17 @@ void mark_beds_and_banks(WaterMaps& maps, const Heightmap& ground, std::span<con
     for (const Centreline& river : rivers) {
         reach.push_back(widest_bank(river.river(), grid.cell()));
     }
-    for_each_corridor_block(rivers, grid, ground.window(), {.cancel = context.cancel}, [&](const CorridorBlock& block) {
+    for_each_block_beside(rivers, reach, grid, ground.window(), [&](const CorridorBlock& block) {
         for (const auto& cover : block.covers) {
-            const Centreline& river = rivers[cover.river];
-            if (river.line().nearest(block.centre).distance <= reach[cover.river] + block.radius) {
-                const std::vector<std::size_t> segments = may_be_nearest(river.line(), block);
-                for_each_sample(block.window,
-                                [&](int column, int row) { mark_channel(maps, ground, river, segments, column, row); });
-            }
+            for_each_sample(block.window, [&](int column, int row) {
+                mark_channel(maps, ground, rivers[cover.river], cover.segments, column, row);
+            });
         }
     });
-    in_parallel(maps.level.tiles(), context, [&](int column, int row) {
-        const bool shore = ground.at(column, row) >= maps.level.at(column, row);
-        const auto wet = [&](int across, int down) { return maps.water.at(column + across, row + down) > 0; };
-        if (shore && (wet(-1, 0) || wet(1, 0) || wet(0, -1) || wet(0, 1))) {
-            maps.bank(column, row) = full_mask;
-        }
-    });
+    const std::vector<Window> tiles = maps.level.tiles();
+    parallel_for(tiles.size(), context, stage, [&](std::size_t i) { mark_shores(maps, ground, tiles[i]); });
     in_parallel(maps.bank.tiles(), context, [&](int column, int row) {
-        if (maps.water.at(column, row) > 0 || maps.bed.at(column, row) > 0) {
+        if (maps.bank.at(column, row) > 0 && (maps.water.at(column, row) > 0 || maps.bed.at(column, row) > 0)) {
             maps.bank(column, row) = 0;
         }
     });
@@ -155,9 +171,13 @@ WaterMaps water_maps(const Heightmap& ground, const Solution& solution, const Wa
                    .foam = empty,
                    .corridor = corridor_mask(rivers, grid, ground.window()),
                    .hole = empty};
-    in_parallel(maps.corridor.tiles(), context, [&](int column, int row) { maps.corridor(column, row) *= full_mask; });
+    for (const Window tile : maps.corridor.tiles()) {
+        for (int row = tile.row; row < tile.end_row(); ++row) {
+            std::ranges::for_each(row_in(maps.corridor, tile, row), [](std::uint8_t& mark) { mark *= full_mask; });
+        }
+    }
     mark_water(maps, ground, context);
-    mark_flow(maps, grid, rivers, context);
+    mark_flow(maps, grid, ground.window(), rivers);
     mark_beds_and_banks(maps, ground, rivers, context);
     const std::vector<Vertex>& vertices = water.surface.vertices;
     for (const auto [a, b, c] : water.surface.triangles) {

@@ -6,8 +6,8 @@
 
 namespace headwater {
 
-/// Calls `visit(column, row)` for each sample under `level` that connects to the map's edge by such samples or
-/// by NoData.
-void for_each_sea_sample(const Heightmap& ground, double level, const std::function<void(int, int)>& visit);
+/// Calls `visit` with each run of a row whose samples are under `level`, and connect to the map's edge by such samples
+/// or by NoData.
+void for_each_sea_run(const Heightmap& ground, double level, const std::function<void(Window)>& visit);
 
 } // namespace headwater

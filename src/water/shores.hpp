@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "headwater/heightmap.hpp"
@@ -53,12 +54,15 @@ std::vector<std::vector<Crossing>> trace_shores(Window extent, std::span<const W
         }
     };
     for (const Window part : parts) {
-        for_each_sample(part, [&](int column, int row) {
-            // Every shore has some east side.
-            if (wet(column, row) && untraced({column, row, 0})) {
-                trace({column, row, 0});
+        for (int row = part.row; row < part.end_row(); ++row) {
+            bool here = wet(part.column, row);
+            for (int column = part.column; column < part.end_column(); ++column) {
+                // Every shore has some east side.
+                if (std::exchange(here, wet(column + 1, row)) && !here && untraced({column, row, 0})) {
+                    trace({column, row, 0});
+                }
             }
-        });
+        }
     }
     return shores;
 }

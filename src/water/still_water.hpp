@@ -21,6 +21,7 @@ class StillWater {
 
     /// Windows that hold every wet sample.
     [[nodiscard]] std::vector<Window> tiles() const { return bodies_.tiles(); }
+    [[nodiscard]] const SparseGrid<Body>& bodies() const { return bodies_; }
     [[nodiscard]] Body at(int column, int row) const { return bodies_.at(column, row); }
     /// False only if there is surely none within `metres` of a point.
     [[nodiscard]] bool may_be_near(Vec2 point, double metres) const;

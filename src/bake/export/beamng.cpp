@@ -62,7 +62,7 @@ ExportJson beamng_materials(Delivery& delivery, const std::string& folder) {
     for (const TerrainPaint& paint :
          std::span(terrain_paints).first(delivery.source->materials ? 0 : terrain_paints.size())) {
         const std::string picture = fmt::format("{}.png", paint.name);
-        delivery.out->write(picture, Png(16, 16, PngColour::rgb, paint.colour).encoded());
+        delivery.out->write(picture, sparse_png_file({16, 16, PngColour::rgb}, paint.colour, {}, {}));
         all[paint.name] = {{"class", "TerrainMaterial"}, {"name", paint.name},
                            {"internalName", paint.name}, {"diffuseMap", folder + picture},
                            {"diffuseSize", 16},          {"groundmodelName", paint.ground_model}};

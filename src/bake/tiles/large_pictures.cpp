@@ -8,6 +8,7 @@
 #include "io/places/found_places.hpp"
 #include "io/show/frame.hpp"
 #include "io/show/page.hpp"
+#include "io/show/picture.hpp"
 
 namespace headwater {
 namespace {
@@ -61,7 +62,8 @@ void write_large_pictures(const OutputFolder& out, LargeWorld large, const Repor
         show::add_earthworks(earthworks, part, rivers);
         note_changes(far, part);
     }
-    out.write(files::preview, preview_png(far, {}, context));
+    const SparseHeights levels = water_levels(far.ground, far.solution);
+    out.write(files::preview, show::whole_preview(far, levels, context));
 
     std::vector<Window> studied;
     for (const std::size_t i : show::studied_rivers(report, rivers)) {
@@ -75,7 +77,7 @@ void write_large_pictures(const OutputFolder& out, LargeWorld large, const Repor
         return water_levels(world.ground.copy(around.ground), around.solution);
     };
     const std::vector<FoundPlace> places = read_found_places(out.staging() / files::places);
-    const show::PageSources sources{&world, rivers, earthworks, &far, levels_across, places};
+    const show::PageSources sources{&world, rivers, earthworks, &far, &levels, levels_across, places};
     out.write(files::page, show::whole_page(report, show::page_body(sources, report, context)));
 }
 

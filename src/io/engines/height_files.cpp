@@ -19,18 +19,13 @@
 namespace headwater {
 
 std::string grey16_png(std::span<const std::uint16_t> values, Window window) {
-    // With the commonest value of a difference layer as the background, that costs next to nothing.
-    Png png(window.columns, window.rows, PngColour::grey, std::array<std::uint8_t, 2>{0x80, 0});
-    std::vector<std::uint8_t> line(2 * static_cast<std::size_t>(window.columns));
-    auto value = values.begin();
-    for (int row = 0; row < window.rows; ++row) {
-        for (std::size_t i = 0; i < line.size(); i += 2, ++value) {
-            line[i] = static_cast<std::uint8_t>(*value >> 8U);
-            line[i + 1] = static_cast<std::uint8_t>(*value);
+    return png_file({window.columns, window.rows, PngColour::grey, 16}, [&](Window run, std::span<std::uint8_t> bytes) {
+        const auto row = values.subspan(static_cast<std::size_t>(run.row) * run.size(), run.size());
+        for (std::size_t i = 0; i < row.size(); ++i) {
+            bytes[2 * i] = static_cast<std::uint8_t>(row[i] >> 8U);
+            bytes[2 * i + 1] = static_cast<std::uint8_t>(row[i]);
         }
-        png.put(0, row, line);
-    }
-    return png.encoded();
+    });
 }
 
 std::string raw16(std::span<const std::uint16_t> values, Window window, FirstRow first) {

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "core/tiles.hpp"
 #include "headwater/identity.hpp"
 #include "io/png.hpp"
 
@@ -69,24 +70,19 @@ std::string flood_json(const FloodOptions& options, const FloodReport& report, c
 
 std::string first_flood_png(const FirstFlood& first) {
     const Window map = first.rise.extent();
-    Png png(map.columns, map.rows, PngColour::grey, std::array<std::uint8_t, 2>{255, 255});
     const double greatest = static_cast<float>(first.greatest);
-    std::vector<std::uint8_t> run;
-    for (const Window tile : first.rise.tiles()) {
-        for (int row = tile.row; row < tile.end_row(); ++row) {
-            run.clear();
-            for (int column = tile.column; column < tile.end_column(); ++column) {
-                const float rise = first.rise.at(column, row);
-                unsigned value = rise == 0 ? 0 : first_flood_steps + 1;
-                if (rise > 0) {
-                    value = static_cast<unsigned>(std::ceil(rise / greatest * first_flood_steps));
-                }
-                run.insert(run.end(), {static_cast<std::uint8_t>(value >> 8U), static_cast<std::uint8_t>(value)});
+    const auto paint = [&](Window run, std::span<std::uint8_t> bytes) {
+        for (auto byte = bytes.begin(); const float rise : row_of(first.rise, run, run.row)) {
+            unsigned value = rise == 0 ? 0 : first_flood_steps + 1;
+            if (rise > 0) {
+                value = static_cast<unsigned>(std::ceil(rise / greatest * first_flood_steps));
             }
-            png.put(tile.column, row, run);
+            *byte++ = static_cast<std::uint8_t>(value >> 8U);
+            *byte++ = static_cast<std::uint8_t>(value);
         }
-    }
-    return png.encoded();
+    };
+    return sparse_png_file({map.columns, map.rows, PngColour::grey, 16}, std::array<std::uint8_t, 2>{255, 255},
+                           first.rise.tiles(), paint);
 }
 
 } // namespace headwater

@@ -146,11 +146,11 @@ std::uint64_t planet_stamp_in(const fs::path& file) {
 }
 
 std::string strip_png(const Strip& strip, int bits, std::uint64_t world) {
-    Png png(cube_faces * strip.size, strip.size, PngColour::grey, std::vector<std::uint8_t>(bits / 8));
-    for (int row = 0; row < strip.size; ++row) {
-        png.put(0, row, strip_line(strip, bits, row));
-    }
-    return png.encoded(fmt::format("{}{}", planet_stamp, id_text(world)));
+    const auto paint = [&](Window run, std::span<std::uint8_t> bytes) {
+        std::ranges::copy(strip_line(strip, bits, run.row), bytes.begin());
+    };
+    return png_file({cube_faces * strip.size, strip.size, PngColour::grey, bits}, paint,
+                    fmt::format("{}{}", planet_stamp, id_text(world)));
 }
 
 std::string strip_pgm(const Strip& strip, int bits, std::uint64_t world) {

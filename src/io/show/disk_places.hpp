@@ -5,6 +5,7 @@
 
 #include "headwater/disk.hpp"
 #include "headwater/report.hpp"
+#include "headwater/world.hpp"
 
 namespace headwater::show {
 
@@ -20,8 +21,8 @@ struct FigureWords {
 /// A section of a report, with a row for each place; empty if there are none.
 [[nodiscard]] std::string disk_places_section(std::span<const FoundPlace> places);
 
-/// `report_html`, with the footprints and figures of the disks' places.
-[[nodiscard]] std::string report_with_places(const World& world, const Report& report,
+/// `report_html`, with the footprints and figures of the disks' places. `levels` are its `water_levels`.
+[[nodiscard]] std::string report_with_places(const World& world, const SparseHeights& levels, const Report& report,
                                              std::span<const FoundPlace> places, const Context& context);
 
 } // namespace headwater::show

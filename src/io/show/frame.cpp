@@ -1,10 +1,13 @@
 #include "io/show/frame.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <map>
+#include <numeric>
 #include <vector>
 
 #include "core/parallel.hpp"
+#include "io/show/pixel_rows.hpp"
 
 namespace headwater::show {
 namespace {
@@ -45,15 +48,22 @@ Taps taps_at(double centre, double span, int count) {
 /// Weighted sums along a row, of the heights and of the weights that met a height.
 struct RowSums {
     std::vector<double> heights;
-    std::vector<double> known;
+    std::vector<double> known; ///< Empty if all did.
 };
 
 RowSums blend_rows(const Heightmap& map, const Taps& rows, std::size_t first_column, std::size_t columns) {
-    RowSums sums{std::vector<double>(columns), std::vector<double>(columns)};
+    const auto stride = static_cast<std::size_t>(map.window().columns);
+    RowSums sums{.heights = std::vector<double>(columns)};
+    if (!rows.weights.empty()) {
+        add_rows(map.samples().subspan(rows.first * stride + first_column), stride, rows.weights, sums.heights);
+        if (std::ranges::count_if(sums.heights, [](double sum) { return std::isnan(sum); }) == 0) {
+            return sums;
+        }
+    }
+    sums = {std::vector<double>(columns), std::vector<double>(columns)};
     std::size_t row = rows.first;
     for (const double weight : rows.weights) {
-        const auto samples =
-            map.samples().subspan(row++ * static_cast<std::size_t>(map.window().columns) + first_column, columns);
+        const auto samples = map.samples().subspan(row++ * stride + first_column, columns);
         for (std::size_t i = 0; i < columns; ++i) {
             const bool known = !std::isnan(samples[i]);
             sums.heights[i] += weight * (known ? samples[i] : 0.0F);
@@ -114,13 +124,12 @@ Heightmap resampled(const Heightmap& map, const Grid& onto, double datum) {
         const RowSums sums = blend_rows(map, rows, first, std::max(first, end) - first);
         int column = 0;
         for (const Taps& taps : across) {
-            double height = 0;
-            double known = 0;
-            for (std::size_t i = 0; i < taps.weights.size(); ++i) {
-                height += taps.weights[i] * sums.heights[taps.first - first + i];
-                known += taps.weights[i] * sums.known[taps.first - first + i];
-            }
-            result(column++, row) = known > 0.6 ? static_cast<float>(height / known - datum) : no_data;
+            const auto blended = [&](std::span<const double> values) {
+                return std::inner_product(taps.weights.begin(), taps.weights.end(), &values[taps.first - first], 0.0);
+            };
+            const double whole = taps.weights.empty() ? 0 : 1;
+            const double known = sums.known.empty() || whole == 0 ? whole : blended(sums.known);
+            result(column++, row) = known > 0.6 ? static_cast<float>(blended(sums.heights) / known - datum) : no_data;
         }
     });
     return result;

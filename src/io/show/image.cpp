@@ -5,10 +5,12 @@
 #include <fmt/format.h>
 #include <gdal.h>
 
+#include <cstring>
 #include <memory>
 #include <stdexcept>
 
 #include "io/gdal_access.hpp"
+#include "io/png.hpp"
 
 namespace headwater::show {
 namespace {
@@ -17,7 +19,7 @@ template <typename Value> using Buffer = std::unique_ptr<Value, decltype(&VSIFre
 
 } // namespace
 
-std::string Image::encoded(const char* format, const char* option) const {
+std::string Image::jpeg() const {
     const GdalScope gdal;
     const Dataset source(GDALCreate(GDALGetDriverByName("MEM"), "", frame_.columns, frame_.rows, 0, GDT_Byte, nullptr));
     for (const std::uint8_t& first : pixels_.front()) {
@@ -26,22 +28,26 @@ std::string Image::encoded(const char* format, const char* option) const {
         GDALAddBand(source.get(), GDT_Byte, layout.data());
     }
     const std::string name = fmt::format("/vsimem/picture-{}", fmt::ptr(this));
-    const std::array<const char*, 2> options{option, nullptr};
-    const bool written = Dataset(GDALCreateCopy(GDALGetDriverByName(format), name.c_str(), source.get(), TRUE,
+    const std::array<const char*, 2> options{"QUALITY=88", nullptr};
+    const bool written = Dataset(GDALCreateCopy(GDALGetDriverByName("JPEG"), name.c_str(), source.get(), TRUE,
                                                 options.data(), nullptr, nullptr)) != nullptr;
     vsi_l_offset size = 0;
     const Buffer<GByte> bytes(VSIGetMemFileBuffer(name.c_str(), &size, TRUE), VSIFree);
     if (!written) {
-        throw std::runtime_error(fmt::format("cannot encode a {}{}", format, gdal.reason()));
+        throw std::runtime_error(fmt::format("cannot encode a JPEG{}", gdal.reason()));
     }
     return {bytes.get(), bytes.get() + size};
 }
 
-std::string Image::png() const { return encoded("PNG", "ZLEVEL=1"); }
+std::string Image::png() const {
+    return png_file({frame_.columns, frame_.rows, PngColour::rgb}, [this](Window run, std::span<std::uint8_t> bytes) {
+        std::memcpy(bytes.data(), &pixels_[frame_.whole().slot(0, run.row)], bytes.size());
+    });
+}
 
 std::string Image::data_uri() const {
-    const std::string jpeg = encoded("JPEG", "QUALITY=88");
-    const std::vector<GByte> bytes(jpeg.begin(), jpeg.end());
+    const std::string file = jpeg();
+    const std::vector<GByte> bytes(file.begin(), file.end());
     const Buffer<char> text(CPLBase64Encode(static_cast<int>(bytes.size()), bytes.data()), VSIFree);
     return std::string("data:image/jpeg;base64,") + text.get();
 }

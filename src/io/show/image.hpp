@@ -59,7 +59,7 @@ class Image {
   private:
     using Pixel = std::array<std::uint8_t, 3>;
 
-    [[nodiscard]] std::string encoded(const char* format, const char* option) const;
+    [[nodiscard]] std::string jpeg() const;
 
     Grid frame_;
     std::vector<Pixel> pixels_;

@@ -6,6 +6,8 @@
 #include <set>
 #include <utility>
 
+#include "core/bilinear.hpp"
+#include "core/parallel.hpp"
 #include "io/show/frame.hpp"
 #include "io/show/markup.hpp"
 #include "io/show/page.hpp"
@@ -235,8 +237,8 @@ std::string earthworks_map_part(const World& world, const Context& context) {
     std::vector<double> changes;
     for (const Window tile : world.before.tiles()) {
         for_each_sample(tile, [&](int column, int row) {
-            if (const double change = world.ground.at(column, row) - world.before.at(column, row);
-                !std::isnan(change)) {
+            const float old = world.before.at(column, row);
+            if (const double change = std::isnan(old) ? old : world.ground.at(column, row) - old; !std::isnan(change)) {
                 box.include(point_of(world.ground.grid(), column, row));
                 changes.push_back(std::abs(change));
             }
@@ -251,15 +253,23 @@ std::string earthworks_map_part(const World& world, const Context& context) {
 
     const Grid frame = frame_round(world, box);
     Image image = shaded_relief(world.ground, frame, context);
-    for_each_sample(frame.whole(), [&](int column, int row) {
+    const auto paint = [&](int column, int row) {
         const double grey = mix(image.at(column, row).green, 255, 0.62);
         image.set(column, row, {grey, grey, grey - 2});
         const Vec2 point = point_of(frame, column, row);
+        const auto samples = samples_round(index_of(world.ground.grid(), point));
+        if (std::ranges::all_of(samples, [&](const WeightedSample& sample) {
+                return std::isnan(world.before.at(sample.column, sample.row));
+            })) {
+            return;
+        }
         const double change = (world.ground.at(point) - world.old_height(point)) / darkest;
         if (const double size = std::abs(change); size > 0) {
             image.paint(column, row, ramp(change < 0 ? by_cut : by_fill, size), std::min(1.0, 0.3 + 10 * size));
         }
-    });
+    };
+    parallel_for(static_cast<std::size_t>(frame.rows),
+                 [&](std::size_t row) { for_each_sample({0, static_cast<int>(row), frame.columns, 1}, paint); });
     paint_scale_bar(image);
     return figure(Sheet(frame).markup(image, "Map of cut and fill", ""),
                   key("cut", "cut") + key("fill", "fill") +

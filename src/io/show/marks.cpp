@@ -1,6 +1,7 @@
 #include "io/show/marks.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <optional>
 #include <vector>
@@ -8,6 +9,7 @@
 #include "core/centreline.hpp"
 #include "core/maths.hpp"
 #include "core/random.hpp"
+#include "core/tiles.hpp"
 #include "io/show/frame.hpp"
 #include "io/show/stroke.hpp"
 
@@ -122,15 +124,24 @@ void mark_broads(SparseGrid<Marks>& marks, const Grid& frame, const River& river
 /// Marks the pixels within a cell of a sample that has a level.
 void mark_water(SparseGrid<Marks>& marks, const Grid& frame, const Grid& grid, const SparseHeights& levels) {
     const double reach = grid.cell() + frame.cell() / 2;
+    const auto mark = [&](Window samples) {
+        const Box box{point_of(grid, samples.column, samples.end_row() - 1) - frame.origin(),
+                      point_of(grid, samples.end_column() - 1, samples.row) - frame.origin()};
+        for_each_sample(frame.samples_in(box.grown(reach)), [&](int x, int y) { marks(x, y).near_water = true; });
+    };
+    // From afar, the rows of a pixel go together.
+    const int band = std::clamp(static_cast<int>(frame.cell() / grid.cell_y), 1, tile_side);
     for (const Window tile : levels.tiles()) {
-        for (int row = tile.row; row < tile.end_row(); ++row) {
-            const auto column = [&](std::size_t i) { return tile.column + static_cast<int>(i); };
-            const auto has_level = [&](std::size_t i) { return !std::isnan(levels.at(column(i), row)); };
-            for (const Run run : runs_where(static_cast<std::size_t>(tile.columns), has_level)) {
-                const Box box{point_of(grid, column(run.first), row) - frame.origin(),
-                              point_of(grid, column(run.last), row) - frame.origin()};
-                for_each_sample(frame.samples_in(box.grown(reach)),
-                                [&](int x, int y) { marks(x, y).near_water = true; });
+        for (int top = tile.row; top < tile.end_row(); top += band) {
+            const Window rows = Window{tile.column, top, tile.columns, band}.clipped(tile);
+            std::array<int, tile_side> has_level{};
+            for (int row = rows.row; row < rows.end_row(); ++row) {
+                std::ranges::transform(row_of(levels, rows, row), has_level, has_level.begin(),
+                                       [](float level, int had) { return had | static_cast<int>(!std::isnan(level)); });
+            }
+            for (const Run run : runs_where(has_level.size(), [&](std::size_t i) { return has_level[i] != 0; })) {
+                mark({tile.column + static_cast<int>(run.first), top, static_cast<int>(run.last - run.first) + 1,
+                      rows.rows});
             }
         }
     }

@@ -67,7 +67,8 @@ struct PageSources {
     const World* world = nullptr; ///< It needs its old heights only along the studied rivers.
     std::span<const Centreline> rivers;
     std::span<const Earthworks> earthworks;
-    const World* mapped = nullptr; ///< What the maps show, which may be coarser.
+    const World* mapped = nullptr;         ///< What the maps show, which may be coarser.
+    const SparseHeights* levels = nullptr; ///< Its `water_levels`.
     /// If set, it gives the `water_levels` of `world` across a station. Otherwise those of `mapped` serve.
     std::function<SparseHeights(const Station&)> levels_across;
     std::span<const FoundPlace> places;

@@ -26,4 +26,7 @@ void paint_scale_bar(Image& image);
 [[nodiscard]] Image picture_of(const World& world, const SparseHeights& levels, const Grid& frame,
                                const Context& context);
 
+/// `preview_png` of the whole map, given its `water_levels`.
+[[nodiscard]] std::string whole_preview(const World& world, const SparseHeights& levels, const Context& context);
+
 } // namespace headwater::show

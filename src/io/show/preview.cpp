@@ -18,6 +18,11 @@ show::Image show::picture_of(const World& world, const SparseHeights& levels, co
     return image;
 }
 
+std::string show::whole_preview(const World& world, const SparseHeights& levels, const Context& context) {
+    const Box area = extent_of(world.ground.grid(), world.ground.window());
+    return picture_of(world, levels, frame_over(area, View().pixels), context).png();
+}
+
 std::string preview_png(const World& world, const View& view, const Context& context) {
     constexpr int most_pixels = 16384;
     if (view.pixels < 1 || view.pixels > most_pixels) {

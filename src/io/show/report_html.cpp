@@ -4,6 +4,7 @@
 #include <numeric>
 #include <set>
 
+#include "core/parallel.hpp"
 #include "headwater/identity.hpp"
 #include "headwater/show.hpp"
 #include "io/flood/page.hpp"
@@ -112,10 +113,14 @@ std::string page_body(const PageSources& sources, const Report& report, const Co
     const World& mapped = *sources.mapped;
     const std::vector<Study> studies = choose_studies(sources, report);
     const std::vector<Listed> listed = listed_faults(report);
-    const SparseHeights levels = water_levels(mapped.ground, mapped.solution);
+    const SparseHeights& levels = *sources.levels;
+    std::string map;
+    std::string earthworks_map;
+    side_by_side({[&] { map = map_part(mapped, levels, studies, report, listed, sources.places, context); },
+                  [&] { earthworks_map = earthworks_map_part(mapped, {.cancel = context.cancel}); }});
 
     std::string body = header(world, report, sources.rivers) + notices_section(report.notices);
-    body += section("map", "Map", map_part(mapped, levels, studies, report, listed, sources.places, context));
+    body += section("map", "Map", map);
     body += section("network", "Network", network_part(world.solution, report.figures));
     body += section("rivers", "Rivers", rivers_part(sources.rivers, sources.earthworks, studies));
     std::size_t place = 0;
@@ -133,8 +138,7 @@ std::string page_body(const PageSources& sources, const Report& report, const Co
     if (const auto& water = report.figures.water) {
         body += section("water", "Water", water_tiles(*water));
     }
-    body += section("earthworks", "Cut and fill",
-                    tiles(earthworks_tiles(report.figures)) + earthworks_map_part(mapped, context));
+    body += section("earthworks", "Cut and fill", tiles(earthworks_tiles(report.figures)) + earthworks_map);
     return body + section("checks", "Checks", checks_part(report, listed));
 }
 
@@ -183,19 +187,23 @@ std::string whole_page(const Report& report, std::string_view body) {
                        verdict_of(report), page_style, body);
 }
 
-std::string report_with_places(const World& world, const Report& report, std::span<const FoundPlace> places,
-                               const Context& context) {
+std::string report_with_places(const World& world, const SparseHeights& levels, const Report& report,
+                               std::span<const FoundPlace> places, const Context& context) {
     const std::vector<Centreline> rivers = centrelines_of(world.solution);
     const std::vector<Earthworks> earthworks = earthworks_of(world, rivers);
-    const PageSources sources{
-        .world = &world, .rivers = rivers, .earthworks = earthworks, .mapped = &world, .places = places};
+    const PageSources sources{.world = &world,
+                              .rivers = rivers,
+                              .earthworks = earthworks,
+                              .mapped = &world,
+                              .levels = &levels,
+                              .places = places};
     return whole_page(report, page_body(sources, report, context));
 }
 
 } // namespace show
 
 std::string report_html(const World& world, const Report& report, const Context& context) {
-    return show::report_with_places(world, report, {}, context);
+    return show::report_with_places(world, water_levels(world.ground, world.solution), report, {}, context);
 }
 
 } // namespace headwater

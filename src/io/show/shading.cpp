@@ -1,55 +1,24 @@
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <vector>
 
 #include "core/maths.hpp"
 #include "core/parallel.hpp"
+#include "core/tiles.hpp"
 #include "io/show/frame.hpp"
 #include "io/show/picture.hpp"
+#include "io/show/pixel_rows.hpp"
 
 namespace headwater::show {
 namespace {
 
-constexpr std::array<Colour, 6> by_height{
-    {{141, 170, 118}, {162, 182, 128}, {187, 194, 143}, {208, 201, 158}, {214, 197, 165}, {230, 222, 207}}};
-constexpr Colour bare_earth{182, 164, 126};
-constexpr Colour shadow{38, 52, 66};
-constexpr Colour sunlight{255, 250, 226};
-
-struct Lamp {
-    Vec2 towards; ///< The level part of the unit vector to the lamp.
-    double up = 0;
-    double share = 0;
-};
-
-/// The sun in the north-west, and weaker lamps so that no slope's direction hides it.
-constexpr std::array<Lamp, 3> lamps{{
-    {.towards = {-0.55, 0.55}, .up = 0.63, .share = 0.56},
-    {.towards = {-0.68, -0.2}, .up = 0.7, .share = 0.22},
-    {.towards = {0.2, 0.68}, .up = 0.7, .share = 0.22},
-}};
-
-/// Metres up for each metre east and north. Beside NoData it looks to one side only.
+/// Metres up for each metre east and north.
 Vec2 slope_at(const Heightmap& heights, int column, int row) {
     const double here = heights.at(column, row);
-    const auto rise = [here](double before, double after) {
-        if (std::isnan(before)) {
-            return std::isnan(after) ? 0 : after - here;
-        }
-        return std::isnan(after) ? here - before : (after - before) / 2;
-    };
-    return Vec2{rise(heights.at(column - 1, row), heights.at(column + 1, row)),
-                rise(heights.at(column, row + 1), heights.at(column, row - 1))} /
+    return Vec2{rise_through(heights.at(column - 1, row), here, heights.at(column + 1, row)),
+                rise_through(heights.at(column, row + 1), here, heights.at(column, row - 1))} /
            heights.grid().cell();
 }
-
-/// How the tint and the light suit the ground in view.
-struct Exposure {
-    double lowest = 0;
-    double range = 1; ///< Metres that the whole run of tints spans.
-    double gain = 1;  ///< Exaggerates gentle ground.
-};
 
 Exposure exposure_for(const Heightmap& heights) {
     const Window window = heights.window();
@@ -75,18 +44,6 @@ Exposure exposure_for(const Heightmap& heights) {
             .gain = std::clamp(0.42 / (median(slopes) + 0.01), 1.2, 4.0)};
 }
 
-/// 0 on level ground, negative in shade and positive in the sun.
-double light_on(Vec2 slope) {
-    // Steep ground is eased, so that it keeps its detail beside an exaggerated plain.
-    const Vec2 eased = slope / std::sqrt(1 + length(slope));
-    const double upright = 1 / std::sqrt(1 + dot(eased, eased));
-    double light = 0;
-    for (const Lamp& lamp : lamps) {
-        light += lamp.share * ((lamp.up - dot(eased, lamp.towards)) * upright - lamp.up);
-    }
-    return light;
-}
-
 /// The mean height within about `reach` pixels.
 Heightmap surroundings(const Heightmap& heights, int reach) {
     const Grid& frame = heights.grid();
@@ -107,25 +64,21 @@ Image shaded_relief(const Heightmap& ground, const Grid& frame, const Context& c
     const int reach = 2 + std::max(frame.columns, frame.rows) / 80;
     const Heightmap around = surroundings(heights, reach);
 
+    const std::vector<float> no_heights(static_cast<std::size_t>(frame.columns), no_data);
     Image image(frame);
     parallel_for(static_cast<std::size_t>(frame.rows), context, "Drawing", [&](std::size_t number) {
         const int row = static_cast<int>(number);
-        for (int column = 0; column < frame.columns; ++column) {
-            const double height = heights.at(column, row);
-            if (std::isnan(height)) {
-                image.set(column, row, blank);
-                continue;
-            }
-            const Vec2 slope = slope_at(heights, column, row);
-            const Colour tint = blend(ramp(by_height, (height - exposure.lowest) / exposure.range), bare_earth,
-                                      0.65 * smoothstep(0.2, 1.5, length(slope) * exposure.gain));
-            // Hollows see less of the sky, and crests more.
-            const double stands = (height - around.at(column, row)) * exposure.gain / (reach * frame.cell());
-            const double sky = std::isnan(stands) ? 0 : 0.2 * stands / (0.4 + std::abs(stands));
-            const double light = light_on(slope * exposure.gain) + sky;
-            image.set(column, row,
-                      light > 0 ? blend(tint, sunlight, std::min(1.0, 2.1 * light))
-                                : blend(tint, shadow, -1.65 * light / (1 - light)));
+        const auto line = [&](int which) {
+            return which >= 0 && which < frame.rows ? row_of(heights, frame.whole(), which) : std::span(no_heights);
+        };
+        std::vector<float> own(no_heights.size() + 2, no_data);
+        std::ranges::copy(line(row), own.begin() + 1);
+        std::vector<Colour> colours(no_heights.size());
+        shade_row(
+            {line(row - 1), own, line(row + 1), row_of(around, frame.whole(), row), frame.cell(), reach * frame.cell()},
+            exposure, colours);
+        for (std::size_t i = 0; i < colours.size(); ++i) {
+            image.set(static_cast<int>(i), row, std::isnan(own[i + 1]) ? blank : colours[i]);
         }
     });
     return image;

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <set>
 #include <vector>
 
 #include "core/bilinear.hpp"
@@ -53,6 +52,9 @@ template <typename Samples> double among_known(const Samples& samples, Vec2 inde
 /// with no scallops, but may stray only `leeway` from the samples, or it would dry a narrow stream or sink a wall.
 double depth_at(const Heightmap& ground, const SparseHeights& levels, Vec2 index, double leeway) {
     const double level = level_at(levels, index);
+    if (std::isnan(level)) {
+        return level;
+    }
     const double depth = level - among_known(ground, index);
     const double smooth = level - smooth_height(ground, index);
     if (std::isnan(smooth) || depth < -leeway) {
@@ -68,13 +70,24 @@ struct Wetness {
 
 Wetness wetness_of(const Heightmap& ground, const SparseHeights& levels, const Grid& frame, Vec2 centre,
                    double leeway) {
-    const auto index_at = [&](Vec2 offset) { return index_of(ground.grid(), centre + offset * frame.cell()); };
+    const Vec2 middle = index_of(ground.grid(), centre);
+    const Vec2 samples_across{frame.cell() / ground.grid().cell_x, -frame.cell() / ground.grid().cell_y};
+    const auto index_at = [&](Vec2 offset) {
+        return middle + Vec2{offset.x * samples_across.x, offset.y * samples_across.y};
+    };
     // Most of a sea is far from any shore, and needs no search for one.
+    const auto depth_by = [&](Vec2 corner) {
+        const Vec2 outward = index_at(corner) + Vec2{corner.x, -corner.y};
+        const auto column = static_cast<int>(outward.x + 0.5);
+        const auto row = static_cast<int>(outward.y + 0.5);
+        return levels.at(column, row) - ground.at(column, row);
+    };
     constexpr std::array<Vec2, 4> corners{{{-0.5, -0.5}, {0.5, -0.5}, {-0.5, 0.5}, {0.5, 0.5}}};
-    if (std::ranges::all_of(corners, [&](Vec2 corner) {
-            return level_at(levels, index_at(corner)) - among_known(ground, index_at(corner)) > leeway;
-        })) {
-        if (const double depth = depth_at(ground, levels, index_at({}), leeway); depth > 0) {
+    if (std::ranges::all_of(corners, [&](Vec2 corner) { return depth_by(corner) > leeway; })) {
+        // Only a picture that shows single cells needs the smooth ground.
+        const double depth = samples_across.x > 1 ? level_at(levels, middle) - among_known(ground, middle)
+                                                  : depth_at(ground, levels, middle, leeway);
+        if (depth > 0) {
             return {.cover = 1, .depth = depth};
         }
     }
@@ -98,11 +111,12 @@ class StillWater {
   public:
     StillWater(const World& world, const SparseHeights& levels, const Grid& frame) : world_(&world), levels_(&levels) {
         for (const Lake& lake : world.solution.lakes) {
-            surfaces_.insert(static_cast<float>(lake.level));
+            surfaces_.push_back(static_cast<float>(lake.level));
         }
         if (world.solution.sea_level) {
-            surfaces_.insert(static_cast<float>(*world.solution.sea_level));
+            surfaces_.push_back(static_cast<float>(*world.solution.sea_level));
         }
+        std::ranges::sort(surfaces_);
         const int step = 1 + std::max(frame.columns, frame.rows) / 256;
         for_each_sample({0, 0, frame.columns / step, frame.rows / step}, [&](int column, int row) {
             deepest_ = std::max(deepest_, depth(point_of(frame, column * step, row * step)));
@@ -117,7 +131,8 @@ class StillWater {
         for (const WeightedSample& sample : samples_round(index_of(world_->ground.grid(), point))) {
             const float level = levels_->at(sample.column, sample.row);
             if (is_surface(level)) {
-                const double floor = world_->old_height(point);
+                const bool carved = world_->before.touches({sample.column - 1, sample.row - 1, 3, 3});
+                const double floor = carved ? world_->old_height(point) : world_->ground.at(point);
                 return std::fmax(0, level - (std::isnan(floor) ? world_->ground.at(sample.column, sample.row) : floor));
             }
         }
@@ -131,14 +146,14 @@ class StillWater {
     /// A river that crosses a lake gives its own level there, which may differ in the last digits.
     [[nodiscard]] bool is_surface(float level) const {
         constexpr float slack = 0.002F;
-        const auto next = surfaces_.lower_bound(level - slack);
+        const auto next = std::ranges::lower_bound(surfaces_, level - slack);
         return next != surfaces_.end() && std::abs(*next - level) <= slack;
     }
 
     const World* world_;
     const SparseHeights* levels_;
-    std::set<float> surfaces_;
-    double deepest_ = 5; ///< At least this, or a flooded flat would look like an abyss.
+    std::vector<float> surfaces_; ///< Sorted.
+    double deepest_ = 5;          ///< At least this, or a flooded flat would look like an abyss.
 };
 
 } // namespace

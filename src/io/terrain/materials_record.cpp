@@ -38,11 +38,10 @@ std::vector<std::string> material_names_in(const std::filesystem::path& file) {
 
 void write_materials(const OutputFolder& out, const GroundMaterials& materials) {
     const Window all = materials.grid.whole();
-    Png png(all.columns, all.rows, PngColour::grey, std::array<std::uint8_t, 1>{});
-    for (int row = 0; row < all.rows; ++row) {
-        png.put(0, row, std::span(materials.indices).subspan(all.slot(0, row), static_cast<std::size_t>(all.columns)));
-    }
-    out.write(material_map_file, png.encoded());
+    out.write(material_map_file, png_file({all.columns, all.rows}, [&](Window run, std::span<std::uint8_t> bytes) {
+                  std::ranges::copy(std::span(materials.indices).subspan(all.slot(0, run.row), run.size()),
+                                    bytes.begin());
+              }));
     std::vector<std::string> names(materials.names.size());
     std::ranges::transform(materials.names, names.begin(),
                            [](const std::string& name) { return name.empty() ? "null" : string_literal(name); });

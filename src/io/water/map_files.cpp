@@ -7,6 +7,7 @@
 #include <cmath>
 #include <vector>
 
+#include "core/tiles.hpp"
 #include "headwater/identity.hpp"
 #include "io/png.hpp"
 #include "io/show/markup.hpp"
@@ -17,28 +18,26 @@ namespace {
 
 /// `pixel_of` gives a value's bytes.
 template <typename Value, typename PixelOf>
-std::string png_of(const SparseGrid<Value>& map, Window frame, PngColour colour, const PixelOf& pixel_of) {
-    Png png(frame.columns, frame.rows, colour, pixel_of(map.at(map.extent().column - 1, 0)));
-    constexpr std::size_t pixel_size = std::tuple_size_v<decltype(pixel_of(Value{}))>;
-    std::vector<std::uint8_t> run;
-    for (const Window whole_tile : map.tiles()) {
-        const Window tile = whole_tile.clipped(frame);
-        run.resize(static_cast<std::size_t>(tile.columns) * pixel_size);
-        for (int row = tile.row; row < tile.end_row() && !tile.empty(); ++row) {
-            auto next = run.begin();
-            for (int column = tile.column; column < tile.end_column(); ++column) {
-                next = std::ranges::copy(pixel_of(map.at(column, row)), next).out;
-            }
-            png.put(tile.column - frame.column, row - frame.row, run);
-        }
+std::string png_of(const SparseGrid<Value>& map, Window frame, PngColour colour, int bits, const PixelOf& pixel_of) {
+    const auto background = pixel_of(map.at(map.extent().column - 1, 0));
+    std::vector<Window> parts;
+    for (const Window tile : map.tiles()) {
+        const Window part = tile.clipped(frame);
+        parts.push_back({part.column - frame.column, part.row - frame.row, part.columns, part.rows});
     }
-    return png.encoded();
+    const auto paint = [&](Window run, std::span<std::uint8_t> bytes) {
+        const Window on_map{run.column + frame.column, run.row + frame.row, run.columns, 1};
+        for (auto next = bytes.begin(); const Value& value : row_of(map, on_map, on_map.row)) {
+            next = std::ranges::copy(pixel_of(value), next).out;
+        }
+    };
+    return sparse_png_file({frame.columns, frame.rows, colour, bits}, background, parts, paint);
 }
 
 } // namespace
 
 std::string mask_png(const Mask& mask, std::optional<Window> frame) {
-    return png_of(mask, frame.value_or(mask.extent()), PngColour::grey,
+    return png_of(mask, frame.value_or(mask.extent()), PngColour::grey, 8,
                   [](std::uint8_t value) { return std::array{value}; });
 }
 
@@ -56,7 +55,7 @@ double flow_scale_of(const FlowMap& flow) {
 }
 
 std::string flow_png(const FlowMap& flow, double scale, std::optional<Window> frame, Green green_way) {
-    return png_of(flow, frame.value_or(flow.extent()), PngColour::rgb, [=](const std::array<float, 2>& velocity) {
+    return png_of(flow, frame.value_or(flow.extent()), PngColour::rgb, 16, [=](const std::array<float, 2>& velocity) {
         const auto stored = [scale](double speed) { return static_cast<unsigned>(32768.5 + 32767 * speed / scale); };
         const auto byte = [](unsigned value) { return static_cast<std::uint8_t>(value); };
         const unsigned red = stored(velocity[0]);

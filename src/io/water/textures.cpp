@@ -22,16 +22,16 @@ constexpr double joint_width = 0.011;
 using Shade = std::array<double, 4>;
 
 template <typename Paint> std::string painted(PngColour colour, const Paint& paint) {
-    std::vector<std::uint8_t> pixel(colour == PngColour::rgba ? 4 : 3);
-    Png png(picture_size, picture_size, colour, pixel);
-    for_each_sample({0, 0, picture_size, picture_size}, [&](int column, int row) {
-        const Shade shade = paint(column, row);
-        for (std::size_t i = 0; i < pixel.size(); ++i) {
-            pixel[i] = static_cast<std::uint8_t>(std::lround(std::clamp(shade.at(i), 0.0, 1.0) * 255));
-        }
-        png.put(column, row, pixel);
+    const PngLayout layout{picture_size, picture_size, colour};
+    return png_file(layout, [&](Window run, std::span<std::uint8_t> bytes) {
+        auto byte = bytes.begin();
+        for_each_sample(run, [&](int column, int row) {
+            const Shade shade = paint(column, row);
+            for (const double part : std::span(shade).first(layout.pixel_size())) {
+                *byte++ = static_cast<std::uint8_t>(std::lround(std::clamp(part, 0.0, 1.0) * 255));
+            }
+        });
     });
-    return png.encoded();
 }
 
 /// `at` is in metres, within the tile.

@@ -72,8 +72,8 @@ class Cover {
         if (inspection_->scope != nullptr) {
             all.emplace(*inspection_->baked, *inspection_->solution, inspection_->rivers, true);
         }
-        for_each_sea_sample(*inspection_->baked, level, [&](int column, int row) {
-            if (row % stride == 0 && column % stride == 0 && inland.at(column, row) == StillWater::dry &&
+        const auto add = [&](int column, int row) {
+            if (column % stride == 0 && inland.at(column, row) == StillWater::dry &&
                 (!all || all->at(column, row) != StillWater::dry)) {
                 const Vec3 point = lifted(grid.local(column, row), level);
                 if (shows(*inspection_, point) && !by_void(*inspection_, point.plan()) &&
@@ -81,7 +81,9 @@ class Cover {
                     found.points.push_back(point);
                 }
             }
-        });
+        };
+        for_each_sea_run(*inspection_->baked, level,
+                         [&](Window run) { for_each_sample(run.row % stride == 0 ? run : Window{}, add); });
         return found;
     }
 

@@ -43,14 +43,15 @@ StillPoints points_on(const Lake& lake, const Inspection& inspection) {
                                   static_cast<double>(grid.whole().size()));
     const int stride = 1 + static_cast<int>(std::min<double>(std::sqrt(cells / most_points), grid.columns));
     StillPoints found{.spacing = stride * grid.cell()};
-    for_each_lake_sample(lake, grid, [&](int column, int row) {
-        if (row % stride == 0 && column % stride == 0) {
-            const Vec3 point = lifted(grid.local(column, row), lake.level);
+    for (const Window run : runs_inside(lake.outline, lake.islands, grid, grid.whole())) {
+        for (int column = (run.column + stride - 1) / stride * stride;
+             run.row % stride == 0 && column < run.end_column(); column += stride) {
+            const Vec3 point = lifted(grid.local(column, run.row), lake.level);
             if (shows(inspection, point) && !by_void(inspection, point.plan())) {
                 found.points.push_back(point);
             }
         }
-    });
+    }
     return found;
 }
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/parallel.hpp"
+#include "core/tiles.hpp"
 #include "water/surface/pegs.hpp"
 #include "water/surface/plots.hpp"
 
@@ -21,18 +22,23 @@ struct Sounding {
     int row = 0;
 };
 
+/// The block lies in one of the still water's tiles.
 Sounding sound(const Scene& scene, Window block) {
     Sounding found;
-    for_each_sample(block, [&](int column, int row) {
-        if (scene.still.at(column, row) != StillWater::dry) {
-            const float bed = scene.ground->at(column, row);
-            ++found.wet;
-            found.highest = std::max(found.highest, bed);
-            if (bed < found.lowest) {
-                found = {found.wet, bed, found.highest, column, row};
+    const Window part = block.clipped(scene.ground->window());
+    for (int row = part.row; !part.empty() && row < part.end_row(); ++row) {
+        const std::span bodies = row_of(scene.still.bodies(), part, row);
+        const std::span beds = row_of(*scene.ground, part, row);
+        for (std::size_t i = 0; i < beds.size(); ++i) {
+            if (bodies[i] != StillWater::dry) {
+                ++found.wet;
+                found.highest = std::max(found.highest, beds[i]);
+                if (beds[i] < found.lowest) {
+                    found = {found.wet, beds[i], found.highest, part.column + static_cast<int>(i), row};
+                }
             }
         }
-    });
+    }
     return found;
 }
 
