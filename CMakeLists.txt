@@ -34,6 +34,10 @@ else()
   add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
                       -ffp-contract=off -fno-math-errno -fno-trapping-math)
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # It would pack each Vec2 argument into a vector through memory, which stalls the processor.
+  add_compile_options(-fno-tree-slp-vectorize)
+endif()
 if(WIN32)
   add_compile_definitions(NOMINMAX WIN32_LEAN_AND_MEAN _CRT_SECURE_NO_WARNINGS)
 endif()

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <limits>
 #include <optional>
 #include <span>
 #include <vector>
@@ -18,7 +20,9 @@ struct Place {
 /// The share of the way from `a` to `b` that is nearest to `p`.
 inline double nearest_share(Vec2 a, Vec2 b, Vec2 p) {
     const double span = dot(b - a, b - a);
-    return span > 0 ? std::clamp(dot(p - a, b - a) / span, 0.0, 1.0) : 0.0;
+    // With no branch, since which end is nearer cannot be foreseen.
+    const double share = dot(p - a, b - a) / std::max(span, std::numeric_limits<double>::min());
+    return std::min(std::max(share, 0.0), 1.0);
 }
 
 /// The signed curvature of the path a, b, c, positive for a left turn. It keeps growing up to a full reversal.

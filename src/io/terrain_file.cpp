@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/bands.hpp"
+#include "core/parallel.hpp"
 #include "io/terrain/height_reader.hpp"
 #include "io/terrain/placement.hpp"
 #include "io/terrain/warp.hpp"
@@ -19,6 +20,18 @@ void turn_upside_down(Heightmap& map) {
         };
         std::ranges::swap_ranges(row(top), row(bottom));
     }
+}
+
+/// One thread reads a file. Getting fresh memory from the system may take it longer than that, so all threads do so
+/// first.
+void fault_in(std::span<float> samples) {
+    constexpr std::size_t a_page = 1 << 10;
+    constexpr std::size_t a_job = 1 << 20;
+    parallel_for(samples.size() / a_job, [&](std::size_t job) {
+        for (std::size_t i = 0; i < a_job; i += a_page) {
+            samples[job * a_job + i] = 0;
+        }
+    });
 }
 
 class FileTerrain final : public Terrain {
@@ -57,6 +70,7 @@ class FileTerrain final : public Terrain {
             return warp(reader_, placement_, window, context);
         }
         Heightmap map(grid(), window);
+        fault_in(map.samples());
         Window stored = window;
         stored.row = placement_.south_up() ? grid().rows - window.end_row() : window.row;
         reader_.read(stored, map.samples(), context);

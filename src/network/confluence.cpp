@@ -294,7 +294,7 @@ bool is_crowded(Vec2 point, double width, const Brief& brief, const RiverSystem&
 }
 
 std::optional<Meeting> meet_others(Brief brief, Line line, const RiverSystem& system) {
-    stop_short_off_ground(line, brief.land->ground(), system);
+    stop_short_off_ground(line, brief.land->waters.bed(), system);
     Meeting meeting{.brief = std::move(brief), .line = std::move(line)};
     Walk walk(meeting, system);
     const std::optional<Run> kept = walk.kept();

@@ -350,7 +350,7 @@ std::vector<Waters::Id> fill_crossed(Land& land, const Overview& overview, const
                                      const Polyline& line) {
     SparseGrid<std::uint8_t> crossed(overview.window(), 0);
     const Box map = land.grid().local_bounds();
-    for (const Stretch stretch : stretches_on_map(line, land.ground())) {
+    for (const Stretch stretch : stretches_on_map(line, land.waters.bed())) {
         for (int i = 0; stretch.from + i * overview.step() / 2 < stretch.to; ++i) {
             const Cell cell =
                 overview.cell_at(map.clamp(line.point(line.place_at(stretch.from + i * overview.step() / 2))));

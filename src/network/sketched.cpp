@@ -81,7 +81,7 @@ FlowPlan likely_flow(const Sketch& sketch, const Land& land, const Overview& ove
     std::vector<Vec2> points;
     std::vector<double> total;
     double most = 0;
-    for (const Stretch stretch : stretches_on_map(line, land.ground())) {
+    for (const Stretch stretch : stretches_on_map(line, land.waters.bed())) {
         const int steps = static_cast<int>(std::ceil((stretch.to - stretch.from) / ((radius + 1) * overview.step())));
         for (int step = 0; step <= steps; ++step) {
             const double along = mix(stretch.from, stretch.to, static_cast<double>(step) / steps);
@@ -132,7 +132,7 @@ Sketch kept_inside(Sketch sketch, const Land& land) {
     const double width = std::max({sketch.width.source, sketch.width.mouth, land.floor_width()});
     const Box inside = map.grown(-std::min(width, 0.4 * std::min(map.high.x, map.high.y)));
     const Polyline line(sketch.points);
-    const std::vector<Stretch> on_map = stretches_on_map(line, land.ground());
+    const std::vector<Stretch> on_map = stretches_on_map(line, land.waters.bed());
     std::vector<Vec2> points = subdivided(part_between(line, on_map.front().from, on_map.back().to), 2 * width);
     for (std::size_t i = 1; i + 1 < points.size(); ++i) {
         points[i] = inside.clamp(points[i]);

@@ -91,7 +91,11 @@ double open_bends(Line& line, std::span<const double> widths, const Brief& brief
 void keep_lengths(Line& line, std::span<const double> along) {
     for (std::size_t i = 1; i < line.size(); ++i) {
         const Vec2 step = line[i].at - line[i - 1].at;
-        const Vec2 push = unit(step) * (std::max(0.0, along[i] - along[i - 1] - length(step)) / 2);
+        const double wanted = along[i] - along[i - 1];
+        if (dot(step, step) > square(wanted) * (1 - 1e-6)) {
+            continue;
+        }
+        const Vec2 push = unit(step) * ((wanted - length(step)) / 2);
         line[i].at += line[i].pinned() || i + 1 == line.size() ? Vec2{} : push;
         line[i - 1].at -= line[i - 1].pinned() || i == 1 ? Vec2{} : push;
     }
@@ -198,6 +202,9 @@ Line eased(Line line, const Brief& brief) {
         const bool parted = worst < 0.25 || round > most_rounds / 4;
         for (int sweep = 0; parted && sweep < sweeps; ++sweep) {
             worst = std::max(worst, open_bends(moved, course.widths, brief));
+            if (worst == 0) {
+                break;
+            }
             if (round < most_rounds / 2) {
                 keep_lengths(moved, course.along);
             }

@@ -96,7 +96,7 @@ void check_room(const Brief& brief, const Line& line, const Heightmap& ground) {
 std::vector<Stretch> stretches_off_map(const Brief& brief) {
     std::vector<Stretch> stretches;
     double from = 0;
-    auto on_map = stretches_on_map(brief.guide, brief.land->ground());
+    auto on_map = stretches_on_map(brief.guide, brief.land->waters.bed());
     on_map.push_back({brief.guide.length(), brief.guide.length()});
     for (const Stretch stretch : on_map) {
         const bool at_end = (from == 0 && brief.enters) || (stretch.from == brief.guide.length() && brief.leaves);
@@ -154,7 +154,7 @@ Brief brief_for(Sketch sketch, const Land& land, std::optional<FlowPlan> flow) {
         const std::vector<double> flows = flow ? flow->total : std::vector{sketch.discharge.value_or(0)};
         sketch.width = {width_for(flows.front()), width_for(std::ranges::max(flows))};
     }
-    const Heightmap& ground = land.ground();
+    const Heightmap& ground = land.waters.bed();
     const Polyline drawn(sketch.points);
     Brief brief{.sketch = std::move(sketch),
                 .land = &land,

@@ -74,7 +74,7 @@ std::vector<bool> mark_broads(River& river, const Course& course, const Heightma
         }
     }
     const auto perched = [&](std::size_t i) {
-        const double bank = cross_section(ground, stations[i].at, course.left(i), stations[i].width).bank;
+        const double bank = cross_section({ground, nullptr}, stations[i].at, course.left(i), stations[i].width).bank;
         return stations[i].surface - bank > noticeable(stations[i].depth) && stations[i].kind == Kind::open;
     };
     for (const Run run : runs_where(stations.size(), perched)) {

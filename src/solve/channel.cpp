@@ -117,7 +117,7 @@ double depth_factor(const Course& course, std::size_t i, double slope, const Ske
 double widest_variation(const Brief& brief) { return 1 + brief.variation() * (riffle_widening + random_widening); }
 
 void shape_channel(Course& course, const Brief& brief) {
-    const Heightmap& ground = brief.land->ground();
+    const Heightmap& ground = brief.land->waters.bed();
     const auto on_ground =
         runs_where(course.size(), [&](std::size_t i) { return !std::isnan(ground.at_local(course.points[i])); });
     if (on_ground.empty()) {

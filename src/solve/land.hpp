@@ -19,11 +19,13 @@ struct Land {
     SolveMemory* memory;
 
     /// With lakes and the sea as level plains.
-    [[nodiscard]] const Heightmap& ground() const { return waters.surface(); }
+    [[nodiscard]] Covered ground() const { return waters.surface(); }
     [[nodiscard]] const Grid& grid() const { return waters.bed().grid(); }
     /// From 0, where a channel of this width is clear of all kept ground, to 1 where it must cross some.
     [[nodiscard]] double trespass(Vec2 point, double width) const {
-        return std::max(kept.intrusion(point, width), bridged.intrusion(point, width));
+        return kept.empty() && bridged.empty()
+                   ? 0
+                   : std::max(kept.intrusion(point, width), bridged.intrusion(point, width));
     }
     /// No station is narrower than this.
     [[nodiscard]] double floor_width() const { return std::max(2 * grid().cell(), 1.5 * settings.texel_size); }

@@ -21,7 +21,7 @@ double shortest_reach(double width) { return std::clamp(3 * width, 20.0, 45.0); 
 
 class Tunnels {
   public:
-    Tunnels(const Centreline& river, const Heightmap& ground, double threshold)
+    Tunnels(const Centreline& river, Covered ground, double threshold)
         : stations_(river.river().stations), along_(river.line().along()),
           thinnest_(stations_.size(), std::numeric_limits<double>::infinity()) {
         const std::vector<Place> places = river.every(ground.grid().cell() / 2);
@@ -139,7 +139,7 @@ void mark_steep(River& river) {
     }
 }
 
-void mark_reaches(River& river, const Heightmap& ground, std::optional<double> tunnel_cover) {
+void mark_reaches(River& river, Covered ground, std::optional<double> tunnel_cover) {
     const Centreline line(river, {});
     for (Station& station : river.stations) {
         if (std::isnan(ground.at_local(station.at)) && station.kind != Kind::lake) {

@@ -4,6 +4,7 @@
 
 #include "headwater/heightmap.hpp"
 #include "headwater/solution.hpp"
+#include "solve/waters.hpp"
 
 // These name the kind of each reach of a river whose stations are still local points.
 namespace headwater {
@@ -12,6 +13,6 @@ namespace headwater {
 void mark_steep(River& river);
 
 /// Marks `overrun`, `underground`, `fall` and `rapids`.
-void mark_reaches(River& river, const Heightmap& ground, std::optional<double> tunnel_cover);
+void mark_reaches(River& river, Covered ground, std::optional<double> tunnel_cover);
 
 } // namespace headwater

@@ -24,7 +24,7 @@ bool strays_into_water(const Brief& brief, Vec2 at, double width, const Polyline
 
 } // namespace
 
-CrossSection cross_section(const Heightmap& ground, Vec2 at, Vec2 left, double width) {
+CrossSection cross_section(Covered ground, Vec2 at, Vec2 left, double width) {
     const double middle = ground.at_local(at);
     if (std::isnan(middle)) {
         return {middle, middle, middle, middle};

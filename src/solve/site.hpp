@@ -11,7 +11,7 @@ struct CrossSection {
     double bank = 0; ///< The lower of the two banks, a width from the middle.
     double tilt = 0; ///< How far the two edges differ.
 };
-[[nodiscard]] CrossSection cross_section(const Heightmap& ground, Vec2 at, Vec2 left, double width);
+[[nodiscard]] CrossSection cross_section(Covered ground, Vec2 at, Vec2 left, double width);
 
 /// A place that a line might pass. Prices are in metres of misfit, for a metre of river.
 struct Site {

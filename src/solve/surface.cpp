@@ -42,17 +42,17 @@ double open_cut(const Brief& brief) {
 
 /// The highest water that the ground to both sides would hold, within the reach of a broad and short of kept ground.
 double holding_level(const Land& land, Vec2 at, Vec2 left, double width) {
-    const Heightmap& ground = land.ground();
+    const Covered ground = land.ground();
     const double step = std::max(ground.grid().cell(), width / 4);
     double level = std::numeric_limits<double>::infinity();
     for (const double side : {-1, 1}) {
         double highest = -std::numeric_limits<double>::infinity();
-        for (int i = 1; i * step < 0.7 * farthest_spread(width); ++i) {
+        for (int i = 1; i * step < 0.7 * farthest_spread(width) && highest < level; ++i) {
             const Vec2 point = at + left * (side * i * step);
-            if (land.kept.holds(point)) {
+            if (!land.kept.empty() && land.kept.holds(point)) {
                 break;
             }
-            highest = std::fmax(highest, ground.at_local(point));
+            highest = std::max(highest, ground.at_local(point));
         }
         level = std::min(level, highest);
     }
@@ -179,7 +179,7 @@ void charge_for_ground(FallingFit& fit, const Course& course, std::size_t i, con
 } // namespace
 
 Surface fit_surface(const Course& course, const Brief& brief, const std::vector<bool>& may_spread) {
-    const Heightmap& ground = brief.land->ground();
+    const Covered ground = brief.land->ground();
     std::vector<CrossSection> sections(course.size());
     std::vector<double> dyke_levels(course.size()); // Water above these needs an embankment.
     parallel_for(course.size(), [&](std::size_t i) {

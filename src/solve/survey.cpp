@@ -91,7 +91,7 @@ Survey::Survey(const Brief& brief, const Context& context)
 }
 
 void Survey::survey_tile(Window tile, const Brief& brief) {
-    const Heightmap& ground = brief.land->ground();
+    const Covered ground = brief.land->ground();
     const int radius =
         std::clamp(static_cast<int>(std::max(floor_radius, 2 * brief.widest()) / spacing()), 2, most_floor_steps);
     const Window area = tile.grown(radius);

@@ -5,17 +5,52 @@
 #include <iterator>
 #include <limits>
 
+#include "core/bilinear.hpp"
+#include "core/extent.hpp"
 #include "core/tiles.hpp"
 #include "water/sea.hpp"
 
 namespace headwater {
+namespace {
+
+constexpr int block_side = 16;
+
+Window blocks_under(Window samples) {
+    const Window whole = whole_squares(samples, block_side);
+    return {whole.column / block_side, whole.row / block_side, whole.columns / block_side, whole.rows / block_side};
+}
+
+} // namespace
+
+float Covered::at(int column, int row) const {
+    const Waters::Id id = waters_ != nullptr ? waters_->at(column, row) : Waters::dry;
+    return id != Waters::dry ? static_cast<float>(waters_->body(id).level) : bed_->at(column, row);
+}
+
+double Covered::at_local(Vec2 point) const {
+    if (waters_ == nullptr || !waters_->may_be_round(point)) {
+        return bed_->at_local(point);
+    }
+    return bilinear(grid().index(point), [this](int column, int row) { return at(column, row); });
+}
+
+Waters::Waters(const Heightmap& bed)
+    : bed_(&bed), ids_(bed.grid().whole(), dry), sea_(packed(bed.grid().whole()), 0), bodies_(1),
+      blocks_(blocks_under(bed.grid().whole())),
+      blocks_a_metre_{1 / (block_side * bed.grid().cell_x), 1 / (block_side * bed.grid().cell_y)},
+      last_row_((bed.grid().rows - 1.0) / block_side), by_water_(blocks_.size()) {}
+
+bool Waters::touches(Window window) const {
+    bool found = false;
+    window = window.clipped(bed_->window());
+    for_each_sample(window.empty() ? Window{} : blocks_under(window),
+                    [&](int across, int down) { found = found || by_water_[blocks_.slot(across, down)] != 0; });
+    return found;
+}
 
 Waters::Id Waters::add(Body body) {
     if (bodies_.size() > std::numeric_limits<Id>::max()) {
         throw InputError("the map has more than 65,535 lakes. Raise min_area or min_depth under [lakes]");
-    }
-    if (!surface_) {
-        surface_ = bed_->copy();
     }
     bodies_.push_back(std::move(body));
     return static_cast<Id>(bodies_.size() - 1);
@@ -39,9 +74,8 @@ void Waters::wet(Id id, Window run) {
         for_each_tile_part(run, ids_.extent(),
                            [&](Window part) { std::ranges::fill(row_in(ids_, part, run.row), id); });
     }
-    if (surface_) {
-        std::fill_n(&(*surface_)(run.column, run.row), run.columns, static_cast<float>(body.level));
-    }
+    for_each_sample(blocks_under(run.grown(2).clipped(bed_->window())),
+                    [&](int across, int down) { by_water_[blocks_.slot(across, down)] = 1; });
 }
 
 // A row at a time. The water of one run reaches the rows beside it, and a sample further at each end.
@@ -85,10 +119,9 @@ void Waters::add_sea(double level) {
 }
 
 void Waters::remove(Id id) {
-    for_each_sample(bodies_[id].window, [&](int column, int row) {
-        if (at(column, row) == id && surface_) {
-            ids_(column, row) = dry;
-            (*surface_)(column, row) = bed_->at(column, row);
+    for_each_tile_part(bodies_[id].window, ids_.extent(), [&](Window part) {
+        for (int row = ids_.touches(part) ? part.row : part.end_row(); row < part.end_row(); ++row) {
+            std::ranges::replace(row_in(ids_, part, row), id, dry);
         }
     });
     bodies_[id] = {};

@@ -26,19 +26,34 @@ struct Body {
     friend bool operator==(const Body&, const Body&) = default;
 };
 
+class Waters;
+
+/// Ground, with any still water on it as level plains. It reads as a `Heightmap` does, and copies nothing.
+class Covered {
+  public:
+    Covered(const Heightmap& bed, const Waters* waters) : bed_(&bed), waters_(waters) {}
+
+    [[nodiscard]] const Grid& grid() const { return bed_->grid(); }
+    [[nodiscard]] float at(int column, int row) const;
+    [[nodiscard]] double at_local(Vec2 point) const;
+
+  private:
+    const Heightmap* bed_;
+    const Waters* waters_; ///< Null for the bare ground.
+};
+
 /// The still water on a whole map.
 class Waters {
   public:
     using Id = std::uint16_t;
     static constexpr Id dry = 0;
 
-    explicit Waters(const Heightmap& bed)
-        : bed_(&bed), ids_(bed.grid().whole(), dry), sea_(packed(bed.grid().whole()), 0), bodies_(1) {}
+    explicit Waters(const Heightmap& bed);
 
     /// The uncarved ground.
     [[nodiscard]] const Heightmap& bed() const { return *bed_; }
     /// The same, with each body as a level plain: what a river runs over.
-    [[nodiscard]] const Heightmap& surface() const { return surface_ ? *surface_ : *bed_; }
+    [[nodiscard]] Covered surface() const { return {*bed_, this}; }
 
     /// Floods all that lies under `level` and connects to a sample. Throws `InputError` past 65,535 bodies.
     Id add_lake(int column, int row, double level);
@@ -64,8 +79,13 @@ class Waters {
         return ids_.at(column, row);
     }
     /// False only if the window is surely dry; quicker than asking each sample.
-    [[nodiscard]] bool touches(Window window) const {
-        return ids_.touches(window) || (sea_id_ != dry && sea_.touches(packed(window)));
+    [[nodiscard]] bool touches(Window window) const;
+    /// False only if the samples round a local point are surely dry.
+    [[nodiscard]] bool may_be_round(Vec2 point) const {
+        const Vec2 block{point.x * blocks_a_metre_.x, last_row_ - point.y * blocks_a_metre_.y};
+        return bodies_.size() > 1 &&
+               (!(block.x >= 0 && block.y >= 0 && block.x < blocks_.columns && block.y < blocks_.rows) ||
+                by_water_[blocks_.slot(static_cast<int>(block.x), static_cast<int>(block.y))] != 0);
     }
     /// At the sample nearest to a local point.
     [[nodiscard]] Id at(Vec2 point) const;
@@ -86,11 +106,14 @@ class Waters {
     void wet(Id id, Window run);
 
     const Heightmap* bed_;
-    std::optional<Heightmap> surface_; ///< Made when the first body is.
-    SparseGrid<Id> ids_;               ///< Of the lakes.
-    SparseGrid<std::uint8_t> sea_;     ///< A bit for each sample, since it may cover most of a large map.
+    SparseGrid<Id> ids_;           ///< Of the lakes.
+    SparseGrid<std::uint8_t> sea_; ///< A bit for each sample, since it may cover most of a large map.
     Id sea_id_ = dry;
     std::vector<Body> bodies_;
+    Window blocks_; ///< Small squares of the map.
+    Vec2 blocks_a_metre_;
+    double last_row_;                    ///< In blocks.
+    std::vector<std::uint8_t> by_water_; ///< Whether a block is, or once was, within two samples of any.
 };
 
 } // namespace headwater

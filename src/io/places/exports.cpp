@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bitset>
 #include <map>
 #include <stdexcept>
 
@@ -78,19 +79,42 @@ std::array<Vec2, disc_sides> unit_corners() {
     return corners;
 }
 
-/// The convex hull of such polygons round two discs, to the centimetre.
-Polygon sweep_between(const CorridorDisc& a, const CorridorDisc& b) {
+/// For each side of such a polygon, whether the one round `b` lies farther that way than the one round `a`.
+std::bitset<disc_sides> leading_sides(const CorridorDisc& a, const CorridorDisc& b) {
     static const std::array<Vec2, disc_sides> corners = unit_corners();
-    Polygon hull;
+    std::bitset<disc_sides> leading;
     for (std::size_t side = 0; side < disc_sides; ++side) {
-        const std::array ends{corners.at(side), corners.at((side + 1) % disc_sides)};
-        const CorridorDisc& outer = dot(b.centre - a.centre, unit(ends[0] + ends[1])) > a.radius - b.radius ? b : a;
-        for (const Vec2 end : ends) {
-            const Vec2 exact = outer.centre + end * (outer.radius + 0.01);
-            const Vec2 point = Vec2{std::round(exact.x * 100), std::round(exact.y * 100)} / 100;
-            if (hull.outline.empty() || hull.outline.back() != point) {
-                hull.outline.push_back(point);
-            }
+        const Vec2 outward = unit(corners.at(side) + corners.at((side + 1) % disc_sides));
+        leading[side] = dot(b.centre - a.centre, outward) > a.radius - b.radius;
+    }
+    return leading;
+}
+
+/// The convex hull of the polygons round disc `i` and the next, to the centimetre, less the ends that the sweeps before
+/// and after it cover. Those would only slow the union.
+Polygon sweep_from(std::span<const CorridorDisc> discs, std::size_t i) {
+    static const std::array<Vec2, disc_sides> corners = unit_corners();
+    const std::bitset<disc_sides> leading = leading_sides(discs[i], discs[i + 1]);
+    const auto covered = i + 2 < discs.size() ? leading_sides(discs[i + 1], discs[i + 2]) : std::bitset<disc_sides>();
+    const auto at = [](const std::bitset<disc_sides>& sides, std::size_t side) { return sides[side % disc_sides]; };
+    Polygon hull;
+    const auto add = [&](bool of_next, std::size_t corner) {
+        const CorridorDisc& disc = discs[of_next ? i + 1 : i];
+        const Vec2 exact = disc.centre + corners.at(corner) * (disc.radius + 0.01);
+        hull.outline.push_back(Vec2{std::round(exact.x * 100), std::round(exact.y * 100)} / 100);
+    };
+    for (std::size_t corner = 0; corner < disc_sides; ++corner) {
+        const std::size_t side = corner + disc_sides; // That after the corner.
+        const bool ahead = at(leading, side);
+        // A corner to spare at each side makes the sweeps overlap.
+        const bool hidden =
+            ahead ? at(covered, side - 2) && at(covered, side - 1) && at(covered, side) && at(covered, side + 1)
+                  : i > 0;
+        if (at(leading, side - 1) != ahead) {
+            add(!ahead, corner);
+            add(ahead, corner);
+        } else if (!hidden || leading.all() || leading.none()) {
+            add(ahead, corner);
         }
     }
     return hull;
@@ -144,7 +168,7 @@ std::vector<Polygon> corridor_of(const River& river) {
     const std::vector<CorridorDisc> discs = covering_discs(river.stations);
     const Geometry sweeps(OGR_G_CreateGeometry(wkbMultiPolygon));
     for (std::size_t i = 1; i < discs.size(); ++i) {
-        OGR_G_AddGeometryDirectly(sweeps.get(), polygon_geometry(sweep_between(discs[i - 1], discs[i])).release());
+        OGR_G_AddGeometryDirectly(sweeps.get(), polygon_geometry(sweep_from(discs, i - 1)).release());
     }
     const Geometry whole(OGR_G_UnionCascaded(sweeps.get()));
     if (!whole) {
