@@ -64,7 +64,7 @@ void repair(Draft& draft, std::span<const Centreline> rivers, int rounds, const 
             std::size_t acted = 0;
             for (const Place place : pending) {
                 const std::size_t before = edits[i].size();
-                plan(rivers[river], place, edits[i]);
+                plan(rivers[river], place, round + 1 == rounds, edits[i]);
                 pending[acted] = place;
                 acted += edits[i].size() > before ? 1 : 0;
             }
@@ -194,7 +194,7 @@ void find_ways_to_banks(const Centreline& river, Place place, std::vector<Vec2>&
 
 void deepen_beds(Draft& draft, std::span<const Centreline> rivers) {
     const double cell = draft.ground->grid().cell();
-    const auto plan = [&](const Centreline& river, Place place, std::vector<Edit>& edits) {
+    const auto plan = [&](const Centreline& river, Place place, bool /*last*/, std::vector<Edit>& edits) {
         const Station station = river.station(place);
         if (station.kind == Kind::underground) {
             return;
@@ -205,7 +205,9 @@ void deepen_beds(Draft& draft, std::span<const Centreline> rivers) {
             const Vec2 point = station.at + left * (across * station.width);
             const double excess = draft.at_local(point) - (surface - depths * station.depth);
             if (excess > 0) {
-                move_ground(draft, point, -excess, [](float beyond) { return beyond < 0; }, edits);
+                // A pool that widens at once under a fall takes in samples that count as the bank of its narrow lip.
+                const double farthest = station.kind == Kind::fall && across != 0 ? station.width / 4 : 0;
+                move_ground(draft, point, -excess, [farthest](float beyond) { return beyond < farthest; }, edits);
             }
         };
         keep_under(0, 0.62);
@@ -220,7 +222,7 @@ void deepen_beds(Draft& draft, std::span<const Centreline> rivers) {
 void seal_banks(Draft& draft, std::span<const Centreline> rivers, std::optional<double> sea_level) {
     const double cell = draft.ground->grid().cell();
     const auto on_land = [](float beyond) { return beyond >= 0 && !std::isinf(beyond); };
-    const auto plan = [&](const Centreline& river, Place place, std::vector<Edit>& edits) {
+    const auto plan = [&](const Centreline& river, Place place, bool last, std::vector<Edit>& edits) {
         const Station station = river.station(place);
         if (!needs_banks(station, sea_level) || (station.kind == Kind::fall && on_brink(river, place, cell))) {
             return;
@@ -246,15 +248,19 @@ void seal_banks(Draft& draft, std::span<const Centreline> rivers, std::optional<
                     crest = point;
                 }
             }
-            if (crest) {
+            if (crest && last) {
+                for (const WeightedSample& sample : samples_round(draft.ground->grid().index(*crest))) {
+                    edits.push_back({sample.column, sample.row, static_cast<float>(needed)});
+                }
+            } else if (crest) {
                 const std::size_t first = edits.size();
                 move_ground(draft, *crest, needed - highest, on_land, edits);
                 cap(std::span(edits).subspan(first), needed + waterfall_height);
             }
         }
     };
-    // A capped edit does only a part of its job.
-    repair(draft, rivers, 4, plan, [](float a, float b) { return std::max(a, b); });
+    // A capped edit does only a part of its job, so over a steep slope the last round raises the crest's whole cell.
+    repair(draft, rivers, 5, plan, [](float a, float b) { return std::max(a, b); });
 }
 
 void keep_lakes(Draft& draft, const Solution& solution) {

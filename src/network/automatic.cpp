@@ -198,6 +198,23 @@ void hand_over(RiverSystem& system, std::size_t sketched, std::size_t stream, co
     }
 }
 
+/// A new lake whose shore a lower river has cut away would run out into it.
+void drain_beside(Waters& waters, const RiverSystem& sketched, std::span<const Waters::Id> earlier) {
+    constexpr double least_drop = 0.3;
+    const double cell = waters.bed().grid().cell();
+    for (const River& river : sketched.rivers) {
+        for (const Station& station : river.stations) {
+            const auto shore =
+                station.kind < Kind::lake ? waters.nearest(station.at, station.width / 2 + 1.5 * cell) : std::nullopt;
+            if (const Waters::Id id = shore ? waters.at(*shore) : Waters::dry;
+                id != Waters::dry && !waters.body(id).sea && !std::ranges::binary_search(earlier, id) &&
+                waters.body(id).level > station.surface + least_drop) {
+                waters.remove(id);
+            }
+        }
+    }
+}
+
 void add_lakes(Land& land, const Overview& overview, const RiverSystem& sketched, const Context& context) {
     std::vector<Cell> drains;
     for (const auto& [cell, link] : sketched_cells(land, overview, sketched)) {
@@ -219,7 +236,9 @@ void add_lakes(Land& land, const Overview& overview, const RiverSystem& sketched
             springs.emplace_back(overview.cell_at(river.stations.back().at), river.stations.back().discharge);
         }
     }
+    const std::vector<Waters::Id> earlier = land.waters.lakes();
     fill_depressions(land, overview, drains, springs, context);
+    drain_beside(land.waters, sketched, earlier);
 }
 
 } // namespace

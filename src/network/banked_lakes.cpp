@@ -78,9 +78,7 @@ bool may_be_filled(const Solution& near, const Grid& grid) {
     return count * grid.cell_x * grid.cell_y > most_banked * signed_area(lake.outline);
 }
 
-bool is_filled(const Solution& near, const Heightmap& ground) {
-    const Lake& lake = near.lakes.front();
-    const SparseHeights changes = carve(ground, near);
+bool is_filled(const Lake& lake, const Heightmap& ground, const SparseHeights& changes) {
     double samples = 0;
     double filled = 0;
     for_each_lake_sample(lake, ground.grid(), [&](int column, int row) {
@@ -144,15 +142,55 @@ std::optional<LakeSamples> main_sheet(LakeSamples wet, std::span<const Vec2> poi
     return best;
 }
 
+/// Adds the shortest way within a lake's old shores from its largest sheet to each of some points.
+void reach_out(LakeSamples& wet, const Lake& lake, std::span<const Vec2> points, const Grid& grid) {
+    const std::optional<LakeSamples> sheet = main_sheet(wet, {}, grid);
+    if (!sheet) {
+        return;
+    }
+    LakeSamples unvisited(wet.extent(), 0);
+    struct Step {
+        int column = 0;
+        int row = 0;
+        std::size_t from = 0;
+    };
+    std::vector<Step> steps;
+    for_each_lake_sample(lake, grid, [&](int column, int row) {
+        if (sheet->at(column, row) != 0) {
+            steps.push_back({column, row, steps.size()});
+        } else {
+            unvisited(column, row) = 1;
+        }
+    });
+    for (std::size_t i = 0; i < steps.size(); ++i) {
+        for_each_sample(Window{steps[i].column, steps[i].row, 1, 1}.grown(1), [&](int column, int row) {
+            if (unvisited.at(column, row) != 0) {
+                unvisited(column, row) = 0;
+                steps.push_back({column, row, i});
+            }
+        });
+    }
+    for (const Vec2 point : points) {
+        const auto arrival = std::ranges::find_if(
+            steps, [&](Step step) { return distance(grid.local(step.column, step.row), point) < 1.45 * grid.cell(); });
+        for (auto i = static_cast<std::size_t>(arrival - steps.begin()); i < steps.size() && steps[i].from != i;
+             i = steps[i].from) {
+            wet(steps[i].column, steps[i].row) = 1;
+        }
+    }
+}
+
 /// Empties the outline of a lake that is buried.
-void fit_lake(Lake& lake, const Solution& near, const Heightmap& ground) {
+void fit_lake(Lake& lake, const Solution& near, const Heightmap& ground, const SparseHeights& changes) {
     const Grid& grid = ground.grid();
     const Window window = window_round_lake(lake, grid);
     // The earthworks as they would be with no lake. With its shore at their foot, none has to be cut back.
     const Draft draft = shape_part(centrelines_of(near), ground, {near.seed, near.sea_level}, KeptGround({}, {}, grid),
                                    [&](Window tile) { return !tile.clipped(window).empty(); });
     Heightmap banked(grid, window);
-    for_each_sample(window, [&](int column, int row) { banked(column, row) = draft.at(column, row); });
+    for_each_sample(window, [&](int column, int row) {
+        banked(column, row) = std::fmax(draft.at(column, row), changes.at(column, row));
+    });
     LakeSamples wet(window, 0);
     for_each_lake_sample(lake, grid, [&](int column, int row) {
         wet(column, row) = std::max(ground.at(column, row), banked(column, row)) < lake.level ? 1 : 0;
@@ -160,7 +198,12 @@ void fit_lake(Lake& lake, const Solution& near, const Heightmap& ground) {
     std::vector<Vec2> points = shifted(points_in(lake, near.rivers), Vec2{} - near.origin);
     const LakeShape shape(lake, near.origin);
     std::erase_if(points, [&](Vec2 point) { return !shape.near(point, bank_reach(grid.cell())); });
-    if (const std::optional<LakeSamples> sheet = main_sheet(std::move(wet), points, grid)) {
+    std::optional<LakeSamples> sheet = main_sheet(wet, points, grid);
+    if (!sheet) { // A bank has parted it from a river that it feeds or is fed by.
+        reach_out(wet, lake, points, grid);
+        sheet = main_sheet(std::move(wet), points, grid);
+    }
+    if (sheet) {
         trace_lake(lake, banked, window, [&](int column, int row) { return sheet->at(column, row) != 0; });
     } else if (points.empty()) {
         lake.outline.clear();
@@ -171,9 +214,12 @@ void fit_lake(Lake& lake, const Solution& near, const Heightmap& ground) {
 
 void fit_lakes_to_banks(Solution& solution, const Heightmap& ground) {
     parallel_for(solution.lakes.size(), [&](std::size_t i) {
-        if (const Solution near = round_lake(solution.lakes[i], solution);
-            may_be_filled(near, ground.grid()) && is_filled(near, ground)) {
-            fit_lake(solution.lakes[i], near, ground);
+        const Solution near = round_lake(solution.lakes[i], solution);
+        if (!may_be_filled(near, ground.grid())) {
+            return;
+        }
+        if (const SparseHeights changes = carve(ground, near); is_filled(solution.lakes[i], ground, changes)) {
+            fit_lake(solution.lakes[i], near, ground, changes);
         }
     });
     std::erase_if(solution.lakes, [](const Lake& lake) { return lake.outline.empty(); });

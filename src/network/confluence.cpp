@@ -17,8 +17,6 @@ namespace {
 /// In widths: how far a river runs on into still water, and the shortest river.
 constexpr double into_water = 1;
 constexpr double shortest = 1.5;
-/// Metres along a trunk for each metre that a tributary closes on it: an angle of about 35 degrees.
-constexpr double slant = 1.4;
 
 std::optional<std::size_t> crowding(Vec2 point, double width, double cell, const RiverSystem& system,
                                     std::span<const std::size_t> candidates) {
@@ -40,9 +38,8 @@ std::optional<std::size_t> crowding(Vec2 point, double width, double cell, const
 }
 
 /// The point of a river that a line from `point` should meet, a little downstream (1) or upstream (-1) of it.
-LineNode meeting_point(const Centreline& other, Vec2 point, double direction, double cell) {
+LineNode meeting_point(const Centreline& other, Vec2 point, double direction, double slant, double cell) {
     const auto nearest = other.line().nearest(point);
-
     Place place = nearest.place;
     if (direction < 0 && other.line().length() - other.line().along(place) < other.widest()) {
         return {other.line().points().back(), LineNode::Hold::pinned}; // It carries the other on from its end.
@@ -285,6 +282,19 @@ class Walk {
     std::vector<std::optional<std::size_t>> crowded_;
 };
 
+std::optional<Meeting> with_ends_eased(Meeting meeting, const RiverSystem& system) {
+    Line& nodes = meeting.line;
+    nodes = recalled("ease", meeting.brief, nodes, 0, [&] { return eased(nodes, meeting.brief); });
+    if (meeting.trunk) {
+        stop_at_crossing(nodes, system.lines[*meeting.trunk].line());
+    }
+    // A short way out of a river and back into it eases away to nothing.
+    if (nodes.size() < 2 || distances_along(points_of(nodes)).back() < meeting.brief.cell) {
+        return std::nullopt;
+    }
+    return meeting;
+}
+
 } // namespace
 
 bool is_crowded(Vec2 point, double width, const Brief& brief, const RiverSystem& system) {
@@ -317,13 +327,16 @@ std::optional<Meeting> meet_others(Brief brief, Line line, const RiverSystem& sy
     nodes.erase(nodes.begin(), nodes.begin() + static_cast<std::ptrdiff_t>(kept->first));
 
     if (meeting.parent) {
-        nodes.insert(nodes.begin(), meeting_point(system.lines[*meeting.parent], nodes.front().at, -1, cell));
+        nodes.insert(nodes.begin(),
+                     meeting_point(system.lines[*meeting.parent], nodes.front().at, -1, usual_slant, cell));
     } else if (waters.at(nodes.front().at) != Waters::dry) {
         nodes.front().hold = LineNode::Hold::pinned;
     }
-    if (meeting.trunk) {
-        nodes.push_back(meeting_point(system.lines[*meeting.trunk], nodes.back().at, 1, cell));
-    } else if (meeting.into != Waters::dry) {
+    if (const std::optional<std::size_t> trunk = meeting.trunk) {
+        meeting.approach = nodes;
+        return aimed(std::move(meeting), {.trunk = *trunk}, system);
+    }
+    if (meeting.into != Waters::dry) {
         if (waters.at(nodes.back().at) != meeting.into) {
             nodes.push_back(
                 {waters.nearest(nodes.back().at, touching_distance(meeting.brief, course.widths[kept->last]))
@@ -332,15 +345,20 @@ std::optional<Meeting> meet_others(Brief brief, Line line, const RiverSystem& sy
         nodes.back().hold = LineNode::Hold::pinned;
         meeting.brief.flares = waters.body(meeting.into).sea;
     }
-    nodes = recalled("ease", meeting.brief, nodes, 0, [&] { return eased(nodes, meeting.brief); });
-    if (meeting.trunk) {
-        stop_at_crossing(nodes, system.lines[*meeting.trunk].line());
-    }
-    // A short way out of a river and back into it eases away to nothing.
-    if (nodes.size() < 2 || distances_along(points_of(nodes)).back() < cell) {
+    return with_ends_eased(std::move(meeting), system);
+}
+
+std::optional<Meeting> aimed(Meeting meeting, Aim aim, const RiverSystem& system) {
+    const Line& way = meeting.approach;
+    const auto last = way.end() - static_cast<std::ptrdiff_t>(std::min(aim.nodes_sooner, way.size() / 2));
+    if (std::any_of(last, way.end(), [](const LineNode& node) { return node.pinned(); })) {
         return std::nullopt;
     }
-    return meeting;
+    meeting.trunk = aim.trunk;
+    meeting.line.assign(way.begin(), last);
+    meeting.line.push_back(meeting_point(system.lines[aim.trunk], meeting.line.back().at, aim.slant < 0 ? -1 : 1,
+                                         std::abs(aim.slant), meeting.brief.cell));
+    return with_ends_eased(std::move(meeting), system);
 }
 
 } // namespace headwater

@@ -24,6 +24,7 @@ struct RiverSystem {
 struct Meeting {
     Brief brief;
     Line line;
+    Line approach;                     ///< If it has a trunk, the line before it was turned in.
     std::optional<std::size_t> parent; ///< The river that it branches from.
     std::optional<std::size_t> trunk;  ///< The river that it ends in.
     Waters::Id into = Waters::dry;     ///< The lake or sea that it ends in.
@@ -34,6 +35,19 @@ struct Meeting {
 /// in, pointing downstream. One that starts in a river's channel is led out of it likewise. Unset if too little
 /// of the line is clear of other water.
 [[nodiscard]] std::optional<Meeting> meet_others(Brief brief, Line line, const RiverSystem& system);
+
+/// Metres along a trunk for each metre that a tributary closes on it: an angle of about 35 degrees.
+inline constexpr double usual_slant = 1.4;
+
+/// A way to turn a tributary in.
+struct Aim {
+    std::size_t trunk = 0;
+    double slant = usual_slant;
+    std::size_t nodes_sooner = 0; ///< Than it must turn.
+};
+
+/// A meeting that has a trunk, turned in another way. Unset if that leaves too little of it, or skips a pin.
+[[nodiscard]] std::optional<Meeting> aimed(Meeting meeting, Aim aim, const RiverSystem& system);
 
 /// Whether a channel at this point leaves no room for a bank between it and a finished river.
 [[nodiscard]] bool is_crowded(Vec2 point, double width, const Brief& brief, const RiverSystem& system);

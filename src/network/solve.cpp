@@ -77,7 +77,7 @@ RiverSystem with_streams(Land& land, const Overview& overview, std::vector<Drawn
         std::ranges::copy_if(system.rivers, std::back_inserter(streams), [&](const River& river) {
             return std::ranges::count(sketched.rivers, river.name, &River::name) == 0;
         });
-        embank_leaking_broads(streams, land.waters.bed());
+        embank_leaking_broads(streams, land.waters);
         if (round == most_rounds || !flood_backwaters(land, overview, streams)) {
             std::ranges::for_each(notices, [&](const std::string& text) { context.notice(text); });
             return system;
@@ -165,10 +165,10 @@ Solution solve(const Heightmap& ground, std::span<const Sketch> sketches, const 
     refuse_twins(solution.lakes);
     solution.rivers = in_order(std::move(parted.rivers), sketches);
     tell_of_mouths(std::span(solution.rivers).first(sketches.size()), context);
-    embank_leaking_broads(solution.rivers, ground);
+    embank_leaking_broads(solution.rivers, land.waters);
     fit_rivers_to_roads(solution.rivers, land);
     add_details(solution.rivers, sketches, land);
-    embank_leaking_broads(solution.rivers, ground); // A widened pool may cut the sill that held a broad.
+    embank_leaking_broads(solution.rivers, land.waters); // A widened pool may cut the sill that held a broad.
     parallel_for(solution.rivers.size(), [&](std::size_t i) {
         River& river = solution.rivers[i];
         tidy_levels(river.stations);

@@ -94,7 +94,9 @@ std::vector<bool> mark_broads(River& river, const Course& course, const Heightma
     return spreads;
 }
 
-void embank_leaking_broads(std::span<River> rivers, const Heightmap& ground) {
+void embank_leaking_broads(std::span<River> rivers, const Waters& waters) {
+    constexpr double same_level = 0.05;
+    const Heightmap& ground = waters.bed();
     std::vector<Centreline> lines;
     for (const River& river : rivers) {
         lines.emplace_back(river, Vec2{});
@@ -103,12 +105,16 @@ void embank_leaking_broads(std::span<River> rivers, const Heightmap& ground) {
     for (std::size_t i = 0; i < rivers.size(); ++i) {
         const auto drained = [&](const FloodedSample& sample) {
             const Vec2 point = ground.grid().local(sample.column, sample.row);
+            const double level = lines[i].station(sample.nearest.place).surface;
+            if (const Waters::Id still = waters.at(sample.column, sample.row);
+                still != Waters::dry && std::abs(waters.body(still).level - level) > same_level) {
+                return true;
+            }
             return std::ranges::any_of(lines, [&](const Centreline& other) {
                 return &other != &lines[i] &&
                        other.line().bounds().grown(other.widest_corridor() + 2 * cell).contains(point) &&
                        std::ranges::any_of(other.covering(point, 2 * cell), [&](std::size_t segment) {
-                           return other.river().stations[segment + 1].surface <
-                                  lines[i].station(sample.nearest.place).surface - 0.05;
+                           return other.river().stations[segment + 1].surface < level - same_level;
                        });
             });
         };

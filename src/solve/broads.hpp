@@ -12,6 +12,6 @@ namespace headwater {
 std::vector<bool> mark_broads(River& river, const Course& course, const Heightmap& ground);
 
 /// Embanks each broad whose water would reach ground that a lower river carves. Points are local.
-void embank_leaking_broads(std::span<River> rivers, const Heightmap& ground);
+void embank_leaking_broads(std::span<River> rivers, const Waters& waters);
 
 } // namespace headwater

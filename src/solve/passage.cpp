@@ -171,6 +171,17 @@ bool Passage::in_still_water(std::size_t node) const {
            brief_->land->waters.nearest(course_->points[node], interpolation_reach(brief_->cell)).has_value();
 }
 
+void Passage::refuse(const Station& station, double over_ground) const {
+    const Land& land = *brief_->land;
+    const Vec2 at = station.at + land.grid().origin();
+    throw Blocked(
+        brief_->about(fmt::format(
+            "it cannot pass {} at ({:.1f}, {:.1f}). A pin or the water that it joins holds it {:.2f} m over the ground "
+            "there, and its corridor has no way round. Lower the pin, move the sketch, or protect less",
+            land.kept.nearest_owner(station.at), at.x, at.y, over_ground)),
+        station.at);
+}
+
 void Passage::mark(River& river) const {
     const Land& land = *brief_->land;
     for (const Run culvert : culverts_) {
@@ -188,14 +199,7 @@ void Passage::mark(River& river) const {
                 continue;
             }
             if (cover < 0) {
-                const Vec2 at = station.at + land.grid().origin();
-                throw Blocked(brief_->about(fmt::format("it cannot pass {} at ({:.1f}, {:.1f}). A pin or the water "
-                                                        "that it joins holds it {:.2f} m over "
-                                                        "the ground there, and its corridor has no way round. Lower "
-                                                        "the pin, move the sketch, or protect "
-                                                        "less",
-                                                        land.kept.nearest_owner(station.at), at.x, at.y, -cover)),
-                              station.at);
+                refuse(station, -cover);
             }
             station.kind = Kind::underground;
         }
@@ -203,6 +207,12 @@ void Passage::mark(River& river) const {
     // Under a lake or the sea, kept ground is the bed as it stands.
     for (std::size_t i = 0; i < contacts_.size(); ++i) {
         const auto ends = std::span(river.stations).subspan(i, 2);
+        // No bank could climb so far from the kept ground beside it.
+        if (const double over = ends[1].surface - contacts_[i].bank;
+            over > bank_reach(brief_->cell) && std::max(ends[0].kind, ends[1].kind) < Kind::lake &&
+            !in_still_water(i)) {
+            refuse(ends[0], over);
+        }
         if (contacts_[i].cuts && std::ranges::count(ends, Kind::underground, &Station::kind) == 0) {
             for (Station& station : ends) {
                 station.depth = std::min(station.depth, std::max(ends[1].surface - contacts_[i].shoal, least_depth));

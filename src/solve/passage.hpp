@@ -37,6 +37,7 @@ class Passage {
     [[nodiscard]] Contact contact_of(std::size_t segment) const;
     [[nodiscard]] double lowest_abreast(std::size_t node) const;
     [[nodiscard]] bool in_still_water(std::size_t node) const;
+    [[noreturn]] void refuse(const Station& station, double over_ground) const;
     void roof_over(Run segments);
 
     const Course* course_;

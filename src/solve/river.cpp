@@ -46,7 +46,8 @@ Line refined(Line line, const Brief& brief, const Context& context) {
     return eased(meandering(line, brief), brief);
 }
 
-/// A river that runs over land above the sea stays above it too.
+/// A river that runs over land above the sea stays above it too. So does one that leaves the map, or the sea
+/// would come in by its channel.
 std::vector<double> levels_for(const Course& course, const Brief& brief, const Passage& passage,
                                const std::vector<bool>& may_spread) {
     std::vector<double> levels = passage.lowered(fit_surface(course, brief, may_spread));
@@ -54,7 +55,8 @@ std::vector<double> levels_for(const Course& course, const Brief& brief, const P
     const auto under_sea = [&](Vec2 point) { return brief.land->ground().at_local(point) < *sea; };
     const auto pinned = [](const Pin& pin) { return pin.level.has_value(); };
     if (sea && levels.back() < *sea && !brief.fixed_levels.contains(course.size() - 1) &&
-        std::ranges::none_of(course.points, under_sea) && std::ranges::none_of(brief.sketch.pins, pinned) &&
+        (brief.leaves || std::ranges::none_of(course.points, under_sea)) &&
+        std::ranges::none_of(brief.sketch.pins, pinned) &&
         std::ranges::all_of(brief.fixed_levels, [&](const auto& fixed) { return fixed.second > *sea; })) {
         Brief held = brief;
         held.fixed_levels[course.size() - 1] = *sea;

@@ -6,6 +6,7 @@
 
 #include "verify/checks.hpp"
 #include "water/flood.hpp"
+#include "water/openings.hpp"
 
 // The checks that hold the finished ground against the water.
 namespace headwater {
@@ -18,27 +19,13 @@ constexpr double same_level = 0.25;
 
 /// A gap in a bank is a junction when a lake or another river is right there, at about this level.
 bool opens_into_other(const Inspection& inspection, const Centreline& river, Place place, Vec2 gap) {
-
     const double reach = bank_reach(inspection.grid->cell());
-    const auto levels_near = [](const Centreline& line, Place at, double metres) {
-        const double along = line.line().along(at);
-        return std::pair(line.station(line.line().place_at(along + metres)).surface,
-                         line.station(line.line().place_at(along - metres)).surface);
-    };
     const auto into_lake = [&](const LakeShape& lake) {
         return std::abs(lake.lake().level - river.station(place).surface) <= same_level && lake.near(gap, reach);
     };
     return std::ranges::any_of(inspection.lakes, into_lake) ||
            std::ranges::any_of(inspection.rivers, [&](const Centreline& other) {
-               if (&other == &river || !other.line().bounds().grown(other.widest() + reach).contains(gap)) {
-                   return false;
-               }
-               const auto nearest = other.line().nearest(gap);
-               const double width = other.station(nearest.place).width;
-               const auto [own_low, own_high] = levels_near(river, place, width / 2);
-               const auto [low, high] = levels_near(other, nearest.place, width / 2 + reach);
-               return other.beyond_edge(nearest) <= reach && low - same_level <= own_high &&
-                      own_low <= high + same_level;
+               return &other != &river && opens_into(river, place, other, gap, reach, same_level);
            });
 }
 
@@ -98,7 +85,11 @@ Check check_bed(const Inspection& inspection) {
         const double middle = inspection.ground->at_local(station.at);
         // A part may have only the side of a wide channel.
         const bool is_past_rim = station.kind != Kind::overrun && !inspection.concerns(station.at);
-        if ((std::isnan(middle) && !is_past_rim) || station.kind == Kind::underground) {
+        // Between a tunnel and a void there is still the tunnel's roof.
+        const auto ends = std::span(river.river().stations).subspan(place.segment, 2);
+        const bool roofed =
+            station.kind >= Kind::underground && std::ranges::count(ends, Kind::underground, &Station::kind) > 0;
+        if ((std::isnan(middle) && !is_past_rim) || roofed) {
             return std::nullopt;
         }
         const double bed = station.surface - station.depth;

@@ -22,8 +22,28 @@ struct LowSpan {
 };
 using LowRows = std::vector<std::vector<LowSpan>>;
 
-/// Only the ends of rivers whose beds may get down to the level, since carving the rest would tell nothing.
-Solution lowest_reaches(const Solution& solution, double level) {
+/// A mark in each tile that has ground under the level.
+SparseGrid<std::uint8_t> low_tiles(const Heightmap& ground, double level) {
+    SparseGrid<std::uint8_t> tiles(ground.window(), 0);
+    const Window whole = ground.window();
+    parallel_for(static_cast<std::size_t>((whole.rows - 1) / tile_side) + 1, [&](std::size_t band) {
+        for_each_tile_part({whole.column, whole.row + static_cast<int>(band) * tile_side, whole.columns, tile_side},
+                           whole, [&](Window tile) {
+                               for (int row = tile.row; row < tile.end_row() && !tiles.touches(tile); ++row) {
+                                   if (std::ranges::count_if(row_of(ground, tile, row),
+                                                             [level](float height) { return height < level; }) > 0) {
+                                       tiles.reserve(tile);
+                                   }
+                               }
+                           });
+    });
+    return tiles;
+}
+
+/// Only the ends of rivers whose beds or earthworks may get down to the level, since carving the rest would tell
+/// nothing.
+Solution lowest_reaches(const Solution& solution, const Heightmap& ground, double level) {
+    const SparseGrid<std::uint8_t> low_ground = low_tiles(ground, level);
     constexpr std::ptrdiff_t lead_in = 32;
     Solution low{.seed = solution.seed,
                  .origin = solution.origin,
@@ -34,8 +54,11 @@ Solution lowest_reaches(const Solution& solution, double level) {
                  .gradings = solution.gradings};
     for (const River& river : solution.rivers) {
         const auto& stations = river.stations;
-        const auto first = std::ranges::find_if(
-            stations, [&](const Station& station) { return station.surface - 2 * station.depth - 1 < level; });
+        const auto first = std::ranges::find_if(stations, [&](const Station& station) {
+            return station.surface - 2 * station.depth - 1 < level ||
+                   low_ground.touches(
+                       ground.grid().samples_in(Box::around(station.at - solution.origin, station.corridor)));
+        });
         if (first != stations.end()) {
             River& reach = low.rivers.emplace_back();
             reach.carve = river.carve;
@@ -145,7 +168,7 @@ std::vector<Ring> hollows_of(const Heightmap& ground, const Solution& solution, 
     }
     const double level = *solution.sea_level;
     const Grid& grid = ground.grid();
-    const SparseHeights changes = carve(ground, lowest_reaches(solution, level), {.cancel = context.cancel});
+    const SparseHeights changes = carve(ground, lowest_reaches(solution, ground, level), {.cancel = context.cancel});
     LowRows rows(static_cast<std::size_t>(grid.rows));
     parallel_for(rows.size(),
                  [&](std::size_t row) { rows[row] = low_spans(ground, changes, static_cast<int>(row), level); });

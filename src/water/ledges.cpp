@@ -78,8 +78,8 @@ double leeway(const Centreline& river, std::size_t from, bool downstream, double
 /// However its small ledges wander, no part of a river is a waterfall's height off the level of its line.
 void keep_level(Ledge& ledge, const Centreline& river) {
     const auto& stations = river.river().stations;
-    const double back = 0.7 * leeway(river, ledge.stations.first, false, stations[ledge.stations.last].surface);
-    const double ahead = 0.7 * leeway(river, ledge.stations.last, true, stations[ledge.stations.first].surface);
+    const double back = 0.55 * leeway(river, ledge.stations.first, false, stations[ledge.stations.last].surface);
+    const double ahead = 0.55 * leeway(river, ledge.stations.last, true, stations[ledge.stations.first].surface);
     for (Ledge::Knot& knot : ledge.knots) {
         knot.shift = std::clamp(knot.shift, -back, ahead);
         knot.slide = std::min(knot.slide, ahead - knot.shift);

@@ -14,6 +14,7 @@
 #include "core/maths.hpp"
 #include "core/parallel.hpp"
 #include "core/polyline.hpp"
+#include "core/shapes.hpp"
 #include "headwater/identity.hpp"
 #include "io/document/document.hpp"
 #include "io/gdal_access.hpp"
@@ -117,7 +118,7 @@ Polygon sweep_from(std::span<const CorridorDisc> discs, std::size_t i) {
             add(ahead, corner);
         }
     }
-    return hull;
+    return {convex_hull(std::move(hull.outline))}; // Rounding may have twisted it.
 }
 
 std::string coordinates_of(const Polygon& polygon) {
@@ -168,7 +169,9 @@ std::vector<Polygon> corridor_of(const River& river) {
     const std::vector<CorridorDisc> discs = covering_discs(river.stations);
     const Geometry sweeps(OGR_G_CreateGeometry(wkbMultiPolygon));
     for (std::size_t i = 1; i < discs.size(); ++i) {
-        OGR_G_AddGeometryDirectly(sweeps.get(), polygon_geometry(sweep_from(discs, i - 1)).release());
+        if (const Polygon sweep = sweep_from(discs, i - 1); sweep.outline.size() > 2) {
+            OGR_G_AddGeometryDirectly(sweeps.get(), polygon_geometry(sweep).release());
+        }
     }
     const Geometry whole(OGR_G_UnionCascaded(sweeps.get()));
     if (!whole) {

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <numbers>
 #include <utility>
 
 #include "core/along.hpp"
@@ -18,6 +17,8 @@ constexpr double brow_run = 0.55;
 constexpr double brow_drop = 0.3;
 /// Metres. Under a higher ledge the bank at the lip is too far from the pool to serve both.
 constexpr double shared_rim_drop = 1;
+/// In each quarter of a rounded end.
+constexpr int most_spokes = 8;
 
 /// Pegs one river from source to mouth.
 class Pegger {
@@ -91,12 +92,17 @@ class Pegger {
             return {edge, edge ? add_rim(pegs_, *scene_, peg, outward, peg.at.z) : std::nullopt};
         };
         const Side tip = add_spoke(ahead);
+        // A tributary may come in between two spokes, so they are no farther apart than rows are.
+        const int spokes = std::clamp(static_cast<int>(frame.station.width / (4 * scene_->cell)), 2, most_spokes);
         for (const std::size_t side : {0U, 1U}) {
-            const Side corner = add_spoke((ahead + outward_of(frame.heading, side)) / std::numbers::sqrt2);
-            for (const Side other : {tip, std::exchange(last_.at(side), corner)}) {
-                pegs_.tie(corner.edge, other.edge);
-                pegs_.tie(corner.rim, other.rim);
+            Side last = tip;
+            for (int i = 1; i < spokes; ++i) {
+                const double turns = i / (4.0 * spokes);
+                const Side spoke = add_spoke(ahead * sine_of_turns(0.25 - turns) +
+                                             outward_of(frame.heading, side) * sine_of_turns(turns));
+                join(spoke, std::exchange(last, spoke));
             }
+            join(last, std::exchange(last_.at(side), last));
         }
     }
 
@@ -151,6 +157,13 @@ class Pegger {
             if (const Pegs::Id before = std::exchange(last_.at(side).rim, rim); before && rim) {
                 join_rims(*before, *rim);
             }
+        }
+    }
+
+    void join(Side one, Side other) {
+        pegs_.tie(one.edge, other.edge);
+        if (one.rim && other.rim) {
+            join_rims(*one.rim, *other.rim);
         }
     }
 

@@ -53,11 +53,31 @@ bool crowds(const Ledge& ledge, double along) {
     return ledge.sheer && !std::ranges::all_of(ledge.knots, before) && !std::ranges::all_of(ledge.knots, after);
 }
 
+/// At a junction, rows down a slope are a cell apart, so that the other river's level reaches no farther than that.
+void add_between(std::vector<Candidate>& candidates, const Scene& scene, std::size_t river, std::size_t segment) {
+    const auto& along = scene.rivers[river].line().along();
+    const auto& stations = scene.rivers[river].river().stations;
+    const double metres = along[segment + 1] - along[segment];
+    const double drop = stations[segment].surface - stations[std::min(segment + 2, stations.size() - 1)].surface;
+    const int parts = drop > 5 * level_tolerance ? static_cast<int>(metres / scene.cell) : 0;
+    for (int part = 1; part < parts; ++part) {
+        const double place = along[segment] + summable(metres * part / parts);
+        if (scene.ledges[river].round(place).empty()) {
+            candidates.push_back(candidate_at(scene, river, {place}, place));
+        }
+    }
+}
+
 /// A sheer ledge gives two, its lip and its foot, with the same row.
 std::vector<Candidate> candidates_of(const Scene& scene, std::size_t river) {
     const auto& along = scene.rivers[river].line().along();
     const auto ledges = scene.ledges[river].all();
     std::vector<Candidate> candidates;
+    // Without such a row, the whole drop would be smeared to the next lip.
+    const auto ends_slide = [&stations = scene.rivers[river].river().stations](std::size_t i) {
+        return std::max(stations[i - 1].surface - stations[i].surface, stations[i].surface - stations[i + 1].surface) >
+               waterfall_height;
+    };
     auto next = ledges.begin();
     for (std::size_t i = 0; i < along.size(); ++i) {
         next = std::find_if(next, ledges.end(), [&](const Ledge& ledge) { return ledge.stations.last >= i; });
@@ -66,10 +86,13 @@ std::vector<Candidate> candidates_of(const Scene& scene, std::size_t river) {
             if (i == next->stations.first) {
                 candidates.back().foam = Whiteness(scene, river, along[i] - summable(1e-3)).strength;
             }
-        } else if (i == 0 || i + 1 == along.size() ||
+        } else if (i == 0 || i + 1 == along.size() || ends_slide(i) ||
                    std::ranges::none_of(scene.ledges[river].round(along[i]),
                                         [&](const Ledge& ledge) { return crowds(ledge, along[i]); })) {
             candidates.push_back(candidate_at(scene, river, {along[i]}, along[i]));
+            if (candidates.back().needed && i + 1 < along.size()) {
+                add_between(candidates, scene, river, i);
+            }
         }
     }
     return candidates;
