@@ -214,12 +214,18 @@ void fit_lake(Lake& lake, const Solution& near, const Heightmap& ground, const S
 
 void fit_lakes_to_banks(Solution& solution, const Heightmap& ground) {
     parallel_for(solution.lakes.size(), [&](std::size_t i) {
-        const Solution near = round_lake(solution.lakes[i], solution);
-        if (!may_be_filled(near, ground.grid())) {
-            return;
-        }
-        if (const SparseHeights changes = carve(ground, near); is_filled(solution.lakes[i], ground, changes)) {
-            fit_lake(solution.lakes[i], near, ground, changes);
+        Lake& lake = solution.lakes[i];
+        Solution near = round_lake(lake, solution);
+        // Ground that is heaped against a new shore's banks may slide into the lake in turn.
+        constexpr int most_rounds = 3;
+        for (int round = may_be_filled(near, ground.grid()) ? 0 : most_rounds;
+             round < most_rounds && !lake.outline.empty(); ++round) {
+            near.lakes = {lake};
+            const SparseHeights changes = carve(ground, near);
+            if (!is_filled(lake, ground, changes)) {
+                break;
+            }
+            fit_lake(lake, near, ground, changes);
         }
     });
     std::erase_if(solution.lakes, [](const Lake& lake) { return lake.outline.empty(); });

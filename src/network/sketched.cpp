@@ -194,15 +194,22 @@ void tell_of_resort(const Drawn& river, Resort resort, const Centreline& solved,
     }
 }
 
-/// If nothing helps, it throws what stopped the river as it was asked for.
-Drawn add_sketch_somehow(RiverSystem& system, const Sketch& sketch, const SketchSetting& setting,
+/// `led` is the sketch with its way on to other water, if it has one. If nothing helps, it throws what stopped the
+/// river as it was asked for.
+Drawn add_sketch_somehow(RiverSystem& system, const Sketch& led, const Sketch& unled, const SketchSetting& setting,
                          const Context& context) {
     Waters& waters = setting.land->waters;
     const std::vector<Waters::Id> earlier_lakes = waters.lakes();
     std::exception_ptr first_refusal;
-    for (const Resort resort : {Resort::none, Resort::own_source, Resort::narrow_corridor, Resort::as_drawn}) {
+    std::vector<std::pair<const Sketch*, Resort>> tries;
+    for (const Sketch* sketch : led == unled ? std::vector{&led} : std::vector{&led, &unled}) {
+        for (const Resort resort : {Resort::none, Resort::own_source, Resort::narrow_corridor, Resort::as_drawn}) {
+            tries.emplace_back(sketch, resort);
+        }
+    }
+    for (const auto& [sketch, resort] : tries) {
         try {
-            Drawn river = add_sketch(system, sketch_for(sketch, resort, *setting.land), resort, setting, context);
+            Drawn river = add_sketch(system, sketch_for(*sketch, resort, *setting.land), resort, setting, context);
             tell_of_resort(river, resort, system.lines.back(), context);
             return river;
         } catch (const InputError&) {
@@ -223,8 +230,8 @@ Drawn add_sketch_somehow(RiverSystem& system, const Sketch& sketch, const Sketch
 Meeting meeting_for(const Drawn& drawn, const RiverSystem& system) {
     std::optional<Meeting> meeting = meet_others(drawn.brief, drawn.line, system);
     if (!meeting) {
-        throw InputError(
-            drawn.brief.about("all of it lies in or against another river, a lake or the sea. Move it, or remove it"));
+        throw InputError(drawn.brief.about("all of it, or all but a few widths, lies in or against another river, a "
+                                           "lake or the sea. Move it, or remove it"));
     }
     return std::move(*meeting);
 }
@@ -246,7 +253,7 @@ std::vector<Drawn> solve_sketches(Land& land, const Overview& overview, std::spa
     for (const std::size_t i : trunks_first(downstream)) {
         context.progress("Solving the sketches",
                          static_cast<double>(drawn.size()) / static_cast<double>(sketches.size()));
-        Sketch& sketch = downstream[i];
+        Sketch sketch = downstream[i];
         lead_to_water(sketch, land, drawn, system);
         std::optional<FlowPlan> flow;
         if (sketch.width_from_flow && land.settings.network) {
@@ -254,7 +261,8 @@ std::vector<Drawn> solve_sketches(Land& land, const Overview& overview, std::spa
                 flows ? std::move(*flows) : accumulate(drain(overview.with_sinks({}), quiet), overview.runoff(), quiet);
             flow = likely_flow(sketch, land, overview, *flows);
         }
-        drawn.push_back(add_sketch_somehow(system, sketch, {&land, &overview, &depressions, flow}, context));
+        drawn.push_back(
+            add_sketch_somehow(system, sketch, downstream[i], {&land, &overview, &depressions, flow}, context));
         drawn.back().sketch = i;
     }
     return drawn;
