@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numbers>
 
 #include "core/maths.hpp"
 #include "water/openings.hpp"
@@ -33,7 +34,8 @@ bool spills_into(const Centreline& river, Place place, const Centreline& other, 
         const auto is_taken = [&](double share) {
             const auto nearest = other.line().nearest(probe(share));
             const Station there = other.station(nearest.place);
-            return is_cut(there) && other.beyond_edge(nearest) < 1.2 * cell && there.surface < station.surface;
+            return is_cut(there) && other.beyond_edge(nearest) < std::numbers::sqrt2 * cell &&
+                   there.surface < station.surface;
         };
         return is_taken(1) && is_taken(0.75) && is_taken(0.5) &&
                !opens_into(river, place, other, probe(1), reach, one_level);

@@ -49,7 +49,7 @@ struct Candidate {
 std::vector<Aim> other_aims(std::size_t trunk, std::set<std::size_t> in_the_way) {
     std::vector<Aim> aims;
     in_the_way.erase(trunk);
-    for (const std::size_t nodes_sooner : {0, 4}) {
+    for (const std::size_t nodes_sooner : {0, 4, 10}) {
         for (const double slant : {usual_slant, 0.6, 0.0, -0.6}) {
             if (nodes_sooner > 0 || slant != usual_slant) {
                 aims.push_back({trunk, slant, nodes_sooner});

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "core/hydraulics.hpp"
 #include "core/random.hpp"
@@ -82,13 +83,20 @@ void narrow_to_bends(Course& course, double floor_width) {
     constexpr double tightest = 0.97;
     const Polyline line(course.points);
     std::vector<double> widths = course.widths;
+    std::vector<double> steps(course.size());
+    std::adjacent_difference(course.along.begin(), course.along.end(), steps.begin());
+    const double usual_step = std::max(median(steps), median(widths) / 2);
     for (std::size_t i = 1; i + 1 < course.size(); ++i) {
         const double span = std::max(0.65 * widths[i], course.along[i + 1] - course.along[i]);
         if (course.along[i] < span || course.along[i] + span > line.length()) {
             continue;
         }
-        const double bend = std::abs(curvature(line.point(line.place_at(course.along[i] - span)), course.points[i],
-                                               line.point(line.place_at(course.along[i] + span))));
+        const double across = std::abs(curvature(line.point(line.place_at(course.along[i] - span)), course.points[i],
+                                                 line.point(line.place_at(course.along[i] + span))));
+        // Between stations the line is straight, so at the river's usual step a corner of longer ones is sharper.
+        const double sharpening = std::max(1.1, steps[i] / usual_step);
+        const double bend = std::max(
+            across, sharpening * std::abs(curvature(course.points[i - 1], course.points[i], course.points[i + 1])));
         if (bend * widths[i] > tightest) {
             for (std::size_t k = 0; k < course.size(); ++k) {
                 const double fits = 0.9 * tightest / bend + funnel * std::abs(course.along[k] - course.along[i]);

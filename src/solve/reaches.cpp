@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "core/centreline.hpp"
 #include "core/parallel.hpp"
@@ -42,15 +43,21 @@ class Tunnels {
             under_.push_back(ground.at_local(stations_[i].at) - stations_[i].surface > threshold &&
                              thinnest_[i] > thinnest_roof);
         }
-        close_or_widen_gaps();
-        for (const Run run : runs()) {
-            const bool shallow =
-                std::ranges::none_of(stations_.subspan(run.first, run.last - run.first + 1),
-                                     [&](const Station& s) { return ground.at_local(s.at) - s.surface > threshold; });
-            if (shallow || length(run) < shortest_reach(stations_[run.first].width)) {
-                set(run, false);
+        const auto open_the_slight = [&] {
+            for (const Run run : runs()) {
+                const bool shallow =
+                    std::ranges::none_of(stations_.subspan(run.first, run.last - run.first + 1), [&](const Station& s) {
+                        return ground.at_local(s.at) - s.surface > threshold;
+                    });
+                if (shallow || is_short(run)) {
+                    set(run, false);
+                }
             }
-        }
+        };
+        close_gaps();
+        open_the_slight();
+        widen_gaps();
+        open_the_slight();
     }
 
     [[nodiscard]] std::vector<Run> runs() const {
@@ -71,24 +78,32 @@ class Tunnels {
         }
     }
 
-    /// A short gap is roofed over if it has any cover; if not, it is cut back to a proper reach.
-    void close_or_widen_gaps() {
+    [[nodiscard]] bool is_short(Run run) const { return length(run) < shortest_reach(stations_[run.first].width); }
+
+    /// A short gap is roofed over if it has any cover.
+    void close_gaps() {
         const std::vector<Run> tunnels = runs();
         for (std::size_t i = 1; i < tunnels.size(); ++i) {
-            Run gap{tunnels[i - 1].last + 1, tunnels[i].first - 1};
-            const auto too_short = [&] { return length(gap) < shortest_reach(stations_[gap.first].width); };
-            if (too_short() &&
+            const Run gap{tunnels[i - 1].last + 1, tunnels[i].first - 1};
+            if (is_short(gap) &&
                 std::ranges::min(std::span(thinnest_).subspan(gap.first, gap.last - gap.first + 1)) > thinnest_roof) {
                 set(gap, true);
-                continue;
             }
-            while (too_short() && gap.first > tunnels[i - 1].first && gap.last < tunnels[i].last) {
-                if (thinnest_[gap.first - 1] < thinnest_[gap.last + 1]) {
-                    --gap.first;
-                } else {
-                    ++gap.last;
-                }
-                set(gap, false);
+        }
+    }
+
+    /// Any other is cut back to a proper reach, where the roof is thinner. But a tunnel that would be left too short
+    /// is spared if the other can afford it, since it would become a trench.
+    void widen_gaps() {
+        std::vector<Run> tunnels = runs();
+        for (std::size_t i = 1; i < tunnels.size(); ++i) {
+            Run& above = tunnels[i - 1];
+            Run& below = tunnels[i];
+            while (is_short({above.last + 1, below.first - 1}) && above.first < above.last &&
+                   below.first < below.last) {
+                const auto upper = std::pair(is_short({above.first, above.last - 1}), thinnest_[above.last]);
+                const auto lower = std::pair(is_short({below.first + 1, below.last}), thinnest_[below.first]);
+                under_[upper < lower ? above.last-- : below.first++] = false;
             }
         }
     }
