@@ -49,10 +49,10 @@ test: web
 	ctest --preset release --parallel $$(getconf _NPROCESSORS_ONLN)
 	cd web && npm test
 
-# The studio's answer to a dragged point, beside a full bake. See docs/performance.md.
+# `make bench JOBS="stages noise"` runs only those. See docs/performance.md.
 bench: build
-	cmake --build --preset release --target headwater_bench_drag
-	build/bin/headwater_bench_drag examples/valley.toml 1 out/bench
+	cmake --build --preset release --target headwater_bench
+	$(PYTHON) -B bench/speed/run.py $(JOBS)
 
 # `make soak WORLDS=200` is a shorter run. See docs/guarantees.md.
 WORLDS = 10000

@@ -33,5 +33,15 @@ TEST(ParallelFor, AFailureDoesNotCutShortTheLoopWithinAnotherBody) {
     EXPECT_EQ(done, 100);
 }
 
+TEST(SideBySide, RunsEveryJobAndThrowsTheFailureOfTheEarliest) {
+    std::thread::id first;
+    bool last_ran = false;
+    EXPECT_THROW(side_by_side({[&] { first = std::this_thread::get_id(); }, [] { throw std::range_error("second"); },
+                               [] { throw std::logic_error("third"); }, [&] { last_ran = true; }}),
+                 std::range_error);
+    EXPECT_EQ(first, std::this_thread::get_id());
+    EXPECT_TRUE(last_ran);
+}
+
 } // namespace
 } // namespace headwater

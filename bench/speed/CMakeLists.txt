@@ -1,0 +1,5 @@
+sources_in(speed_sources .)
+add_executable(headwater_bench EXCLUDE_FROM_ALL ${speed_sources})
+target_include_directories(headwater_bench PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(headwater_bench PRIVATE headwater_studio fmt::fmt GDAL::GDAL hwy::hwy)
+set_target_properties(headwater_bench PROPERTIES UNITY_BUILD_MODE GROUP)
