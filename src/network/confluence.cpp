@@ -7,6 +7,7 @@
 
 #include "core/parallel.hpp"
 #include "network/memory.hpp"
+#include "network/open_water.hpp"
 #include "network/shared_levels.hpp"
 #include "solve/bends.hpp"
 #include "solve/course.hpp"
@@ -330,6 +331,9 @@ std::optional<Meeting> meet_others(Brief brief, Line line, const RiverSystem& sy
         nodes.insert(nodes.begin(),
                      meeting_point(system.lines[*meeting.parent], nodes.front().at, -1, usual_slant, cell));
     } else if (waters.at(nodes.front().at) != Waters::dry) {
+        if (const auto open = way_out_of_puddle(waters, nodes.front().at, course.widths[kept->first])) {
+            nodes.insert(nodes.begin(), {*open});
+        }
         nodes.front().hold = LineNode::Hold::pinned;
     }
     if (const std::optional<std::size_t> trunk = meeting.trunk) {
@@ -341,6 +345,9 @@ std::optional<Meeting> meet_others(Brief brief, Line line, const RiverSystem& sy
             nodes.push_back(
                 {waters.nearest(nodes.back().at, touching_distance(meeting.brief, course.widths[kept->last]))
                      .value_or(nodes.back().at)});
+        }
+        if (const auto open = way_out_of_puddle(waters, nodes.back().at, course.widths[kept->last])) {
+            nodes.push_back({*open});
         }
         nodes.back().hold = LineNode::Hold::pinned;
         meeting.brief.flares = waters.body(meeting.into).sea;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <optional>
 
+#include "network/open_water.hpp"
+
 namespace headwater {
 namespace {
 
@@ -34,6 +36,9 @@ std::optional<Run> gap_in(const Centreline& line, std::size_t exit, Waters::Id l
     const auto& stations = line.river().stations;
     const auto& along = line.line().along();
     const auto wet = [&](std::size_t i) { return stations[i].kind == Kind::lake && waters.at(stations[i].at) == lake; };
+    const auto in_open_water = [&](std::size_t i) {
+        return wet(i) && !way_out_of_puddle(waters, stations[i].at, stations[i].width);
+    };
     std::size_t entry = 0;
     while (entry < exit && !wet(entry)) {
         ++entry;
@@ -45,6 +50,12 @@ std::optional<Run> gap_in(const Centreline& line, std::size_t exit, Waters::Id l
     }
     while (gap.last > gap.first && wet(gap.last - 1) &&
            along[exit] - along[gap.last] < into_lake * stations[exit].width) {
+        --gap.last;
+    }
+    while (gap.first < gap.last && !in_open_water(gap.first)) {
+        ++gap.first;
+    }
+    while (gap.last > gap.first && !in_open_water(gap.last)) {
         --gap.last;
     }
     const auto junction = junctions.lower_bound(gap.first);
