@@ -87,6 +87,29 @@ std::vector<Stamped> stamps_in(const std::filesystem::path& folder) {
     return stamps;
 }
 
+void require_baked(const std::filesystem::path& folder) {
+    if (holds_planet(folder)) {
+        throw InputError(fmt::format("{}: it holds a whole planet. Bake a part of it with --patch LAT,LON, and give "
+                                     "that folder",
+                                     folder.string()));
+    }
+    for (const char* name : {files::rivers, files::height, files::before}) {
+        if (!std::filesystem::exists(folder / name)) {
+            throw InputError(
+                fmt::format("{}: it has no {}. Give a folder that `headwater bake` wrote", folder.string(), name));
+        }
+    }
+}
+
+void require_match(const std::filesystem::path& folder, const Grid& grid, const Solution& solution) {
+    if (distance(grid.origin(), solution.origin) > grid.cell() / 100) {
+        throw InputError(fmt::format("{}: it does not lie where {} says. If an editor saved it, put the baked one back "
+                                     "and give the edited one with --terrain",
+                                     (folder / files::height).string(), files::rivers));
+    }
+    refuse_enormous_rivers(folder / files::rivers, solution, grid.cell());
+}
+
 } // namespace
 
 Solution solution_in(const std::filesystem::path& folder) {
@@ -168,36 +191,28 @@ std::unique_ptr<Terrain> open_edited(TerrainFile file, const Grid& grid, const G
 }
 
 OpenFolder open_folder(const std::filesystem::path& folder, const Context& context) {
-    if (holds_planet(folder)) {
-        throw InputError(fmt::format("{}: it holds a whole planet. Bake a part of it with --patch LAT,LON, and give "
-                                     "that folder",
-                                     folder.string()));
-    }
-    for (const char* name : {files::rivers, files::height, files::before}) {
-        if (!std::filesystem::exists(folder / name)) {
-            throw InputError(
-                fmt::format("{}: it has no {}. Give a folder that `headwater bake` wrote", folder.string(), name));
-        }
-    }
+    require_baked(folder);
     context.progress("Reading the solution", 0);
     Solution solution = solution_in(folder);
     auto terrain = open_baked_heights(folder / files::height, context);
-    if (distance(terrain->grid().origin(), solution.origin) > terrain->grid().cell() / 100) {
-        throw InputError(fmt::format("{}: it does not lie where {} says. If an editor saved it, put the baked one back "
-                                     "and give the edited one with --terrain",
-                                     (folder / files::height).string(), files::rivers));
-    }
-    refuse_enormous_rivers(folder / files::rivers, solution, terrain->grid().cell());
+    require_match(folder, terrain->grid(), solution);
     return {std::move(terrain), std::move(solution)};
 }
 
 World open_world(const std::filesystem::path& folder, const Context& context) {
     refuse_large_world(folder);
-    OpenFolder opened = open_folder(folder, context);
-    const Grid& grid = opened.heights->grid();
-    World world{Heightmap(grid, {}), SparseHeights(), std::move(opened.solution)};
-    side_by_side({[&] { world.ground = opened.heights->read(grid.whole(), context); },
-                  [&] { world.before = read_sparse_heights(folder / files::before, grid); }});
+    require_baked(folder);
+    context.progress("Reading the bake back", 0);
+    const Context quiet{.cancel = context.cancel};
+    World world{Heightmap({}, {}), SparseHeights()};
+    // A fault in the solution is told first, since it may explain the others.
+    side_by_side({[&] { world.solution = solution_in(folder); },
+                  [&] {
+                      const auto terrain = open_baked_heights(folder / files::height, quiet);
+                      world.ground = terrain->read(terrain->grid().whole(), quiet);
+                      world.before = read_sparse_heights(folder / files::before, terrain->grid());
+                  }});
+    require_match(folder, world.ground.grid(), world.solution);
     return world;
 }
 

@@ -35,8 +35,7 @@ struct HalfSection {
     void meet(double old_height, BankStyle style);
 };
 
-// The carve's innermost loop, which a large unit would otherwise leave as a call.
-[[gnu::always_inline]] inline void HalfSection::add(const HalfSection& other, double weight) {
+inline void HalfSection::add(const HalfSection& other, double weight) {
     level += weight * other.level;
     half_width += weight * other.half_width;
     depth += weight * other.depth;

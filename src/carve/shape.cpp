@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <optional>
 
+#include "carve/averages.hpp"
 #include "carve/memory.hpp"
 #include "carve/profile.hpp"
 #include "core/corridors.hpp"
@@ -18,8 +18,6 @@ namespace {
 /// distance from the water. So the land is smoother the farther out it is, and two arms' banks merge.
 constexpr double averaged_steps = 2.2;
 constexpr double averaged_share = 1.5;
-/// Where the way from a station leads less to one side than this, as round the end of a river, its two halves merge.
-constexpr double merging_share = 0.4;
 
 /// What one river would make of one sample.
 struct Proposal {
@@ -28,43 +26,62 @@ struct Proposal {
     double room = 0;
 };
 
-/// One river, narrowed down to the parts that matter to one block.
+/// One river, as the samples of one block see it.
 class NearRiver {
   public:
     NearRiver(const Centreline& river, std::span<const Section> sections, const Ledges& ledges,
-              const CorridorBlock& block, std::span<const std::size_t> covering, const Heightmap& ground)
-        : river_(&river), sections_(sections), ledges_(&ledges), covering_(covering), ground_(&ground) {
-        const double farthest = river.line().nearest(block.centre).distance + block.radius;
-        segments_ = may_be_nearest(river.line(), block);
-        double step = 0;
-        for (const std::size_t i : segments_) {
-            step = std::max({step, sections[i][0].step, sections[i + 1][0].step});
-        }
-        const double span = averaged_steps * step + averaged_share * farthest;
-        for (const std::size_t i :
-             river.line().segments_within(block.centre, length(Vec2{farthest, span}) + block.radius)) {
-            for (const std::size_t station : {i, i + 1}) {
-                if (stations_.empty() || stations_.back().index < station) {
-                    stations_.push_back({station, river.line().points()[station], river.heading(station)});
-                }
+              const CorridorBlock& block, const BlockPoints& points, const BlockOf<double>& rooms,
+              const Heightmap& ground)
+        : river_(&river), sections_(sections), ledges_(&ledges), rooms_(&rooms), ground_(&ground),
+          nearest_(river.line(), may_be_nearest(river.line(), block), points), averages_(averaged(block, points)) {}
+
+    /// For a sample that has room. `to_kept` is the metres to the nearest kept ground, which tightens the blend as the
+    /// corridor's edge does.
+    [[nodiscard]] Proposal propose(std::size_t slot, Vec2 point, double old_height, double to_kept) const {
+        const auto [place, offset] = nearest_[slot];
+        const double room = (*rooms_)[slot];
+        const double beyond = offset - alike(&HalfSection::half_width, place);
+        const auto& stations = river_->river().stations;
+        const bool at_fall = std::max(stations[place.segment].kind, stations[place.segment + 1].kind) == Kind::fall;
+        if (!at_fall && is_past_banks(place, beyond)) {
+            const HalfSection average = averages_[slot];
+            if (beyond >= 2 * average.bank_width + cell()) {
+                const double least = std::min(old_height, alike(&HalfSection::level, place));
+                return {std::max(least, bank_height(average, beyond, std::min(room, to_kept), old_height,
+                                                    river_->river().carve, cell())),
+                        beyond, room};
             }
         }
+        return {height_near(slot, point, beyond, old_height, std::min(room, to_kept), at_fall), beyond, room};
     }
 
-    /// `to_kept` is the metres to the nearest kept ground, which tightens the blend as the corridor's edge does.
-    [[nodiscard]] std::optional<Proposal> propose(Vec2 point, double old_height, double to_kept) const {
-        const Place place = river_->line().nearest(point, segments_).place;
-        const double room = river_->room(point, covering_, place.segment);
-        if (room <= 0) {
-            return std::nullopt;
-        }
+  private:
+    [[nodiscard]] double cell() const { return ground_->grid().cell(); }
+
+    /// A figure that both halves of a section share.
+    [[nodiscard]] double alike(double HalfSection::* figure, Place place) const {
+        return mix(sections_[place.segment][0].*figure, sections_[place.segment + 1][0].*figure, place.t);
+    }
+
+    /// Whether the nearest section has no say of its own.
+    [[nodiscard]] bool is_past_banks(Place place, double beyond) const {
+        const auto widest = [&](std::size_t i) {
+            return std::max(sections_[i][0].bank_width, sections_[i][1].bank_width);
+        };
+        return beyond >= 2 * bank_reach(cell()) &&
+               beyond >= 1.5 * cell() + std::max(widest(place.segment), widest(place.segment + 1));
+    }
+
+    [[nodiscard]] double height_near(std::size_t slot, Vec2 point, double beyond, double old_height, double room,
+                                     bool at_fall) const {
+        const Polyline::Nearest nearest = nearest_[slot];
+        const Place place = nearest.place;
+        const double offset = nearest.distance;
         const CarveSettings& settings = river_->river().carve;
-        const double cell = ground_->grid().cell();
+        const double cell = this->cell();
         const Vec2 foot = river_->line().point(place);
-        const double offset = distance(foot, point);
-        const double leftward = dot(unit(point - foot), river_->left(place));
+        const double leftward = offset > 0 ? dot(point - foot, river_->left(place)) / offset : 0;
         HalfSection half = mix(facing(place.segment, leftward), facing(place.segment + 1, leftward), place.t);
-        const double beyond = offset - half.half_width;
         // A heightmap cannot hold a sheer step, so the bed takes it just before the lip, and the bank just after.
         const auto& stations = river_->river().stations;
         const auto stepped = [&](Ledges::Ramp ramp) {
@@ -74,7 +91,7 @@ class NearRiver {
         const Ledges::Ramp early{-1.3 * cell, -0.1 * cell};
         if (beyond < 0) {
             half.level = stepped(early);
-            return Proposal{bed_height(half, offset, old_height, settings, cell), beyond, room};
+            return bed_height(half, offset, old_height, settings, cell);
         }
         if (const double near = smoothstep(2 * bank_reach(cell), bank_reach(cell), beyond); near > 0) {
             half.level += near * std::max(0.0, stepped({0, 1.2 * cell}) - half.level);
@@ -82,7 +99,7 @@ class NearRiver {
         // The average may lie under the water that is right here, and no cut may let that out.
         const double least = std::min(old_height, half.level);
         if (beyond > 1.5 * cell) {
-            const HalfSection average = averaged(point, offset, averaged_steps * half.step + averaged_share * beyond);
+            const HalfSection average = averages_[slot];
             half = mix(half, average, smoothstep(0, std::max(2 * cell, half.bank_width), beyond - 1.5 * cell));
             // The blend starts from the change at this very bank, and only then turns to the average.
             const double own = smoothstep(2 * half.bank_width + cell, half.bank_width, beyond);
@@ -92,110 +109,118 @@ class NearRiver {
             half.cut = mix(average.cut, half.cut, own);
             half.fill = mix(average.fill, half.fill, own);
         }
-        double height = std::max(least, bank_height(half, beyond, std::min(room, to_kept), old_height, settings, cell));
-        if (std::max(stations[place.segment].kind, stations[place.segment + 1].kind) == Kind::fall) {
-            // The banks above a cliff must not be heaped up from its foot.
-            const double pool = std::min(stepped(early), stations[place.segment + 1].surface);
-            height = std::min(height, std::max(old_height, pool + half.freeboard + waterfall_height / 2));
+        const double height = std::max(least, bank_height(half, beyond, room, old_height, settings, cell));
+        if (!at_fall) {
+            return height;
         }
-        return Proposal{height, beyond, room};
+        // The banks above a cliff must not be heaped up from its foot.
+        const double pool = std::min(stepped(early), stations[place.segment + 1].surface);
+        return std::min(height, std::max(old_height, pool + half.freeboard + waterfall_height / 2));
     }
 
-  private:
-    struct NearStation {
-        std::size_t index = 0;
-        Vec2 at;
-        Vec2 heading;
-    };
-
     [[nodiscard]] HalfSection facing(std::size_t station, double leftward) const {
+        if (std::abs(leftward) >= merging_share) {
+            return sections_[station][leftward > 0 ? 0 : 1];
+        }
         return mix(sections_[station][1], sections_[station][0], smoothstep(-merging_share, merging_share, leftward));
     }
 
-    [[nodiscard]] HalfSection averaged(Vec2 point, double offset, double span) const {
-        HalfSection sum;
-        double total = 0;
-        const double per_square = 1 / square(span);
-        for (const NearStation& station : stations_) {
-            const Vec2 gap = point - station.at;
-            const double nearness = 1 - (dot(gap, gap) - square(offset)) * per_square;
-            if (nearness <= 0) {
-                continue;
+    [[nodiscard]] BlockAverages averaged(const CorridorBlock& block, const BlockPoints& points) const {
+        BlockAverages::Reach reach;
+        double farthest = 0; // Squared.
+        for (std::size_t slot = 0; slot < reach.span.size(); ++slot) {
+            const auto [place, offset] = nearest_[slot];
+            if (const double beyond = offset - alike(&HalfSection::half_width, place);
+                (*rooms_)[slot] > 0 && beyond > 1.5 * cell()) {
+                const double span = averaged_steps * alike(&HalfSection::step, place) + averaged_share * beyond;
+                reach.offset[slot] = static_cast<float>(offset);
+                reach.span[slot] = static_cast<float>(span);
+                reach.level[slot] = static_cast<float>(sections_[place.segment][0].level);
+                farthest = std::max(farthest, square(offset) + square(span));
             }
-            const Section& section = sections_[station.index];
-            const double weight = nearness * nearness * nearness * section[0].step;
-            const double aside = cross(station.heading, gap);
-            if (square(aside) > square(merging_share) * dot(gap, gap)) {
-                sum.add(section[aside > 0 ? 0 : 1], weight);
-            } else {
-                sum.add(facing(station.index, aside / length(gap)), weight);
-            }
-            total += weight;
         }
-        HalfSection average;
-        average.add(sum, 1 / total);
-        return average;
+        std::vector<std::size_t> stations;
+        if (farthest > 0) {
+            // With room for the rounding of floats.
+            stations = river_->line().points_within(block.centre, std::sqrt(farthest) + block.radius + cell() / 10);
+        }
+        return {*river_, sections_, stations, points, reach};
     }
 
     const Centreline* river_;
     std::span<const Section> sections_;
     const Ledges* ledges_;
-    std::span<const std::size_t> covering_;
+    const BlockOf<double>* rooms_;
     const Heightmap* ground_;
-    std::vector<std::size_t> segments_; ///< Those that can be nearest to a sample of the block.
-    std::vector<NearStation> stations_; ///< Those that a sample of the block can average.
+    BlockNearest nearest_;
+    BlockAverages averages_;
 };
 
-/// Beds outrank banks, and the deepest bed wins. On land, the nearer river has the greater say.
-void shape_sample(Draft& draft, int column, int row, std::span<const NearRiver> rivers,
-                  const KeptGround::Nearby& kept) {
-    const double old_height = draft.ground->at(column, row);
-    const Vec2 point = draft.ground->grid().local(column, row);
-    const double to_kept = kept.gap(point);
-    if (std::isnan(old_height) || to_kept == 0) {
-        return;
-    }
+/// What all the rivers make of one sample. Beds outrank banks, and the deepest bed wins. On land, the nearer river has
+/// the greater say.
+struct Verdict {
     double bed = std::numeric_limits<double>::infinity();
     double beyond = bed;
     double change = 0;
     double total = 0;
-    for (const NearRiver& river : rivers) {
-        const auto proposal = river.propose(point, old_height, to_kept);
-        if (!proposal) {
-            continue;
-        }
-        beyond = std::min(beyond, proposal->beyond);
-        if (proposal->beyond < 0) {
-            bed = std::min(bed, proposal->height);
+
+    void hear(const Proposal& proposal, double old_height) {
+        beyond = std::min(beyond, proposal.beyond);
+        if (proposal.beyond < 0) {
+            bed = std::min(bed, proposal.height);
         } else {
             const double weight =
-                square(proposal->room / (proposal->room + proposal->beyond) / (proposal->beyond + 1e-3));
-            change += weight * (proposal->height - old_height);
+                square(proposal.room / ((proposal.room + proposal.beyond) * (proposal.beyond + 1e-3)));
+            change += weight * (proposal.height - old_height);
             total += weight;
         }
     }
-    if (!std::isinf(beyond)) {
-        draft.heights(column, row) = static_cast<float>(beyond < 0 ? bed : old_height + change / total);
-        draft.beyond_edge(column, row) = static_cast<float>(beyond);
+};
+
+struct Designs {
+    std::span<const Centreline> rivers;
+    std::span<const std::vector<Section>> sections;
+    std::span<const Ledges> ledges;
+};
+
+void shape_block(Draft& draft, const CorridorBlock& block, const Designs& designs, const KeptGround& kept) {
+    const Heightmap& ground = *draft.ground;
+    const BlockPoints points(ground.grid(), block.window);
+    double corridor = 0;
+    for (const auto& cover : block.covers) {
+        corridor = std::max(corridor, designs.rivers[cover.river].widest_corridor());
     }
+    const KeptGround::Nearby near_kept = kept.around(block.centre, block.radius, corridor);
+    BlockOf<Verdict> verdicts;
+    for (const auto& [i, segments] : block.covers) {
+        const BlockOf<double> rooms = rooms_in(designs.rivers[i], segments, points);
+        if (std::ranges::max(rooms) <= 0) {
+            continue;
+        }
+        const NearRiver river(designs.rivers[i], designs.sections[i], designs.ledges[i], block, points, rooms, ground);
+        for_each_sample(block.window, [&](int column, int row) {
+            const std::size_t slot = points.slot(column, row);
+            const double old_height = ground.at(column, row);
+            const Vec2 point{points.x[slot], points.y[slot]};
+            if (const double to_kept = rooms[slot] > 0 ? near_kept.gap(point) : 0;
+                to_kept != 0 && !std::isnan(old_height)) {
+                verdicts[slot].hear(river.propose(slot, point, old_height, to_kept), old_height);
+            }
+        });
+    }
+    for_each_sample(block.window, [&](int column, int row) {
+        if (const Verdict& verdict = verdicts[points.slot(column, row)]; !std::isinf(verdict.beyond)) {
+            draft.heights(column, row) = static_cast<float>(
+                verdict.beyond < 0 ? verdict.bed : ground.at(column, row) + verdict.change / verdict.total);
+            draft.beyond_edge(column, row) = static_cast<float>(verdict.beyond);
+        }
+    });
 }
 
-void shape_tiles(Draft& draft, std::span<const CorridorTile> tiles, std::span<const Centreline> rivers,
-                 std::span<const std::vector<Section>> sections, std::span<const Ledges> ledges, const KeptGround& kept,
+void shape_tiles(Draft& draft, std::span<const CorridorTile> tiles, const Designs& designs, const KeptGround& kept,
                  const Context& context) {
-    const Heightmap& ground = *draft.ground;
-    for_each_corridor_block(rivers, tiles, ground.grid(), ground.window(), context, [&](const CorridorBlock& block) {
-        std::vector<NearRiver> near;
-        near.reserve(block.covers.size());
-        double corridor = 0;
-        for (const auto& cover : block.covers) {
-            near.emplace_back(rivers[cover.river], sections[cover.river], ledges[cover.river], block, cover.segments,
-                              ground);
-            corridor = std::max(corridor, rivers[cover.river].widest_corridor());
-        }
-        const KeptGround::Nearby near_kept = kept.around(block.centre, block.radius, corridor);
-        for_each_sample(block.window, [&](int column, int row) { shape_sample(draft, column, row, near, near_kept); });
-    });
+    for_each_corridor_block(designs.rivers, tiles, draft.ground->grid(), draft.ground->window(), context,
+                            [&](const CorridorBlock& block) { shape_block(draft, block, designs, kept); });
 }
 
 } // namespace
@@ -220,7 +245,7 @@ Draft shape_corridors(std::span<const Centreline> rivers, const Heightmap& groun
         keys = tile_keys(rivers, sections, ledges, kept, tiles, ground.grid());
         std::erase_if(tiles, [&](const CorridorTile& tile) { return memory->restore(tile.window, keys, draft); });
     }
-    shape_tiles(draft, tiles, rivers, sections, ledges, kept, context);
+    shape_tiles(draft, tiles, {rivers, sections, ledges}, kept, context);
     if (memory != nullptr) {
         memory->keep(std::move(keys), tiles, draft);
     }
@@ -240,7 +265,7 @@ Draft shape_part(std::span<const Centreline> rivers, const Heightmap& ground, Wo
         }
     }
     Draft draft(ground);
-    shape_tiles(draft, tiles, rivers, sections, ledges_of(rivers, world.seed), kept, {});
+    shape_tiles(draft, tiles, {rivers, sections, ledges_of(rivers, world.seed)}, kept, {});
     return draft;
 }
 

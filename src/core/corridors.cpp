@@ -5,6 +5,7 @@
 #include <limits>
 #include <map>
 
+#include "core/block_distances.hpp"
 #include "core/extent.hpp"
 #include "core/maths.hpp"
 #include "core/parallel.hpp"
@@ -157,6 +158,20 @@ std::function<bool(const CorridorBlock&)> only_blocks(const std::function<void(c
     };
 }
 
+void mark_roomy_samples(SparseGrid<std::uint8_t>& mask, const CorridorBlock& block, std::span<const Centreline> rivers,
+                        const Grid& grid) {
+    const BlockPoints points(grid, block.window);
+    for (const CorridorBlock::Cover& cover : block.covers) {
+        const BlockOf<double> rooms = rooms_in(rivers[cover.river], cover.segments, points);
+        for (int row = block.window.row; row < block.window.end_row(); ++row) {
+            for (std::size_t slot = points.slot(block.window.column, row);
+                 std::uint8_t& mark : row_in(mask, block.window, row)) {
+                mark |= rooms[slot++] > 0 ? 1 : 0;
+            }
+        }
+    }
+}
+
 } // namespace
 
 CorridorBlock block_at(Window window, const Grid& grid) {
@@ -204,28 +219,23 @@ SparseGrid<std::uint8_t> corridor_mask(std::span<const Centreline> rivers, const
 SparseGrid<std::uint8_t> corridor_mask(std::span<const Centreline> rivers, const Grid& grid, Window window) {
     SparseGrid<std::uint8_t> mask(tiled_extent(grid, window), 0);
     const auto mark = [&](const CorridorBlock& block) {
-        const auto any_segment = [&](const auto& holds) {
-            return std::ranges::any_of(block.covers, [&](const CorridorBlock::Cover& cover) {
-                return std::ranges::any_of(cover.segments,
-                                           [&](std::size_t i) { return holds(rivers[cover.river], i); });
+        const auto holds_all = [&](const CorridorBlock::Cover& cover) {
+            const Centreline& river = rivers[cover.river];
+            const auto& stations = river.river().stations;
+            return std::ranges::any_of(cover.segments, [&](std::size_t i) {
+                return river.room(block.centre, i) >
+                       block.radius + std::abs(stations[i].corridor - stations[i + 1].corridor);
             });
         };
-        const auto holds_all = [&](const Centreline& river, std::size_t i) {
-            const auto& stations = river.river().stations;
-            return river.room(block.centre, i) >
-                   block.radius + std::abs(stations[i].corridor - stations[i + 1].corridor);
-        };
-        if (any_segment(holds_all)) {
+        if (std::ranges::any_of(block.covers, holds_all)) {
             for (int row = block.window.row; row < block.window.end_row(); ++row) {
                 std::ranges::fill(row_in(mask, block.window, row), 1);
             }
             return true;
         }
-        for_each_sample(block.smallest ? block.window : Window{}, [&](int column, int row) {
-            const Vec2 point = grid.local(column, row);
-            mask(column, row) =
-                any_segment([&](const Centreline& river, std::size_t i) { return river.room(point, i) > 0; });
-        });
+        if (block.smallest) {
+            mark_roomy_samples(mask, block, rivers, grid);
+        }
         return block.smallest;
     };
     const std::vector<CorridorTile> tiles = corridor_tiles(rivers, grid, window);

@@ -149,28 +149,50 @@ std::vector<std::size_t> Polyline::may_be_nearest(Vec2 centre, double radius) co
     return segments_within(centre, nearest(centre).distance + 2 * radius + 1e-6);
 }
 
-// Depth first, and the earlier half first, so they come in order.
-std::vector<std::size_t> Polyline::segments_within(Vec2 p, double radius) const {
-    std::vector<std::size_t> segments;
-    segments.reserve(8 * segments_per_leaf);
-    const double squared_radius = radius * radius;
+// Calls `visit(first segment, end)`. Depth first, and the earlier half first, so they come in order.
+template <typename Visit> void Polyline::for_each_leaf_within(Vec2 p, double radius, const Visit& visit) const {
     for (std::size_t node = 1; node > 0;) {
-        const bool reached = !(squared_gap(boxes_[node], p) > squared_radius);
+        const bool reached = !(squared_gap(boxes_[node], p) > radius * radius);
         if (reached && node < leaves_) {
             node *= 2;
             continue;
         }
-        const std::size_t first = reached ? (node - leaves_) * segments_per_leaf : points_.size();
-        for (std::size_t i = first; i < std::min(first + segments_per_leaf, points_.size() - 1); ++i) {
-            const Vec2 gap = point({i, nearest_share(points_[i], points_[i + 1], p)}) - p;
-            if (dot(gap, gap) <= squared_radius) {
-                segments.push_back(i);
-            }
+        if (reached) {
+            const std::size_t first = (node - leaves_) * segments_per_leaf;
+            visit(first, std::min(first + segments_per_leaf, points_.size() - 1));
         }
         node >>= std::countr_one(node);
         node += node > 0 ? 1 : 0;
     }
+}
+
+std::vector<std::size_t> Polyline::segments_within(Vec2 p, double radius) const {
+    std::vector<std::size_t> segments;
+    segments.reserve(8 * segments_per_leaf);
+    for_each_leaf_within(p, radius, [&](std::size_t first, std::size_t end) {
+        for (std::size_t i = first; i < end; ++i) {
+            const Vec2 gap = point({i, nearest_share(points_[i], points_[i + 1], p)}) - p;
+            if (dot(gap, gap) <= radius * radius) {
+                segments.push_back(i);
+            }
+        }
+    });
     return segments;
+}
+
+std::vector<std::size_t> Polyline::points_within(Vec2 p, double radius) const {
+    std::vector<std::size_t> found;
+    found.reserve(16 * segments_per_leaf);
+    const auto add = [&](std::size_t first, std::size_t end) {
+        for (std::size_t i = first; i < end; ++i) {
+            if (dot(points_[i] - p, points_[i] - p) <= radius * radius) {
+                found.push_back(i);
+            }
+        }
+    };
+    for_each_leaf_within(p, radius, add);
+    add(points_.size() - 1, points_.size());
+    return found;
 }
 
 bool Polyline::runs_straight_past(std::size_t first, std::size_t count, double margin, double least_cosine) const {

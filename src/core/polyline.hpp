@@ -75,6 +75,8 @@ class Polyline {
     [[nodiscard]] std::vector<std::size_t> may_be_nearest(Vec2 centre, double radius) const;
     /// The segments that come within `radius` of `p`, in order.
     [[nodiscard]] std::vector<std::size_t> segments_within(Vec2 p, double radius) const;
+    /// The points that do, likewise.
+    [[nodiscard]] std::vector<std::size_t> points_within(Vec2 p, double radius) const;
     [[nodiscard]] bool comes_within(Vec2 p, double radius) const;
     /// True only if all of the line within `margin` of `count` points from `first` is one stretch, whose headings
     /// all have more than this cosine to its chord.
@@ -89,6 +91,7 @@ class Polyline {
   private:
     [[nodiscard]] std::optional<Crossing> crossing(std::size_t segment, const Polyline& other,
                                                    std::size_t other_segment) const;
+    template <typename Visit> void for_each_leaf_within(Vec2 p, double radius, const Visit& visit) const;
     template <typename Visit> void search(Vec2 p, const double& squared_radius, const Visit& visit) const;
 
     std::vector<Vec2> points_;

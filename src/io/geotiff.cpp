@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "core/bands.hpp"
+#include "core/tiles.hpp"
 #include "headwater/identity.hpp"
 #include "io/gdal_access.hpp"
 #include "io/input_file.hpp"
@@ -112,8 +113,8 @@ CPLStringList sparse_options() {
     CPLStringList options;
     options.SetNameValue("BLOCKXSIZE", std::to_string(SparseHeights::tile_size).c_str());
     options.SetNameValue("BLOCKYSIZE", std::to_string(SparseHeights::tile_size).c_str());
-    for (const char* option : {"TILED=YES", "SPARSE_OK=YES", "COMPRESS=DEFLATE", "ZLEVEL=1", "PREDICTOR=3",
-                               "BIGTIFF=IF_SAFER", "INTERLEAVE=BAND"}) {
+    for (const char* option :
+         {"TILED=YES", "SPARSE_OK=YES", "COMPRESS=DEFLATE", "ZLEVEL=1", "BIGTIFF=IF_SAFER", "INTERLEAVE=BAND"}) {
         options.AddString(option);
     }
     return options;
@@ -124,9 +125,7 @@ void put_tiles(const PutBlock& put, int band, const SparseGrid<float>& values, W
     constexpr int size = SparseHeights::tile_size;
     for (const Window tile : values.tiles()) {
         context.check_cancel();
-        const Window whole{tile.column, tile.row, size, size};
-        std::vector<float> block(whole.size());
-        for_each_sample(whole, [&](int c, int r) { block[whole.slot(c, r)] = values.at(c, r); });
+        std::vector<float> block = values_in(values, {tile.column, tile.row, size, size});
         put(band, (tile.column - values.extent().column + place.column) / size,
             (tile.row - values.extent().row + place.row) / size, block.data());
     }

@@ -19,8 +19,6 @@ namespace {
 enum class Filter : std::uint8_t { left = 1, above = 2, paeth = 4 };
 
 constexpr int rows_a_strip = 64;
-/// The least at which heights come out smaller than from libpng, which takes over ten times as long.
-constexpr int usual_level = 2;
 constexpr std::size_t longest_chunk = std::size_t{1} << 30U;
 
 template <typename Value> Value* allocated(Value* memory) {
@@ -110,23 +108,52 @@ void put_lines(const PngLayout& layout, const PaintPixels& paint, Filter filter,
     }
 }
 
-/// The one that packs a few samples of the picture smallest.
-Filter best_filter(const PngLayout& layout, const PaintPixels& paint) {
+struct Packing {
+    Filter filter = Filter::above;
+    int level = 1;
+};
+
+/// About what libpng would make of some lines: zlib's usual level, told that they are filtered.
+std::size_t size_by_zlib(std::span<std::uint8_t> lines) {
+    z_stream stream{};
+    if (deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, MAX_WBITS, MAX_MEM_LEVEL - 1, Z_FILTERED) != Z_OK) {
+        throw std::bad_alloc();
+    }
+    std::vector<Bytef> packed(deflateBound(&stream, lines.size()));
+    stream.next_in = lines.data();
+    stream.avail_in = static_cast<uInt>(lines.size());
+    stream.next_out = packed.data();
+    stream.avail_out = static_cast<uInt>(packed.size());
+    deflate(&stream, Z_FINISH);
+    deflateEnd(&stream);
+    return stream.total_out;
+}
+
+/// The filter that packs a few samples of the picture smallest. Heights get the quickest level that is then no larger
+/// than libpng's, which takes over ten times as long.
+Packing best_packing(const PngLayout& layout, const PaintPixels& paint) {
     constexpr int samples = 8;
+    constexpr int slowest_level = 6;
     const int rows = std::min(layout.rows, 3);
     const std::size_t size = static_cast<std::size_t>(rows) * line_size(layout);
     const std::array filters{Filter::above, Filter::left, Filter::paeth};
-    std::array<std::string, filters.size()> packed;
+    std::array<std::vector<std::uint8_t>, filters.size()> lines;
     parallel_for(filters.size(), [&](std::size_t i) {
-        std::vector<std::uint8_t> lines(samples * size);
+        lines.at(i).resize(samples * size);
         for (int k = 0; k < samples; ++k) {
             put_lines(layout, paint, filters.at(i), (layout.rows - rows) * (2 * k + 1) / (2 * samples),
-                      std::span(lines).subspan(static_cast<std::size_t>(k) * size, size));
+                      std::span(lines.at(i)).subspan(static_cast<std::size_t>(k) * size, size));
         }
-        add_png_image(packed.at(i), lines, usual_level);
     });
-    return filters.at(
-        static_cast<std::size_t>(std::ranges::min_element(packed, {}, &std::string::size) - packed.begin()));
+    const std::size_t enough = layout.bits == 16 ? size_by_zlib(lines.back()) : std::string::npos;
+    for (int level = 1;; ++level) {
+        std::array<std::string, filters.size()> packed;
+        parallel_for(filters.size(), [&](std::size_t i) { add_png_image(packed.at(i), lines.at(i), level); });
+        const auto best = std::ranges::min_element(packed, {}, &std::string::size) - packed.begin();
+        if (packed.at(best).size() <= enough || level == slowest_level) {
+            return {filters.at(best), level};
+        }
+    }
 }
 
 /// Some lines, packed so that others can follow them. libdeflate cannot do that.
@@ -200,19 +227,19 @@ std::size_t PngLayout::pixel_size() const {
 }
 
 std::string png_file(const PngLayout& layout, const PaintPixels& paint, std::string_view comment) {
-    const Filter filter = best_filter(layout, paint);
+    const Packing packing = best_packing(layout, paint);
     const auto offset = [&](int rows) { return static_cast<std::size_t>(rows) * line_size(layout); };
     const auto space = std::make_unique_for_overwrite<std::uint8_t[]>(offset(layout.rows)); // NOLINT(*-avoid-c-arrays)
     const std::span lines(space.get(), offset(layout.rows));
     parallel_for(strip_count(layout), [&](std::size_t i) {
         const Window strip = strip_of(layout, i);
-        put_lines(layout, paint, filter, strip.row, lines.subspan(offset(strip.row), offset(strip.rows)));
+        put_lines(layout, paint, packing.filter, strip.row, lines.subspan(offset(strip.row), offset(strip.rows)));
     });
     std::string file = png_head(layout);
     if (!comment.empty()) {
         add_chunk(file, "tEXt", (std::string("Comment") + '\0').append(comment));
     }
-    add_png_image(file, lines, usual_level);
+    add_png_image(file, lines, packing.level);
     add_chunk(file, "IEND", "");
     return file;
 }

@@ -166,21 +166,27 @@ std::optional<std::size_t> add_stream(RiverSystem& system, const Stream& stream,
     }
 }
 
-/// Streams are added in turn, since each may run into an earlier one. Those that join a sketched river seldom do, and
-/// a drag changes just those. So they are first solved side by side, each as if alone, for the memory to recall.
-void rehearse_tributaries(const RiverSystem& system, std::size_t sketches, std::span<const Stream> streams,
+/// Streams are added in turn, since each may run into an earlier one. Few do, so those whose trunks are finished are
+/// first solved side by side, each as if alone, for the memory to recall. Returns the stream after the last.
+std::size_t rehearse_from(std::size_t first, const RiverSystem& system, std::span<const Stream> streams,
                           std::span<const std::optional<Brief>> briefs, const Lines& ways, const Context& context) {
-    parallel_for(streams.size(), [&](std::size_t i) {
+    const std::size_t count = std::min(streams.size() - first, 8 + first / 4);
+    parallel_for(count, [&](std::size_t k) {
         context.check_cancel();
-        if (const auto& brief = briefs[i]; brief && streams[i].trunk.value_or(sketches) < sketches) {
-            RiverSystem alone = system;
-            try {
-                add_stream(alone, streams[i], *brief, ways.onward(i, *brief, alone), context);
-            } catch (const InputError&) {
-                return; // Only its real turn may refuse the recipe.
+        const std::size_t i = first + k;
+        const std::optional<Brief>& brief = briefs[i];
+        try {
+            const Line line = brief && streams[i].trunk.value_or(0) < std::max<std::size_t>(first, 1)
+                                  ? ways.onward(i, *brief, system)
+                                  : Line();
+            if (const auto meeting = brief && line.size() >= 3 ? meet_others(*brief, line, system) : std::nullopt) {
+                rehearse_river(system, *meeting, context);
             }
+        } catch (const InputError&) {
+            return; // Only its real turn may refuse the recipe.
         }
     });
+    return first + count;
 }
 
 /// The sketched river that a stream carries on from ends in it, instead of giving it a share.
@@ -279,8 +285,8 @@ RiverSystem solve_network(Land& land, const Overview& overview, std::vector<Draw
         }
         numbers.push_back(add_river_and_delta(system, meeting_for(drawn[i], system), quiet));
     }
-    rehearse_tributaries(system, drawn.size(), streams, briefs, ways, quiet);
-    for (std::size_t i = drawn.size(); i < streams.size(); ++i) {
+    for (std::size_t i = drawn.size(), rehearsed = i; i < streams.size(); ++i) {
+        rehearsed = i < rehearsed ? rehearsed : rehearse_from(i, system, streams, briefs, ways, quiet);
         context.progress("Solving the streams", static_cast<double>(i) / static_cast<double>(streams.size()));
         const Stream& stream = streams[i];
         const auto& brief = briefs[i];

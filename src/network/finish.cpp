@@ -103,6 +103,10 @@ std::size_t add_river(RiverSystem& system, const Meeting& asked, const Context& 
     return number;
 }
 
+void rehearse_river(const RiverSystem& system, const Meeting& asked, const Context& context) {
+    soundest(asked, system, context);
+}
+
 std::size_t add_river_and_delta(RiverSystem& system, Meeting meeting, const Context& context) {
     const Land& land = *meeting.brief.land;
     const std::vector<Sketch> branches = sketch_delta(meeting);

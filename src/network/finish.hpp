@@ -9,7 +9,10 @@ namespace headwater {
 /// rise, or if it is a stream that would spill into another river; and then adds nothing.
 std::size_t add_river(RiverSystem& system, const Meeting& asked, const Context& context);
 
-/// The same, followed by the branches of its delta if it has one.
+/// Does the work of `add_river` for the memory to recall, but adds nothing. Any threads may at once.
+void rehearse_river(const RiverSystem& system, const Meeting& asked, const Context& context);
+
+/// `add_river`, followed by the branches of its delta if it has one.
 std::size_t add_river_and_delta(RiverSystem& system, Meeting meeting, const Context& context);
 
 } // namespace headwater

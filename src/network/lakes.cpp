@@ -232,8 +232,7 @@ double settle(Land& land, const Overview& overview, const Depression& depression
 }
 
 /// The cells of each hollow that is deep and large enough for a lake, in no order.
-std::vector<Depression> flooded_hollows(const Heightmap& heights, const Drainage& drainage, const LakeSettings& rule) {
-    Heightmap levels = spill_levels(drainage, heights);
+std::vector<Depression> flooded_hollows(const Heightmap& heights, Heightmap levels, const LakeSettings& rule) {
     std::vector<Depression> hollows;
     for_each_sample(heights.window(), [&](int column, int row) {
         if (!(levels(column, row) - heights.at(column, row) >= rule.min_depth)) {
@@ -277,7 +276,7 @@ const Hollows& hollows_left(const Land& land, const Overview& overview, Hollows:
         for (const auto& [cell, discharge] : given.springs) {
             flows(cell.column, cell.row) += static_cast<float>(discharge);
         }
-        side_by_side({[&] { depressions = depressions_of(heights, drainage, land); },
+        side_by_side({[&] { depressions = depressions_of(heights, drainage, spill_levels(drainage, heights), land); },
                       [&] { flows = accumulate(drainage, std::move(flows), context); }});
         known = {std::move(given), std::move(drainage), std::move(depressions), std::move(flows)};
     }
@@ -286,10 +285,11 @@ const Hollows& hollows_left(const Land& land, const Overview& overview, Hollows:
 
 } // namespace
 
-std::vector<Depression> depressions_of(const Heightmap& heights, const Drainage& drainage, const Land& land) {
+std::vector<Depression> depressions_of(const Heightmap& heights, const Drainage& drainage, Heightmap spills,
+                                       const Land& land) {
     const LakeSettings& rule = land.settings.lakes;
     const KeptGround areas({.areas = land.settings.places.areas}, {}, land.grid());
-    std::vector<Depression> depressions = flooded_hollows(heights, drainage, rule);
+    std::vector<Depression> depressions = flooded_hollows(heights, std::move(spills), rule);
     parallel_for(depressions.size(), [&](std::size_t i) {
         Depression& found = depressions[i];
         put_lowest_first(found.cells, heights);

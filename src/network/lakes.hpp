@@ -31,9 +31,9 @@ struct Hollows {
     Heightmap flows;
 };
 
-/// The highest first.
+/// The highest first. `spills` are the `spill_levels`.
 [[nodiscard]] std::vector<Depression> depressions_of(const Heightmap& heights, const Drainage& drainage,
-                                                     const Land& land);
+                                                     Heightmap spills, const Land& land);
 
 /// Throws `InputError` for one that the ground does not hold.
 void add_declared_lakes(Land& land);

@@ -23,15 +23,25 @@ SolveSettings rules_of(SolveSettings settings) {
 SolveMemory::Question::Question(Brief asked, Line given, double metres)
     : brief(std::move(asked)), line(std::move(given)), step(metres) {
     const Land& land = *std::exchange(brief.land, nullptr);
-    Box reach = brief.guide.bounds();
-    for (const LineNode& node : line) {
-        reach.include(node.at);
-    }
     // Generous, since too much only costs a little time.
     const double widest = std::max({brief.sketch.width.source, brief.sketch.width.mouth, land.floor_width()});
-    const Window near = land.grid().samples_in(reach.grown(brief.sketch.corridor + 4 * widest_corridor(widest)));
-    std::ranges::copy_if(land.waters.bodies(), std::back_inserter(waters),
-                         [&](const Body& body) { return !body.window.clipped(near).empty(); });
+    const double margin = brief.sketch.corridor + widest_corridor(3 * widest) + 40 * brief.cell;
+    const Grid& grid = land.grid();
+    Box all = brief.guide.bounds();
+    for (const LineNode& node : line) {
+        all.include(node.at);
+    }
+    const Window near = grid.samples_in(all.grown(margin));
+    std::ranges::copy_if(land.waters.bodies(), std::back_inserter(waters), [&](const Body& body) {
+        const Window own = body.window;
+        if (own.clipped(near).empty()) {
+            return false;
+        }
+        const Box box{grid.local(own.column, own.end_row()), grid.local(own.end_column(), own.row)};
+        const Box reach = box.grown(margin);
+        return brief.guide.comes_within(mix(box.low, box.high, 0.5), distance(box.low, box.high) / 2 + margin) ||
+               std::ranges::any_of(line, [&](const LineNode& node) { return reach.contains(node.at); });
+    });
 }
 
 void SolveMemory::begin(const SolveSettings& settings) {

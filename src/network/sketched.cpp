@@ -106,7 +106,10 @@ std::vector<Depression> undrained_depressions(const Land& land, const Overview& 
         return *land.memory->depressions;
     }
     const Heightmap heights = overview.with_sinks({});
-    std::vector<Depression> depressions = depressions_of(heights, drain(heights, context), land);
+    const Drainage drainage = drain(heights, context);
+    Heightmap spills = spill_levels(drainage, heights);
+    land.memory->spills.emplace(land.waters.closed_bodies(), spills.copy());
+    std::vector<Depression> depressions = depressions_of(heights, drainage, std::move(spills), land);
     land.memory->depressions = depressions;
     return depressions;
 }

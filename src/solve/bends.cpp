@@ -192,9 +192,11 @@ Line eased(Line line, const Brief& brief) {
     constexpr int most_rounds = 200;
     constexpr int sweeps = 12;
     constexpr double close_enough = 0.03;
+    std::vector<double> widths; // From the round before, which hardly moved the nodes.
     for (int round = 0; round < most_rounds; ++round) {
         cut_loops(line);
-        line = resampled_by_width(line, brief, 0.5);
+        line = widths.size() == line.size() ? resampled_by_width(line, widths, brief, 0.5)
+                                            : resampled_by_width(line, brief, 0.5);
         const Course course(line, brief, Course::Sizes::widths);
         Line moved = line;
         double worst = part_arms(moved, course, brief.cell);
@@ -213,6 +215,7 @@ Line eased(Line line, const Brief& brief) {
             break;
         }
         line = moved;
+        widths = course.widths;
     }
     return line;
 }

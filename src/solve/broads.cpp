@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "core/parallel.hpp"
 #include "solve/site.hpp"
 #include "solve/surface.hpp"
 #include "water/flood.hpp"
@@ -102,7 +103,15 @@ void embank_leaking_broads(std::span<River> rivers, const Waters& waters) {
         lines.emplace_back(river, Vec2{});
     }
     const double cell = ground.grid().cell();
-    for (std::size_t i = 0; i < rivers.size(); ++i) {
+    parallel_for(rivers.size(), [&](std::size_t i) {
+        const std::vector<Run> reaches = reaches_of(rivers[i], Kind::broad);
+        const Box spread = lines[i].line().bounds().grown(lines[i].widest_corridor() + 2 * cell);
+        std::vector<const Centreline*> near;
+        for (const Centreline& other : std::span(lines).first(reaches.empty() ? 0 : lines.size())) {
+            if (&other != &lines[i] && other.line().bounds().grown(other.widest_corridor()).overlaps(spread)) {
+                near.push_back(&other);
+            }
+        }
         const auto drained = [&](const FloodedSample& sample) {
             const Vec2 point = ground.grid().local(sample.column, sample.row);
             const double level = lines[i].station(sample.nearest.place).surface;
@@ -110,15 +119,14 @@ void embank_leaking_broads(std::span<River> rivers, const Waters& waters) {
                 still != Waters::dry && std::abs(waters.body(still).level - level) > same_level) {
                 return true;
             }
-            return std::ranges::any_of(lines, [&](const Centreline& other) {
-                return &other != &lines[i] &&
-                       other.line().bounds().grown(other.widest_corridor() + 2 * cell).contains(point) &&
-                       std::ranges::any_of(other.covering(point, 2 * cell), [&](std::size_t segment) {
-                           return other.river().stations[segment + 1].surface < level - same_level;
+            return std::ranges::any_of(near, [&](const Centreline* other) {
+                return other->line().bounds().grown(other->widest_corridor() + 2 * cell).contains(point) &&
+                       std::ranges::any_of(other->covering(point, 2 * cell), [&](std::size_t segment) {
+                           return other->river().stations[segment + 1].surface < level - same_level;
                        });
             });
         };
-        for (const Run reach : reaches_of(rivers[i], Kind::broad)) {
+        for (const Run reach : reaches) {
             const Flood flood = flood_round(lines[i], reach, ground, {.shallowest = film, .limit = &Station::corridor});
             if (flood.escape || std::ranges::any_of(flood.samples, drained)) {
                 for (std::size_t station = reach.first; station <= reach.last; ++station) {
@@ -126,7 +134,7 @@ void embank_leaking_broads(std::span<River> rivers, const Waters& waters) {
                 }
             }
         }
-    }
+    });
 }
 
 } // namespace headwater

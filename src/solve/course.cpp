@@ -183,7 +183,11 @@ bool Course::in_broad(std::size_t i) const {
 }
 
 Line resampled_by_width(const Line& line, const Brief& brief, double widths) {
-    std::vector<double> spacing = scaled(Course(line, brief, Course::Sizes::widths).widths, widths);
+    return resampled_by_width(line, Course(line, brief, Course::Sizes::widths).widths, brief, widths);
+}
+
+Line resampled_by_width(const Line& line, std::span<const double> at_nodes, const Brief& brief, double widths) {
+    std::vector<double> spacing = scaled(at_nodes, widths);
     for (double& metres : spacing) {
         metres = std::max(metres, brief.cell);
     }

@@ -41,5 +41,8 @@ constexpr double wet_area(double width, double depth) { return 2 * width * depth
 
 /// Nodes this many widths apart, but no closer than a cell.
 [[nodiscard]] Line resampled_by_width(const Line& line, const Brief& brief, double widths);
+/// The same, given the river's width at each node.
+[[nodiscard]] Line resampled_by_width(const Line& line, std::span<const double> at_nodes, const Brief& brief,
+                                      double widths);
 
 } // namespace headwater

@@ -34,11 +34,10 @@ Line anchored(Line path, const Brief& brief, double step) {
     return path;
 }
 
-/// From a line that is in the right valley to the finished one, in ever finer moves. Sizes are in widths.
-Line refined(Line line, const Brief& brief, const Context& context) {
-    context.check_cancel();
-    line = eased(respaced(fit_line_and_level(line, brief, {.steps = 12, .step = 0.2}), 2, brief), brief);
-    for (const double step : {0.15, 0.06, 0.02}) {
+/// From a line that is on the right course to the finished one, by `steps` of so many widths to either side.
+Line refined(Line line, std::initializer_list<double> steps, const Brief& brief, const Context& context) {
+    line = eased(std::move(line), brief);
+    for (const double step : steps) {
         context.check_cancel();
         line = respaced(fit_bends(line, brief, step), 0, brief);
     }
@@ -118,13 +117,18 @@ Line line_for_sketch(const Brief& brief, const Context& context) {
     line = respaced(eased(respaced(line, 2, brief), brief), 0, brief, 1);
     smooth(line, 1);
     line = fit_line_and_level(line, brief, {.steps = 30, .step = 0.5});
-    return refined(respaced(line, 1, brief), brief, context);
+    context.check_cancel();
+    line = fit_line_and_level(respaced(line, 1, brief), brief, {.steps = 12, .step = 0.2});
+    return refined(respaced(line, 2, brief), {0.15, 0.06, 0.02}, brief, context);
 }
 
 Line line_for_stream(const Line& path, const Brief& brief, double step, const Context& context) {
     // Enough to lose the grid's stairs.
     constexpr int smoothing = 4;
-    return refined(eased(respaced(anchored(path, brief, step), smoothing, brief), brief), brief, context);
+    Line line = eased(respaced(anchored(path, brief, step), smoothing, brief), brief);
+    // The path already runs along the lowest ground, so a coarser search will do than a sketch gets.
+    line = fit_line_and_level(respaced(line, 0, brief, 1), brief, {.steps = 6, .step = 0.4});
+    return refined(respaced(line, 1, brief), {0.15, 0.04}, brief, context);
 }
 
 Line as_stations(const Line& line, const Brief& brief) {

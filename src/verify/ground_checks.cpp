@@ -37,7 +37,7 @@ std::optional<Gauging> spill(const Inspection& inspection, const Centreline& riv
         return station.at + outward * (station.width / 2 + bank_reach(inspection.grid->cell()) * i / probes);
     };
     double crest = -std::numeric_limits<double>::infinity();
-    for (int i = 0; i <= probes; ++i) {
+    for (int i = probes; i >= 0 && crest < station.surface; --i) {
         const double height = inspection.ground->at_local(probe(i));
         if (std::isnan(height)) {
             return std::nullopt;

@@ -97,24 +97,31 @@ std::vector<InChannel> Channels::near(Vec2 point, double margin, std::optional<s
 }
 
 Vec2 Channels::flow(Vec2 point) const {
-    Vec2 sum;
-    double total = 0;
-    double strongest = 0;
+    FlowSum sum;
     for (const Visit& visit : visits_to(square_of(point))) {
-        const InChannel in = locate(point, visit.second);
-        const Centreline& river = rivers_[in.river];
-        const double profile = flow_profile(in.offset, in.station.width);
-        // Where a river ends in another, it gives way to that one's flow.
-        const double from_end = std::min(in.along, river.line().length() - in.along);
-        const double weight = square(profile) * (0.01 + smoothstep(0, 1.5 * in.station.width, from_end));
-        const auto& stations = river.river().stations;
-        const double speed =
-            mix(speed_at(stations[in.place.segment]), speed_at(stations[in.place.segment + 1]), in.place.t);
-        sum -= left_of(river.left(in.place)) * (speed * weight);
-        total += weight;
-        strongest = std::max(strongest, profile);
+        sum.add(rivers_[visit.second], rivers_[visit.second].line().nearest(point));
     }
-    return total > 0 ? sum * (fastest_share * strongest / total) : Vec2{};
+    return sum.flow();
 }
+
+void FlowSum::add(const Centreline& river, const Polyline::Nearest& nearest) {
+    const Place place = nearest.place;
+    const Station& from = river.river().stations[place.segment];
+    const Station& to = river.river().stations[place.segment + 1];
+    const double width = mix(from.width, to.width, place.t);
+    const double profile = flow_profile(nearest.distance, width);
+    if (profile <= 0) {
+        return;
+    }
+    // Where a river ends in another, it gives way to that one's flow.
+    const double along = summable_along(river.line(), place);
+    const double weight =
+        square(profile) * (0.01 + smoothstep(0, 1.5 * width, std::min(along, river.line().length() - along)));
+    sum_ -= left_of(river.left(place)) * (mix(speed_at(from), speed_at(to), place.t) * weight);
+    total_ += weight;
+    strongest_ = std::max(strongest_, profile);
+}
+
+Vec2 FlowSum::flow() const { return total_ > 0 ? sum_ * (fastest_share * strongest_ / total_) : Vec2{}; }
 
 } // namespace headwater

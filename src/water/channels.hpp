@@ -51,4 +51,16 @@ class Channels {
     std::vector<Visit> visits_; ///< Each square with each river that may reach it, sorted.
 };
 
+/// The flow at a point, from each river that may reach it, in order.
+class FlowSum {
+  public:
+    void add(const Centreline& river, const Polyline::Nearest& nearest);
+    [[nodiscard]] Vec2 flow() const;
+
+  private:
+    Vec2 sum_;
+    double total_ = 0;
+    double strongest_ = 0;
+};
+
 } // namespace headwater

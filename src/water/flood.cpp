@@ -7,12 +7,28 @@
 namespace headwater {
 namespace {
 
-bool in_other_channel(const Centreline& river, Vec2 point, std::span<const Centreline> rivers, double margin) {
-    return std::ranges::any_of(rivers, [&](const Centreline& other) {
-        return &other.river() != &river.river() &&
-               other.line().bounds().grown(other.widest() + margin).contains(point) &&
-               other.beyond_edge(other.line().nearest(point)) < margin;
+bool in_any_channel(Vec2 point, std::span<const Centreline* const> rivers, double margin) {
+    return std::ranges::any_of(rivers, [&](const Centreline* other) {
+        return other->line().bounds().grown(other->widest() + margin).contains(point) &&
+               other->beyond_edge(other->line().nearest(point)) < margin;
     });
+}
+
+/// The other rivers whose channels the water round this one may meet.
+std::vector<const Centreline*> rivers_round(const Centreline& river, const FloodRules& rules, double margin) {
+    double limit = 0;
+    for (const Station& station :
+         std::span(river.river().stations).first(rules.rivers.empty() ? 0 : river.river().stations.size())) {
+        limit = std::max(limit, rules.limit(station));
+    }
+    const Box spread = river.line().bounds().grown(limit + 3 * margin);
+    std::vector<const Centreline*> near;
+    for (const Centreline& other : rules.rivers) {
+        if (&other.river() != &river.river() && other.line().bounds().grown(other.widest()).overlaps(spread)) {
+            near.push_back(&other);
+        }
+    }
+    return near;
 }
 
 bool lies_in(Run reach, Place place) {
@@ -24,6 +40,7 @@ bool lies_in(Run reach, Place place) {
 Flood flood_round(const Centreline& river, Run reach, const Heightmap& ground, const FloodRules& rules) {
     const Grid& grid = ground.grid();
     const double bank = bank_reach(grid.cell());
+    const std::vector<const Centreline*> others = rivers_round(river, rules, bank);
     Flood flood;
     SparseGrid<std::uint8_t> seen(ground.window().grown(1), 0);
     struct Arrival {
@@ -64,7 +81,7 @@ Flood flood_round(const Centreline& river, Run reach, const Heightmap& ground, c
         }
         const bool off_map = std::isnan(sample.depth);
         const bool dry = sample.depth <= rules.shallowest && (!own || beyond >= 0);
-        if (dry || (beyond < bank && (!own || off_map)) || in_other_channel(river, point, rules.rivers, bank)) {
+        if (dry || (beyond < bank && (!own || off_map)) || in_any_channel(point, others, bank)) {
             continue;
         }
         if (off_map || nearest.distance > rules.limit(station)) {

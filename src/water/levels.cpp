@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/block_distances.hpp"
 #include "core/corridors.hpp"
 #include "core/extent.hpp"
 #include "core/parallel.hpp"
@@ -17,20 +18,24 @@ void add_river_levels(SparseHeights& levels, const Heightmap& ground, std::span<
     std::vector<double> reach(rivers.size());
     std::ranges::transform(rivers, reach.begin(), [&](const Centreline& river) { return river.widest() / 2 + shore; });
     for_each_block_beside(rivers, reach, grid, ground.window(), [&](const CorridorBlock& block) {
-        for_each_sample(block.window, [&](int column, int row) {
-            double least = shore;
-            for (const auto& cover : block.covers) {
-                const Centreline& river = rivers[cover.river];
-                const auto [place, metres] = river.line().nearest(grid.local(column, row), cover.segments);
+        const BlockPoints points(grid, block.window);
+        BlockOf<double> least{};
+        least.fill(shore);
+        for (const auto& cover : block.covers) {
+            const Centreline& river = rivers[cover.river];
+            const BlockNearest nearest(river.line(), cover.segments, points);
+            for_each_sample(block.window, [&](int column, int row) {
+                const std::size_t slot = points.slot(column, row);
+                const auto [place, metres] = nearest[slot];
                 const Station& from = river.river().stations[place.segment];
                 const Station& to = river.river().stations[place.segment + 1];
                 const double beyond = metres - mix(from.width, to.width, place.t) / 2;
-                if (beyond < least && (from.kind != Kind::underground || to.kind != Kind::underground)) {
-                    least = beyond;
+                if (beyond < least[slot] && (from.kind != Kind::underground || to.kind != Kind::underground)) {
+                    least[slot] = beyond;
                     levels(column, row) = static_cast<float>(mix(from.surface, to.surface, place.t));
                 }
-            }
-        });
+            });
+        }
     });
 }
 

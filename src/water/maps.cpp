@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "carve/sections.hpp"
+#include "core/block_distances.hpp"
 #include "core/corridors.hpp"
 #include "core/extent.hpp"
 #include "core/hydraulics.hpp"
@@ -52,16 +53,23 @@ void mark_shores(WaterMaps& maps, const Heightmap& ground, Window tile) {
 }
 
 void mark_flow(WaterMaps& maps, const Grid& grid, Window window, std::span<const Centreline> rivers) {
-    const Channels channels(rivers, 0);
     std::vector<double> reach(rivers.size());
     std::ranges::transform(rivers, reach.begin(),
                            [](const Centreline& river) { return flow_reach * river.widest() / 2; });
     for_each_block_beside(rivers, reach, grid, window, [&](const CorridorBlock& block) {
-        for_each_sample(block.window, [&](int column, int row) {
-            if (std::isnan(maps.level.at(column, row))) {
-                return;
+        const BlockPoints points(grid, block.window);
+        BlockOf<FlowSum> sums;
+        for (const auto& cover : block.covers) {
+            const BlockNearest nearest(rivers[cover.river].line(), cover.segments, points);
+            for (std::size_t slot = 0; slot < sums.size(); ++slot) {
+                if (nearest.distance[slot] < reach[cover.river]) {
+                    sums[slot].add(rivers[cover.river], nearest[slot]);
+                }
             }
-            if (const Vec2 flow = channels.flow(grid.local(column, row)); flow != Vec2{}) {
+        }
+        for_each_sample(block.window, [&](int column, int row) {
+            const Vec2 flow = sums[points.slot(column, row)].flow();
+            if (flow != Vec2{} && !std::isnan(maps.level.at(column, row))) {
                 maps.flow(column, row) = {static_cast<float>(flow.x), static_cast<float>(flow.y)};
             }
         });
@@ -77,9 +85,8 @@ double widest_bank(const River& river, double cell) {
     return widest;
 }
 
-void mark_channel(WaterMaps& maps, const Heightmap& ground, const Centreline& river,
-                  std::span<const std::size_t> segments, int column, int row) {
-    const auto nearest = river.line().nearest(ground.grid().local(column, row), segments);
+void mark_channel(WaterMaps& maps, const Heightmap& ground, const Centreline& river, const Polyline::Nearest& nearest,
+                  int column, int row) {
     const Station station = river.station(nearest.place);
     if (station.kind == Kind::underground || station.kind == Kind::lake || std::isnan(ground.at(column, row))) {
         return;
@@ -101,9 +108,13 @@ void mark_beds_and_banks(WaterMaps& maps, const Heightmap& ground, std::span<con
         reach.push_back(widest_bank(river.river(), grid.cell()));
     }
     for_each_block_beside(rivers, reach, grid, ground.window(), [&](const CorridorBlock& block) {
+        const BlockPoints points(grid, block.window);
         for (const auto& cover : block.covers) {
+            const BlockNearest nearest(rivers[cover.river].line(), cover.segments, points);
             for_each_sample(block.window, [&](int column, int row) {
-                mark_channel(maps, ground, rivers[cover.river], cover.segments, column, row);
+                if (const auto own = nearest[points.slot(column, row)]; own.distance <= reach[cover.river]) {
+                    mark_channel(maps, ground, rivers[cover.river], own, column, row);
+                }
             });
         }
     });

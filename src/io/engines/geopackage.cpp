@@ -117,7 +117,7 @@ void add_footprint_layers(GDALDatasetH package, void* system, const Solution& so
     }
     const PackageLayer corridors(package, system, "corridors", wkbPolygon, {"name"}, {});
     std::vector<Polygon> outlines(solution.rivers.size());
-    parallel_for(outlines.size(), [&](std::size_t i) { outlines[i] = corridor_of(solution.rivers[i]).at(0); });
+    parallel_for(outlines.size(), [&](std::size_t i) { outlines[i] = corridor_of(solution.rivers[i]); });
     for (std::size_t i = 0; i < outlines.size(); ++i) {
         corridors.add(polygon_geometry(outlines[i]), {solution.rivers[i].name}, {});
     }

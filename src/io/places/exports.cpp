@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bitset>
 #include <map>
 #include <stdexcept>
 
@@ -20,11 +19,12 @@
 #include "io/gdal_access.hpp"
 #include "io/places/geometry.hpp"
 #include "io/setting_keys.hpp"
+#include "water/lake_shape.hpp"
 
 namespace headwater {
 namespace {
 
-constexpr std::size_t disc_sides = 24;
+constexpr int disc_sides = 24;
 constexpr std::size_t most_stations_a_sweep = 64;
 
 struct CorridorDisc {
@@ -50,8 +50,8 @@ std::optional<double> widening_for(std::span<const Station> run) {
     return widening;
 }
 
-/// Few discs, whose sweeps from each to the next cover those of all the stations. The union's cost follows their
-/// number.
+/// Few discs, whose sweeps from each to the next cover those of all the stations. The outline's cost follows
+/// their number.
 std::vector<CorridorDisc> covering_discs(std::span<const Station> stations) {
     std::vector<CorridorDisc> discs{{stations.front().at, stations.front().corridor}};
     for (std::size_t from = 0, to = 1; to < stations.size(); from = to++) {
@@ -80,45 +80,91 @@ std::array<Vec2, disc_sides> unit_corners() {
     return corners;
 }
 
-/// For each side of such a polygon, whether the one round `b` lies farther that way than the one round `a`.
-std::bitset<disc_sides> leading_sides(const CorridorDisc& a, const CorridorDisc& b) {
+/// The sides of such a polygon on which the one round the next disc lies farther out.
+struct LeadingSides {
+    int first = 0; ///< Anticlockwise, so it starts at the right of the way.
+    int count = 0;
+};
+
+LeadingSides leading_sides(const CorridorDisc& from, const CorridorDisc& to) {
     static const std::array<Vec2, disc_sides> corners = unit_corners();
-    std::bitset<disc_sides> leading;
-    for (std::size_t side = 0; side < disc_sides; ++side) {
-        const Vec2 outward = unit(corners.at(side) + corners.at((side + 1) % disc_sides));
-        leading[side] = dot(b.centre - a.centre, outward) > a.radius - b.radius;
+    const auto leads = [&](int side) {
+        const Vec2 outward = unit(corners.at(side % disc_sides) + corners.at((side + 1) % disc_sides));
+        return dot(to.centre - from.centre, outward) > from.radius - to.radius;
+    };
+    LeadingSides leading;
+    for (int side = 0; side < disc_sides; ++side) {
+        leading.count += leads(side) ? 1 : 0;
+        leading.first = leads(side) && !leads(side + disc_sides - 1) ? side : leading.first;
     }
     return leading;
 }
 
-/// The convex hull of the polygons round disc `i` and the next, to the centimetre, less the ends that the sweeps before
-/// and after it cover. Those would only slow the union.
-Polygon sweep_from(std::span<const CorridorDisc> discs, std::size_t i) {
+/// Any whole number names a corner.
+Vec2 corner_of(const CorridorDisc& disc, int corner) {
     static const std::array<Vec2, disc_sides> corners = unit_corners();
-    const std::bitset<disc_sides> leading = leading_sides(discs[i], discs[i + 1]);
-    const auto covered = i + 2 < discs.size() ? leading_sides(discs[i + 1], discs[i + 2]) : std::bitset<disc_sides>();
-    const auto at = [](const std::bitset<disc_sides>& sides, std::size_t side) { return sides[side % disc_sides]; };
-    Polygon hull;
-    const auto add = [&](bool of_next, std::size_t corner) {
-        const CorridorDisc& disc = discs[of_next ? i + 1 : i];
-        const Vec2 exact = disc.centre + corners.at(corner) * (disc.radius + 0.01);
-        hull.outline.push_back(Vec2{std::round(exact.x * 100), std::round(exact.y * 100)} / 100);
-    };
-    for (std::size_t corner = 0; corner < disc_sides; ++corner) {
-        const std::size_t side = corner + disc_sides; // That after the corner.
-        const bool ahead = at(leading, side);
-        // A corner to spare at each side makes the sweeps overlap.
-        const bool hidden =
-            ahead ? at(covered, side - 2) && at(covered, side - 1) && at(covered, side) && at(covered, side + 1)
-                  : i > 0;
-        if (at(leading, side - 1) != ahead) {
-            add(!ahead, corner);
-            add(ahead, corner);
-        } else if (!hidden || leading.all() || leading.none()) {
-            add(ahead, corner);
+    constexpr double room_to_round = 0.01;
+    return disc.centre + corners.at((corner % disc_sides + disc_sides) % disc_sides) * (disc.radius + room_to_round);
+}
+
+/// One side of a corridor, from its source on.
+class CorridorSide {
+  public:
+    /// `outward` is 1 on the right, where the corners count up round a bend, and -1 on the left.
+    explicit CorridorSide(int outward) : outward_(outward) {}
+
+    /// Arrives at a corner of a disc, and leaves it `turn` corners on, towards the same corner of the `next`.
+    void pass(const CorridorDisc& disc, int corner, int turn, const CorridorDisc& next) {
+        const Vec2 arrival = corner_of(disc, corner);
+        if (turn * outward_ >= 0) {
+            for (int i = 0; i <= turn * outward_; ++i) {
+                points.push_back(corner_of(disc, corner + i * outward_));
+            }
+            return;
         }
+        // On the inside of a bend, the two straight edges mostly cross.
+        const Vec2 departure = corner_of(disc, corner + turn);
+        const Vec2 in = arrival - points.back();
+        const Vec2 out = corner_of(next, corner + turn) - departure;
+        const double along_in = cross(departure - points.back(), out) / cross(in, out);
+        const double along_out = cross(departure - points.back(), in) / cross(in, out);
+        if (along_in > 0 && along_in <= 1 && along_out >= 0 && along_out < 1) {
+            points.push_back(points.back() + in * along_in);
+            return;
+        }
+        // Otherwise any way back within the disc will do. One along its rim would leave cracks.
+        const double depth = std::min(1.0, 0.15 * std::abs(turn));
+        points.insert(points.end(), {arrival, mix(mix(arrival, departure, 0.5), disc.centre, depth), departure});
     }
-    return {convex_hull(std::move(hull.outline))}; // Rounding may have twisted it.
+
+    Ring points;
+
+  private:
+    int outward_;
+};
+
+/// The outlines of the sweeps from each disc to the next, joined into one ring, to the centimetre. It may cross itself,
+/// and winds round just the ground that some sweep covers.
+Ring ring_round(std::span<const CorridorDisc> discs) {
+    CorridorSide right(1);
+    CorridorSide left(-1);
+    LeadingSides before = leading_sides(discs[0], discs[1]);
+    right.pass(discs[0], before.first + before.count, disc_sides - before.count, discs[1]);
+    left.points.push_back(right.points.front());
+    for (std::size_t i = 1; i + 1 < discs.size(); ++i) {
+        const LeadingSides next = leading_sides(discs[i], discs[i + 1]);
+        const int turn = (next.first - before.first + disc_sides * 3 / 2) % disc_sides - disc_sides / 2;
+        right.pass(discs[i], before.first, turn, discs[i + 1]);
+        left.pass(discs[i], before.first + before.count, turn + next.count - before.count, discs[i + 1]);
+        before = next;
+    }
+    right.pass(discs.back(), before.first, before.count, discs.back());
+    Ring ring = std::move(right.points);
+    ring.insert(ring.end(), left.points.rbegin(), left.points.rend() - 1);
+    for (Vec2& point : ring) {
+        point = Vec2{std::round(point.x * 100), std::round(point.y * 100)} / 100;
+    }
+    return ring;
 }
 
 std::string coordinates_of(const Polygon& polygon) {
@@ -164,20 +210,19 @@ std::string geojson_collection(std::string_view name, const std::string& crs, st
                        '\n', '\n');
 }
 
-std::vector<Polygon> corridor_of(const River& river) {
+Polygon corridor_of(const River& river) {
     const GdalScope gdal;
-    const std::vector<CorridorDisc> discs = covering_discs(river.stations);
-    const Geometry sweeps(OGR_G_CreateGeometry(wkbMultiPolygon));
-    for (std::size_t i = 1; i < discs.size(); ++i) {
-        if (const Polygon sweep = sweep_from(discs, i - 1); sweep.outline.size() > 2) {
-            OGR_G_AddGeometryDirectly(sweeps.get(), polygon_geometry(sweep).release());
-        }
-    }
-    const Geometry whole(OGR_G_UnionCascaded(sweeps.get()));
-    if (!whole) {
+    // A buffer of nothing keeps what a ring winds round.
+    const Geometry whole(OGR_G_Buffer(polygon_geometry({ring_round(covering_discs(river.stations))}).get(), 0, 1));
+    if (!whole || OGR_G_IsEmpty(whole.get()) != 0) {
         throw std::runtime_error(fmt::format("the corridor of river '{}' has no outline{}", river.name, gdal.reason()));
     }
-    return parts_of(whole.get()).polygons;
+    // Rounding may leave slivers, inside and out.
+    constexpr double sliver = 0.1;
+    Polygon corridor = std::ranges::max(parts_of(whole.get()).polygons, {},
+                                        [](const Polygon& polygon) { return signed_area(polygon.outline); });
+    std::erase_if(corridor.holes, [](const Ring& hole) { return -signed_area(hole) < sliver; });
+    return corridor;
 }
 
 std::string polygons_geojson(std::string_view name, const std::vector<Polygon>& polygons, const std::string& crs,
@@ -193,9 +238,8 @@ std::string corridors_geojson(const Solution& solution, const std::string& crs) 
     std::vector<std::string> features(solution.rivers.size());
     parallel_for(features.size(), [&](std::size_t i) {
         const River& river = solution.rivers[i];
-        // The sweeps share their discs, so they make one polygon.
-        features[i] = geojson_feature(R"("name": )" + string_literal(river.name), "Polygon",
-                                      coordinates_of(corridor_of(river).at(0)));
+        features[i] =
+            geojson_feature(R"("name": )" + string_literal(river.name), "Polygon", coordinates_of(corridor_of(river)));
     });
     return geojson_collection("corridors", crs, solution.world, features);
 }

@@ -10,7 +10,7 @@
 namespace headwater {
 
 /// All the ground within the stations' `corridor` of a river's line, and at most `corridor_slack` more.
-[[nodiscard]] std::vector<Polygon> corridor_of(const River& river);
+[[nodiscard]] Polygon corridor_of(const River& river);
 
 /// The first and the last are JSON, without the braces round the properties.
 [[nodiscard]] std::string geojson_feature(std::string_view properties, std::string_view type,

@@ -2,7 +2,7 @@
 #include <limits>
 #include <map>
 
-#include "core/corridors.hpp"
+#include "core/block_distances.hpp"
 #include "core/parallel.hpp"
 #include "io/show/page.hpp"
 
@@ -29,27 +29,33 @@ using StationVolumes = std::map<std::tuple<std::size_t, std::size_t, bool>, doub
 void add_block(StationVolumes& volumes, const World& world, std::span<const Centreline> rivers,
                std::span<const std::size_t> near, Window square) {
     const Grid& grid = world.ground.grid();
-    CorridorBlock block = block_at(square, grid);
+    const BlockPoints points(grid, square);
+    BlockOf<double> raised{};
     for_each_sample(square, [&](int column, int row) {
-        const double raised = world.ground.at(column, row) - world.before.at(column, row);
-        if (std::isnan(raised)) {
-            return;
-        }
-        for (const std::size_t i : near.subspan(block.covers.size())) { // Only at its first changed sample.
-            block.covers.push_back({i, may_be_nearest(rivers[i].line(), block)});
-        }
-        Polyline::Nearest best{.distance = std::numeric_limits<double>::infinity()};
-        std::size_t owner = 0;
-        for (const auto& [river, segments] : block.covers) {
-            if (const auto nearest = rivers[river].line().nearest(grid.local(column, row), segments);
-                nearest.distance < best.distance) {
-                best = nearest;
-                owner = river;
+        const double change = world.ground.at(column, row) - world.before.at(column, row);
+        raised[points.slot(column, row)] = std::isnan(change) ? 0 : change;
+    });
+    if (raised == BlockOf<double>{}) {
+        return;
+    }
+    BlockOf<Polyline::Nearest> best;
+    best.fill({.distance = std::numeric_limits<double>::infinity()});
+    BlockOf<std::size_t> owners{};
+    for (const std::size_t i : near) {
+        const BlockNearest nearest(rivers[i].line(), may_be_nearest(rivers[i].line(), block_at(square, grid)), points);
+        for (std::size_t slot = 0; slot < best.size(); ++slot) {
+            if (nearest.distance[slot] < best[slot].distance) {
+                best[slot] = nearest[slot];
+                owners[slot] = i;
             }
         }
-        volumes[{owner, best.place.segment + (best.place.t < 0.5 ? 0 : 1), raised > 0}] +=
-            std::abs(raised) * grid.cell_x * grid.cell_y;
-    });
+    }
+    for (std::size_t slot = 0; slot < best.size(); ++slot) {
+        if (const Place place = best[slot].place; raised[slot] != 0) {
+            volumes[{owners[slot], place.segment + (place.t < 0.5 ? 0 : 1), raised[slot] > 0}] +=
+                std::abs(raised[slot]) * grid.cell_x * grid.cell_y;
+        }
+    }
 }
 
 } // namespace

@@ -41,22 +41,27 @@ double chunk_size_of(const WaterSettings& settings, const Grid& grid) {
 }
 
 Mesh part_of(std::span<const Vertex> vertices, std::vector<Triangle> triangles) {
+    // All 0 between calls, since clearing it would cost as much as the whole mesh has vertices.
+    thread_local std::vector<std::uint32_t> places;
+    places.resize(std::max(places.size(), vertices.size()));
     std::vector<std::uint32_t> used;
-    for (const Triangle& triangle : triangles) {
-        used.insert(used.end(), triangle.begin(), triangle.end());
+    used.reserve(3 * triangles.size());
+    Mesh part{.triangles = std::move(triangles)};
+    for (const Triangle& triangle : part.triangles) {
+        std::ranges::copy_if(triangle, std::back_inserter(used),
+                             [](std::uint32_t vertex) { return std::exchange(places[vertex], 1) == 0; });
     }
     std::ranges::sort(used);
-    used.erase(std::ranges::unique(used).begin(), used.end());
-
-    Mesh part{.triangles = std::move(triangles)};
+    for (std::uint32_t place = 0; const std::uint32_t vertex : used) {
+        places[vertex] = place++;
+    }
+    for (Triangle& triangle : part.triangles) {
+        std::ranges::transform(triangle, triangle.begin(), [](std::uint32_t vertex) { return places[vertex]; });
+    }
+    std::ranges::for_each(used, [](std::uint32_t vertex) { places[vertex] = 0; });
     part.vertices.reserve(used.size());
     for (const std::uint32_t vertex : used) {
         part.vertices.push_back(vertices[vertex]);
-    }
-    for (Triangle& triangle : part.triangles) {
-        for (std::uint32_t& vertex : triangle) {
-            vertex = static_cast<std::uint32_t>(std::ranges::lower_bound(used, vertex) - used.begin());
-        }
     }
     return part;
 }
