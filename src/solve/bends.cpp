@@ -19,8 +19,8 @@ constexpr double no_way = std::numeric_limits<double>::infinity();
 constexpr std::size_t choices = BendStage::choices;
 constexpr std::size_t unmoved = choices / 2;
 
-/// Allows for the widest that variation can make the channel, and for the curve between nodes.
-double least_radius(double width, const Brief& brief) { return 1.15 * widest_variation(brief) * width; }
+/// Allows for the widest that variation can make the channel, and for the corners between nodes and between stations.
+double least_radius(double width, const Brief& brief) { return 1.15 * std::max(widest_variation(brief), 1.15) * width; }
 
 /// For each node, the places that it may move to, and what the ground there costs.
 struct Choices {

@@ -10,6 +10,7 @@
 
 #include "core/parallel.hpp"
 #include "headwater/show.hpp"
+#include "io/gdal_access.hpp"
 #include "io/show/frame.hpp"
 #include "io/show/picture.hpp"
 #include "io/show/worlds.hpp"
@@ -37,6 +38,7 @@ struct Picture {
 Picture draw(const World& world, const View& view) {
     const std::string png = preview_png(world, view);
     std::vector<GByte> bytes(png.begin(), png.end());
+    const GdalScope gdal;
     const char* name = "/vsimem/preview_test.png";
     VSIFCloseL(VSIFileFromMemBuffer(name, bytes.data(), bytes.size(), FALSE));
     GDALDatasetH file = GDALOpen(name, GA_ReadOnly);
