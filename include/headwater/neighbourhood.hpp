@@ -1,5 +1,6 @@
 #pragma once
 
+#include "headwater/heightmap.hpp"
 #include "headwater/solution.hpp"
 
 namespace headwater {
@@ -8,6 +9,7 @@ namespace headwater {
 struct Neighbourhood {
     Window ground;     ///< The uncarved samples that it needs.
     Solution solution; ///< In the whole map's frame, with only the lakes, places and parts of rivers that it needs.
+    Window shaped;     ///< The part of `ground` whose carve matters. The rest is only read.
 };
 
 /// `carve`, `build_water` and the water's maps, given only this, have the whole map's bits in `window`, and its
@@ -27,5 +29,8 @@ struct Neighbourhood {
 /// `solution` may itself be cut, if it has that much, with its rivers and lakes in the same order. `run_before` and
 /// `fall_before` move only the UVs.
 [[nodiscard]] Neighbourhood neighbourhood_of(const Solution& solution, const Grid& grid, Window window);
+
+/// `carve` for a neighbourhood, given its ground. It is quicker, since it leaves out what the window cannot feel.
+[[nodiscard]] SparseHeights carve(const Heightmap& ground, const Neighbourhood& around, const Context& context = {});
 
 } // namespace headwater

@@ -20,19 +20,22 @@
 namespace headwater {
 namespace {
 
-/// The samples of a mask, on a grid of the mask's extent.
-Heightmap cropped_heights(const Heightmap& heights, const SampleMask& mask, const Grid& onto) {
+/// The samples of a mask, on a grid of the mask's extent. They go in `room`, since fresh memory costs more than the
+/// copy.
+Heightmap cropped_heights(const Heightmap& heights, const SampleMask& mask, const Grid& onto,
+                          const Heightmap::Samples& room) {
     const Window from = mask.extent();
-    Heightmap own(onto);
+    Heightmap own(onto, onto.whole(), room);
     for (int row = from.row; row < from.end_row(); ++row) {
-        const std::span line(&own(0, row - from.row), static_cast<std::size_t>(from.columns));
-        const std::span<const std::uint8_t> marks = mask.marks_in(row);
-        std::ranges::copy(row_of(heights, from, row), line.begin());
-        for (std::size_t i = 0; i < line.size(); ++i) {
-            line[i] = marks[i] != 0 ? line[i] : no_data;
-        }
+        std::ranges::transform(row_of(heights, from, row), mask.marks_in(row), &own(0, row - from.row),
+                               [](float height, std::uint8_t mark) { return mark != 0 ? height : no_data; });
     }
     return own;
+}
+
+Heightmap::Samples room_for(const Grid& grid) {
+    const auto map = std::make_shared<Heightmap>(grid);
+    return {map, map->samples().data()};
 }
 
 bool is_blank_value(float height) { return std::isnan(height); }
@@ -42,9 +45,20 @@ template <typename Value> bool is_blank_value(const Value& value) { return value
 template <typename Sparse> Sparse cropped_sparse(const Sparse& values, const SampleMask& mask, Sparse own) {
     const Window from = mask.extent();
     for (const Window tile : values.tiles()) {
-        for_each_sample(tile.clipped(from), [&](int column, int row) {
-            if (const auto& value = values.at(column, row); !is_blank_value(value) && mask.has(column, row)) {
-                own(column - from.column, row - from.row) = value;
+        const Window part = tile.clipped(from);
+        const Window moved{part.column - from.column, part.row - from.row, part.columns, part.rows};
+        for_each_tile_part(moved, own.extent(), [&](Window onto) {
+            for (int row = onto.row; row < onto.end_row(); ++row) {
+                const auto line = row_of(values, {onto.column + from.column, 0, onto.columns, 1}, row + from.row);
+                const auto marks = mask.marks_in(row + from.row).subspan(static_cast<std::size_t>(onto.column));
+                std::size_t i = 0;
+                while (i < line.size() && (is_blank_value(line[i]) || marks[i] == 0)) {
+                    ++i;
+                }
+                for (const auto out = i < line.size() ? row_in(own, onto, row) : decltype(row_in(own, onto, row))();
+                     i < line.size(); ++i) {
+                    out[i] = marks[i] != 0 ? line[i] : out[i];
+                }
             }
         });
     }
@@ -124,17 +138,19 @@ MadePart make_part(Heightmap ground, const Neighbourhood& around, const Part& pa
 
     SeenSolution seen = seen_from(shape, around.solution);
     seen.solution.world = id_of_part(ground, around.solution, shape);
-    seen.solution.ground_hash = hash_of(cropped_heights(ground, shape.samples(), grid));
     RimRecord rim = rim_record_of(shape, std::move(seen.kinds), water && water->sea);
     const Grid framed_grid = grid_of_window(rim.frame, grid);
+    const Heightmap::Samples room = room_for(framed_grid);
+    seen.solution.ground_hash = hash_of(cropped_heights(ground, shape.samples(), grid, room));
     Solution framed_solution = seen.solution;
     framed_solution.origin = framed_grid.origin();
-    std::vector<Fingerprint> prints = fingerprints_of(cropped_heights(ground, framed, framed_grid), framed_solution);
+    std::vector<Fingerprint> prints =
+        fingerprints_of(cropped_heights(ground, framed, framed_grid, room), framed_solution);
 
-    SparseHeights before = carve(ground, around.solution, context);
+    SparseHeights before = carve(ground, around, context);
     exchange(ground, before);
     MadePart made{.map = map,
-                  .world = {cropped_heights(ground, shape.samples(), grid),
+                  .world = {cropped_heights(ground, shape.samples(), grid, room),
                             cropped_sparse(before, shape.samples(), SparseHeights(grid.whole())),
                             std::move(seen.solution)},
                   .rim = std::move(rim),
@@ -142,7 +158,8 @@ MadePart make_part(Heightmap ground, const Neighbourhood& around, const Part& pa
                   .fingerprints = std::move(prints)};
     if (water) {
         Water all = build_water(ground, around.solution, *water, context);
-        made.maps = cropped_maps(water_maps(ground, around.solution, all, context), shape.samples(), grid.whole());
+        made.maps = cropped_maps(water_maps(ground, around.solution, all, part.window.grown(2), context),
+                                 shape.samples(), grid.whole());
         if (part.trims_water) {
             all.surface = divided_at_sides(std::move(all.surface), shape, chunk_size_of(*water, map));
         }

@@ -8,18 +8,17 @@
 #include "carve/memory.hpp"
 #include "core/parallel.hpp"
 #include "core/tiles.hpp"
+#include "headwater/neighbourhood.hpp"
 
 namespace headwater {
+namespace {
 
-SparseHeights carve(const Heightmap& ground, const Solution& solution, const Context& context) {
-    return carve(ground, solution, nullptr, context);
-}
-
-SparseHeights carve(const Heightmap& ground, const Solution& solution, CarveMemory* memory, const Context& context) {
+SparseHeights carve_within(Window shaped, const Heightmap& ground, const Solution& solution, CarveMemory* memory,
+                           const Context& context) {
     context.progress("Carving", 0);
     const std::vector<Centreline> rivers = centrelines_of(solution);
     const KeptGround kept(solution.places, solution.crossings, ground.grid(), ground.window());
-    Draft draft = shape_corridors(rivers, ground, {solution.seed, solution.sea_level}, kept, memory, context);
+    Draft draft = shape_corridors(rivers, ground, shaped, {solution.seed, solution.sea_level}, kept, memory, context);
     context.progress("Mending beds and banks", 0);
     grade_roads(draft, solution.gradings, rivers, kept);
     deepen_beds(draft, rivers);
@@ -47,6 +46,20 @@ SparseHeights carve(const Heightmap& ground, const Solution& solution, CarveMemo
         }
     });
     return changes;
+}
+
+} // namespace
+
+SparseHeights carve(const Heightmap& ground, const Solution& solution, const Context& context) {
+    return carve(ground, solution, nullptr, context);
+}
+
+SparseHeights carve(const Heightmap& ground, const Solution& solution, CarveMemory* memory, const Context& context) {
+    return carve_within(ground.window(), ground, solution, memory, context);
+}
+
+SparseHeights carve(const Heightmap& ground, const Neighbourhood& around, const Context& context) {
+    return carve_within(around.shaped.clipped(ground.window()), ground, around.solution, nullptr, context);
 }
 
 } // namespace headwater

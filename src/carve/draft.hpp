@@ -46,9 +46,10 @@ constexpr double mouth_reach(double width, double cell) { return 1.5 * width + 1
 /// The farthest from a sample that its shape reads a river, given the corridor there and the metres between stations.
 [[nodiscard]] double shaping_reach(double corridor, double step, double cell);
 
-/// Shapes every corridor from its rivers' cross-sections.
-[[nodiscard]] Draft shape_corridors(std::span<const Centreline> rivers, const Heightmap& ground, WorldFacts world,
-                                    const KeptGround& kept, CarveMemory* memory, const Context& context);
+/// Shapes every corridor from its rivers' cross-sections, in the tiles that touch `shaped`.
+[[nodiscard]] Draft shape_corridors(std::span<const Centreline> rivers, const Heightmap& ground, Window shaped,
+                                    WorldFacts world, const KeptGround& kept, CarveMemory* memory,
+                                    const Context& context);
 /// The same in the tiles that are `wanted`, and quickly if those are few.
 [[nodiscard]] Draft shape_part(std::span<const Centreline> rivers, const Heightmap& ground, WorldFacts world,
                                const KeptGround& kept, const std::function<bool(Window)>& wanted);

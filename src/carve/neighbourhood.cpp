@@ -149,7 +149,8 @@ Neighbourhood neighbourhood_of(const Solution& solution, const Grid& grid, Windo
                      .tunnel_cover = solution.tunnel_cover,
                      .sea_level = solution.sea_level,
                      .lakes = those_where(solution.lakes, [&](const Lake& lake) { return touches(lake.outline); }),
-                     .hollows = those_where(solution.hollows, touches)}};
+                     .hollows = those_where(solution.hollows, touches)},
+        .shaped = grid.samples_in(zones.shaped.grown(grid.cell() / 2))};
     add_places(around.solution, solution, zones.places, grid.cell());
     std::vector<std::vector<River>> rivers(solution.rivers.size());
     parallel_for(rivers.size(), [&](std::size_t i) {

@@ -229,7 +229,7 @@ double shaping_reach(double corridor, double step, double cell) {
     return length(Vec2{corridor, averaged_steps * step + averaged_share * corridor}) + step + 2 * cell;
 }
 
-Draft shape_corridors(std::span<const Centreline> rivers, const Heightmap& ground, WorldFacts world,
+Draft shape_corridors(std::span<const Centreline> rivers, const Heightmap& ground, Window shaped, WorldFacts world,
                       const KeptGround& kept, CarveMemory* memory, const Context& context) {
     std::vector<std::vector<Section>> sections(rivers.size());
     parallel_for(rivers.size(), [&](std::size_t i) {
@@ -239,7 +239,7 @@ Draft shape_corridors(std::span<const Centreline> rivers, const Heightmap& groun
     });
     const std::vector<Ledges> ledges = ledges_of(rivers, world.seed);
     Draft draft(ground);
-    std::vector<CorridorTile> tiles = corridor_tiles(rivers, ground.grid(), ground.window());
+    std::vector<CorridorTile> tiles = corridor_tiles(rivers, ground.grid(), shaped);
     TileKeys keys;
     if (memory != nullptr) {
         keys = tile_keys(rivers, sections, ledges, kept, tiles, ground.grid());

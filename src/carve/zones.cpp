@@ -118,7 +118,7 @@ class Zoner {
 
     /// Notes the stations that shape the ground in a box, and the ground that their sections read.
     [[nodiscard]] Zones finish(const Box& shaped) {
-        zones_.ground = shaped;
+        zones_.ground = zones_.shaped = shaped;
         zones_.places = graded_for(shaped);
         for_each_segment_near(zones_.places, [&](std::size_t river, const Segment& segment) {
             if (corridor_of(segment).overlaps(zones_.places)) {

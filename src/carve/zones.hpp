@@ -30,6 +30,7 @@ enum class Need : std::uint8_t {
 /// Where a window's bits come from.
 struct Zones {
     Box ground;                           ///< The uncarved ground that is read, in local points.
+    Box shaped;                           ///< The part of that whose carve matters.
     Box places;                           ///< The kept ground that can matter.
     std::vector<std::vector<Need>> needs; ///< By river and segment; empty for a river that is far away.
 };

@@ -26,23 +26,16 @@ namespace headwater {
 class SampleMask {
   public:
     /// It has only those that are in `extent`.
-    SampleMask(Window extent, std::span<const Window> windows, int margin = 0)
-        : extent_(extent), marked_(extent.size()) {
-        for (const Window window : windows) {
-            const Window part = window.grown(margin).clipped(extent);
-            for (int row = part.row; !part.empty() && row < part.end_row(); ++row) {
-                std::fill_n(&marked_[extent.slot(part.column, row)], part.columns, 1);
-            }
-        }
-    }
+    SampleMask(Window extent, std::span<const Window> windows, int margin = 0);
 
     [[nodiscard]] Window extent() const { return extent_; }
     [[nodiscard]] bool has(int column, int row) const {
-        return extent_.contains(column, row) && marked_[extent_.slot(column, row)] != 0;
+        return extent_.contains(column, row) && marks_in(row)[static_cast<std::size_t>(column - extent_.column)] != 0;
     }
     /// For each sample of one of the extent's rows, 0 unless it has it.
     [[nodiscard]] std::span<const std::uint8_t> marks_in(int row) const {
-        return std::span(marked_).subspan(extent_.slot(extent_.column, row), static_cast<std::size_t>(extent_.columns));
+        const auto columns = static_cast<std::size_t>(extent_.columns);
+        return std::span(marks_).subspan(lines_[static_cast<std::size_t>(row - extent_.row)] * columns, columns);
     }
     /// Whether it has the map's nearest sample to a local point, which may be off the map.
     [[nodiscard]] bool has_nearest(const Grid& grid, Vec2 local) const {
@@ -52,7 +45,9 @@ class SampleMask {
 
   private:
     Window extent_;
-    std::vector<std::uint8_t> marked_;
+    std::vector<std::size_t>
+        lines_; ///< For each row, its line of `marks_`. Rows share one until a window starts or ends.
+    std::vector<std::uint8_t> marks_;
 };
 
 } // namespace headwater

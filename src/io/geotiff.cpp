@@ -155,7 +155,31 @@ void stream_heights(const std::filesystem::path& file, const Ground& ground, con
         }
         return &band(0, row);
     };
+    stream_heights(file, grid, row_at, context, world);
+}
+
+void stream_heights(const std::filesystem::path& file, const Grid& grid, const std::function<const float*(int)>& row_at,
+                    const Context& context, std::uint64_t world) {
     write_rows<float>(file, row_at, grid, grid.whole(), "Writing the heights", context, world);
+}
+
+std::optional<std::uint64_t> offset_of_heights(const std::filesystem::path& file) {
+    const GdalScope gdal;
+    const Dataset dataset = open_raster(file);
+    GDALRasterBandH band = GDALGetRasterBand(dataset.get(), 1);
+    Window strip;
+    GDALGetBlockSize(band, &strip.columns, &strip.rows);
+    const auto offset_of = [&](int number) -> std::uint64_t {
+        const char* text = GDALGetMetadataItem(band, fmt::format("BLOCK_OFFSET_0_{}", number).c_str(), "TIFF");
+        return text != nullptr ? std::stoull(text) : 0;
+    };
+    const std::uint64_t first = offset_of(0);
+    for (int number = 0; number * strip.rows < GDALGetRasterYSize(dataset.get()); ++number) {
+        if (offset_of(number) != first + static_cast<std::uint64_t>(number) * strip.size() * sizeof(float)) {
+            return std::nullopt;
+        }
+    }
+    return first > 0 && first % sizeof(float) == 0 ? std::optional(first) : std::nullopt;
 }
 
 void stream_sparse_heights(const std::filesystem::path& file, const Grid& grid, std::span<const Window> parts,
@@ -225,9 +249,12 @@ SparseHeights read_sparse_heights(const std::filesystem::path& file, const Grid&
         }
         block.column = across * block.columns;
         block.row = down * block.rows;
-        for_each_sample(present ? block.clipped(stored) : Window{}, [&](int column, int row) {
-            if (const float height = samples[block.slot(column, row)]; !std::isnan(height)) {
-                heights(column, row) = height;
+        for_each_tile_part(present ? block : Window{}, stored, [&](Window part) {
+            for (int row = part.row; row < part.end_row(); ++row) {
+                const auto line = std::span(samples).subspan(block.slot(part.column, row), part.size() / part.rows);
+                if (std::ranges::any_of(line, [](float height) { return !std::isnan(height); })) {
+                    std::ranges::copy(line, row_in(heights, part, row).begin());
+                }
             }
         });
     };

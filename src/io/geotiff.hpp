@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -21,6 +22,13 @@ void write_sparse_heights(const std::filesystem::path& file, const SparseHeights
 /// As `write_heights`, for a whole map, of which it holds a band at a time.
 void stream_heights(const std::filesystem::path& file, const Ground& ground, const Context& context,
                     std::uint64_t world = 0);
+
+/// The same from rows, which are asked for in turn. `row_at` gives a row's first sample.
+void stream_heights(const std::filesystem::path& file, const Grid& grid, const std::function<const float*(int)>& row_at,
+                    const Context& context, std::uint64_t world);
+
+/// Where the floats start in a file that one of those wrote, if they follow one another from a multiple of four bytes.
+[[nodiscard]] std::optional<std::uint64_t> offset_of_heights(const std::filesystem::path& file);
 
 /// As `write_sparse_heights`. `read` gives the heights of each of the `parts`, whose corners are those of tiles.
 void stream_sparse_heights(const std::filesystem::path& file, const Grid& grid, std::span<const Window> parts,

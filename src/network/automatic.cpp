@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/parallel.hpp"
+#include "core/north_first.hpp"
 #include "network/finish.hpp"
 #include "network/memory.hpp"
 #include "solve/passage.hpp"
@@ -18,6 +18,8 @@ namespace {
 constexpr double stream_corridor = 5;
 /// In widths: a stream that is any shorter would be only a notch in its trunk's bank.
 constexpr double shortest_stream = 4;
+
+double northing_of(const Stream& stream) { return middle_of(stream.flow.path.points()).y; }
 
 /// What a stream is asked to be. Unset if it is too short to be anything.
 std::optional<Brief> brief_of(const Stream& stream, const Land& land, const Overview& overview,
@@ -170,8 +172,9 @@ std::optional<std::size_t> add_stream(RiverSystem& system, const Stream& stream,
 /// first solved side by side, each as if alone, for the memory to recall. Returns the stream after the last.
 std::size_t rehearse_from(std::size_t first, const RiverSystem& system, std::span<const Stream> streams,
                           std::span<const std::optional<Brief>> briefs, const Lines& ways, const Context& context) {
-    const std::size_t count = std::min(streams.size() - first, 8 + first / 4);
-    parallel_for(count, [&](std::size_t k) {
+    const std::size_t count = std::min(streams.size() - first, 8 + first / 2);
+    const auto northing = [&](std::size_t k) { return northing_of(streams[first + k]); };
+    parallel_for_north_first(count, northing, [&](std::size_t k) {
         context.check_cancel();
         const std::size_t i = first + k;
         const std::optional<Brief>& brief = briefs[i];
@@ -259,7 +262,9 @@ RiverSystem solve_network(Land& land, const Overview& overview, std::vector<Draw
 
     std::vector<std::optional<Brief>> briefs(streams.size());
     std::vector<Line> lines(streams.size());
-    parallel_for(streams.size(), context, "Fitting the streams' lines", [&](std::size_t i) {
+    const auto order = north_first(streams.size(), [&](std::size_t i) { return northing_of(streams[i]); });
+    parallel_for(streams.size(), context, "Fitting the streams' lines", [&](std::size_t k) {
+        const std::size_t i = order[k];
         lines[i] = nodes_of(streams[i].flow.path.points());
         try {
             briefs[i] = i < drawn.size() ? std::nullopt : brief_of(streams[i], land, overview, sketched);
@@ -286,8 +291,8 @@ RiverSystem solve_network(Land& land, const Overview& overview, std::vector<Draw
         numbers.push_back(add_river_and_delta(system, meeting_for(drawn[i], system), quiet));
     }
     for (std::size_t i = drawn.size(), rehearsed = i; i < streams.size(); ++i) {
-        rehearsed = i < rehearsed ? rehearsed : rehearse_from(i, system, streams, briefs, ways, quiet);
         context.progress("Solving the streams", static_cast<double>(i) / static_cast<double>(streams.size()));
+        rehearsed = i < rehearsed ? rehearsed : rehearse_from(i, system, streams, briefs, ways, quiet);
         const Stream& stream = streams[i];
         const auto& brief = briefs[i];
         if (const auto number =

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "core/centreline.hpp"
+#include "core/north_first.hpp"
 #include "network/memory.hpp"
 
 namespace headwater {
@@ -25,16 +26,21 @@ const Heightmap& spills_of(const Land& land, const Overview& overview) {
 } // namespace
 
 bool flood_backwaters(Land& land, const Overview& overview, std::span<const River> streams) {
+    const auto ground = [&](const Station& station) { return land.ground().at_local(station.at); };
+    const auto is_carried = [&](const Station& station) {
+        return station.kind <= Kind::rapids && station.surface - station.depth - ground(station) > highest_causeway;
+    };
+    std::vector<std::vector<Run>> causeways(streams.size());
+    const auto northing = [&](std::size_t i) { return middle_of(streams[i].stations).at.y; };
+    parallel_for_north_first(streams.size(), northing, [&](std::size_t i) {
+        causeways[i] =
+            runs_where(streams[i].stations.size(), [&](std::size_t k) { return is_carried(streams[i].stations[k]); });
+    });
     bool flooded = false;
-    for (const River& river : streams) {
-        const auto& stations = river.stations;
-        const std::vector<double> along = distances_along(river);
-        const auto ground = [&](const Station& station) { return land.ground().at_local(station.at); };
-        const auto carried = [&](std::size_t i) {
-            return stations[i].kind <= Kind::rapids &&
-                   stations[i].surface - stations[i].depth - ground(stations[i]) > highest_causeway;
-        };
-        for (const Run run : runs_where(stations.size(), carried)) {
+    for (std::size_t i = 0; i < streams.size(); ++i) {
+        const auto& stations = streams[i].stations;
+        const std::vector<double> along = causeways[i].empty() ? std::vector<double>() : distances_along(streams[i]);
+        for (const Run run : causeways[i]) {
             const Station deepest =
                 std::ranges::min(std::span(stations).subspan(run.first, run.last - run.first + 1), {}, ground);
             if (along[run.last] - along[run.first] < shortest_causeway * deepest.width ||

@@ -6,7 +6,7 @@
 #include <map>
 
 #include "carve/sections.hpp"
-#include "core/parallel.hpp"
+#include "core/north_first.hpp"
 #include "headwater/ground_squares.hpp"
 #include "network/automatic.hpp"
 #include "network/backwater.hpp"
@@ -169,7 +169,8 @@ Solution solve(const Heightmap& ground, std::span<const Sketch> sketches, const 
     fit_rivers_to_roads(solution.rivers, land);
     add_details(solution.rivers, sketches, land);
     embank_leaking_broads(solution.rivers, land.waters); // A widened pool may cut the sill that held a broad.
-    parallel_for(solution.rivers.size(), [&](std::size_t i) {
+    const auto northing = [&](std::size_t i) { return middle_of(solution.rivers[i].stations).at.y; };
+    parallel_for_north_first(solution.rivers.size(), northing, [&](std::size_t i) {
         River& river = solution.rivers[i];
         tidy_levels(river.stations);
         fit_corridor(river, ground, {settings.seed, settings.sea_level});

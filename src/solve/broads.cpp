@@ -27,7 +27,8 @@ struct Spread {
 /// Lengthens the reach until it holds every station that its water touches.
 std::optional<Spread> spread_from(const Centreline& river, Run reach, const Heightmap& ground) {
     constexpr int most_rounds = 8;
-    const FloodRules rules{.shallowest = film, .limit = [](const Station& s) { return farthest_spread(s.width); }};
+    const FloodRules rules{
+        .shallowest = film, .limit = [](const Station& s) { return farthest_spread(s.width); }, .ends_at_escape = true};
     for (int round = 0; round < most_rounds; ++round) {
         Flood flood = flood_round(river, reach, ground, rules);
         if (flood.escape) {
@@ -127,7 +128,8 @@ void embank_leaking_broads(std::span<River> rivers, const Waters& waters) {
             });
         };
         for (const Run reach : reaches) {
-            const Flood flood = flood_round(lines[i], reach, ground, {.shallowest = film, .limit = &Station::corridor});
+            const Flood flood = flood_round(lines[i], reach, ground,
+                                            {.shallowest = film, .limit = &Station::corridor, .ends_at_escape = true});
             if (flood.escape || std::ranges::any_of(flood.samples, drained)) {
                 for (std::size_t station = reach.first; station <= reach.last; ++station) {
                     rivers[i].stations[station].kind = Kind::open;

@@ -4,7 +4,9 @@
 #include "carve/sections.hpp"
 #include "core/maths.hpp"
 #include "core/parallel.hpp"
+#include "core/tiles.hpp"
 #include "verify/checks.hpp"
+#include "verify/figures.hpp"
 
 namespace headwater {
 namespace {
@@ -82,24 +84,38 @@ LakeFigures measure_lake(const Lake& lake, const World& world) {
 
 } // namespace
 
-Figures measure(const World& world) {
+Figures measure_but_rivers(const World& world) {
     Figures figures{.network = measure_network(world.solution)};
-    const std::vector<Centreline> rivers = centrelines_of(world.solution);
-    figures.rivers.resize(rivers.size());
-    parallel_for(rivers.size(), [&](std::size_t i) { figures.rivers[i] = measure_river(rivers[i], world); });
     const std::vector<Lake>& lakes = world.solution.lakes;
     figures.lakes.resize(lakes.size());
     parallel_for(lakes.size(), [&](std::size_t i) { figures.lakes[i] = measure_lake(lakes[i], world); });
     const double area = world.ground.grid().cell_x * world.ground.grid().cell_y;
     for (const Window tile : world.before.tiles()) {
-        for_each_sample(tile, [&](int column, int row) {
-            const double change = static_cast<double>(world.ground.at(column, row)) - world.before.at(column, row);
-            if (!std::isnan(change)) {
-                (change < 0 ? figures.cut : figures.fill) += std::abs(change) * area;
-                figures.footprint += area;
+        const Window part = tile.clipped(world.ground.window());
+        for (int row = part.row; !part.empty() && row < part.end_row(); ++row) {
+            const std::span now = row_of(world.ground, part, row);
+            const std::span old = row_of(world.before, part, row);
+            for (std::size_t i = 0; i < old.size(); ++i) {
+                const double change = static_cast<double>(now[i]) - old[i];
+                figures.cut += change < 0 ? -change * area : 0;
+                figures.fill += change > 0 ? change * area : 0;
+                figures.footprint += std::isnan(change) ? 0 : area;
             }
-        });
+        }
     }
+    return figures;
+}
+
+std::vector<RiverFigures> measure_rivers(const World& world) {
+    const std::vector<Centreline> rivers = centrelines_of(world.solution);
+    std::vector<RiverFigures> figures(rivers.size());
+    parallel_for(rivers.size(), [&](std::size_t i) { figures[i] = measure_river(rivers[i], world); });
+    return figures;
+}
+
+Figures measure(const World& world) {
+    Figures figures = measure_but_rivers(world);
+    figures.rivers = measure_rivers(world);
     return figures;
 }
 

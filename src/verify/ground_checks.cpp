@@ -144,9 +144,12 @@ Check check_tunnels(const Inspection& inspection) {
     const double cell = inspection.grid->cell();
     const auto read = [&](const Centreline& river, Place place) -> std::optional<Gauging> {
         const Station station = river.station(place);
+        if (station.kind != Kind::underground) {
+            return std::nullopt;
+        }
         const double exposed = station.surface - inspection.ground->at_local(station.at);
         const auto at_mouth = [&](Kind kind) { return near_kind(river, place, kind, 2 * cell); };
-        if (station.kind != Kind::underground || std::isnan(exposed) ||
+        if (std::isnan(exposed) ||
             std::ranges::any_of(
                 std::array{Kind::open, Kind::rapids, Kind::fall, Kind::broad, Kind::lake, Kind::overrun}, at_mouth) ||
             (exposed > 0 && opens_into_other(inspection, river, place, station.at))) {

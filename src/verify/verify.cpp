@@ -6,7 +6,7 @@
 #include <limits>
 #include <utility>
 
-#include "core/parallel.hpp"
+#include "core/north_first.hpp"
 #include "verify/checks.hpp"
 
 namespace headwater {
@@ -28,14 +28,19 @@ void add_fault(Check& check, const Inspection& inspection, Fault fault) {
 }
 
 void measure_along(Check& check, const Inspection& inspection, const Measurement& measurement) {
-    for (const Centreline& river : inspection.rivers) {
+    const std::span rivers = inspection.rivers;
+    std::vector<Check> by_river(rivers.size());
+    const auto northing = [&](std::size_t i) { return middle_of(rivers[i].line().points()).y; };
+    parallel_for_north_first(rivers.size(), northing, [&](std::size_t number) {
+        const Centreline& river = rivers[number];
+        Check& own = by_river[number];
         const auto places =
             river.every(measurement.spacing > 0 ? measurement.spacing : std::numeric_limits<double>::infinity());
         std::vector<Gauging> readings(places.size());
         for (std::size_t i = 0; i < places.size(); ++i) {
             if (const auto reading = measurement.read(river, places[i]); reading && inspection.concerns(reading->at)) {
                 readings[i] = *reading;
-                ++check.looked_at;
+                ++own.looked_at;
             }
         }
         for (const Run run : runs_where(places.size(), [&](std::size_t i) { return !(readings[i].excess <= 0); })) {
@@ -46,10 +51,14 @@ void measure_along(Check& check, const Inspection& inspection, const Measurement
             const double metres = river.line().along(places[run.last]) - river.line().along(places[run.first]);
             std::string what = fmt::format(fmt::runtime(measurement.wording), readings[worst].size);
             what += metres >= 1 ? fmt::format(", along {:.0f} m", metres) : "";
-            check.faults.push_back({river.river().name, from_source(river, places[worst]),
-                                    readings[worst].at + inspection.grid->origin(), readings[worst].size,
-                                    measurement.unit, what});
+            own.faults.push_back({river.river().name, from_source(river, places[worst]),
+                                  readings[worst].at + inspection.grid->origin(), readings[worst].size,
+                                  measurement.unit, what});
         }
+    });
+    for (Check& own : by_river) {
+        check.looked_at += own.looked_at;
+        std::ranges::move(own.faults, std::back_inserter(check.faults));
     }
 }
 

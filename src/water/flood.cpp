@@ -4,6 +4,9 @@
 #include <cmath>
 #include <utility>
 
+#include "core/block_distances.hpp"
+#include "core/sample_mask.hpp"
+
 namespace headwater {
 namespace {
 
@@ -14,22 +17,48 @@ bool in_any_channel(Vec2 point, std::span<const Centreline* const> rivers, doubl
     });
 }
 
-/// The other rivers whose channels the water round this one may meet.
-std::vector<const Centreline*> rivers_round(const Centreline& river, const FloodRules& rules, double margin) {
+/// All that the water may reach, or may try to.
+Box spread_of(const Centreline& river, const FloodRules& rules, double cell) {
     double limit = 0;
-    for (const Station& station :
-         std::span(river.river().stations).first(rules.rivers.empty() ? 0 : river.river().stations.size())) {
+    for (const Station& station : river.river().stations) {
         limit = std::max(limit, rules.limit(station));
     }
-    const Box spread = river.line().bounds().grown(limit + 3 * margin);
+    return river.line().bounds().grown(limit + 2 * cell);
+}
+
+std::vector<const Centreline*> others_in(const Box& box, const Centreline& river, std::span<const Centreline> all) {
     std::vector<const Centreline*> near;
-    for (const Centreline& other : rules.rivers) {
-        if (&other.river() != &river.river() && other.line().bounds().grown(other.widest()).overlaps(spread)) {
+    for (const Centreline& other : all) {
+        if (&other.river() != &river.river() && other.line().bounds().grown(other.widest()).overlaps(box)) {
             near.push_back(&other);
         }
     }
     return near;
 }
+
+/// The nearest place on a line to each sample of a window, found a block at a time as they are asked for.
+class NearestPlaces {
+  public:
+    NearestPlaces(const Polyline& line, const Grid& grid, Window window)
+        : line_(&line), grid_(&grid), known_(window, {.distance = -1}) {}
+
+    [[nodiscard]] Polyline::Nearest at(int column, int row) {
+        if (known_.at(column, row).distance < 0) {
+            constexpr int side = CorridorBlock::side;
+            const Window extent = known_.extent();
+            const Window block{column - (column - extent.column) % side, row - (row - extent.row) % side, side, side};
+            const BlockPoints points(*grid_, block);
+            const BlockNearest nearest(*line_, may_be_nearest(*line_, block_at(block, *grid_)), points);
+            for_each_sample(block.clipped(extent), [&](int c, int r) { known_(c, r) = nearest[points.slot(c, r)]; });
+        }
+        return known_.at(column, row);
+    }
+
+  private:
+    const Polyline* line_;
+    const Grid* grid_;
+    SparseGrid<Polyline::Nearest> known_;
+};
 
 bool lies_in(Run reach, Place place) {
     return place.segment + (place.t == 1 ? 1 : 0) >= reach.first && place.segment + (place.t > 0 ? 1 : 0) <= reach.last;
@@ -40,9 +69,11 @@ bool lies_in(Run reach, Place place) {
 Flood flood_round(const Centreline& river, Run reach, const Heightmap& ground, const FloodRules& rules) {
     const Grid& grid = ground.grid();
     const double bank = bank_reach(grid.cell());
-    const std::vector<const Centreline*> others = rivers_round(river, rules, bank);
+    const Box spread = spread_of(river, rules, grid.cell());
+    const std::vector<const Centreline*> others = others_in(spread.grown(bank), river, rules.rivers);
     Flood flood;
-    SparseGrid<std::uint8_t> seen(ground.window().grown(1), 0);
+    SparseGrid<std::uint8_t> seen(nearest_samples(grid, spread).grown(1).clipped(ground.window().grown(1)), 0);
+    NearestPlaces places(river.line(), grid, seen.extent());
     struct Arrival {
         int column = 0;
         int row = 0;
@@ -62,11 +93,11 @@ Flood flood_round(const Centreline& river, Run reach, const Heightmap& ground, c
         visit(static_cast<int>(std::lround(index.x)), static_cast<int>(std::lround(index.y)),
               river.line().place_at(river.line().along()[i]));
     }
-    while (!pending.empty()) {
+    while (!pending.empty() && !(rules.ends_at_escape && flood.escape)) {
         const auto [column, row, from] = pending.back();
         pending.pop_back();
         const Vec2 point = grid.local(column, row);
-        const auto nearest = river.line().nearest(point);
+        const auto nearest = places.at(column, row);
         const Station station = river.station(nearest.place);
         const double beyond = nearest.distance - station.width / 2;
         const bool own = lies_in(reach, nearest.place) && station.kind != Kind::underground;

@@ -29,6 +29,7 @@ struct FloodRules {
     double greatest_step = 0.1;                  ///< Between two arms of the river that one sheet of water may span.
     std::function<double(const Station&)> limit; ///< How far from the line it may get.
     std::span<const Centreline> rivers;          ///< It stays out of the channels of the others among these.
+    bool ends_at_escape = false;                 ///< For a caller that has no use for one that escapes.
 };
 
 /// Spreads from the channel of a run of stations over the ground under the nearest part of the river's surface.

@@ -99,7 +99,7 @@ void mark_channel(WaterMaps& maps, const Heightmap& ground, const Centreline& ri
     }
 }
 
-void mark_beds_and_banks(WaterMaps& maps, const Heightmap& ground, std::span<const Centreline> rivers,
+void mark_beds_and_banks(WaterMaps& maps, const Heightmap& ground, Window wanted, std::span<const Centreline> rivers,
                          const Context& context) {
     const Grid& grid = ground.grid();
     std::vector<double> reach;
@@ -107,7 +107,7 @@ void mark_beds_and_banks(WaterMaps& maps, const Heightmap& ground, std::span<con
     for (const Centreline& river : rivers) {
         reach.push_back(widest_bank(river.river(), grid.cell()));
     }
-    for_each_block_beside(rivers, reach, grid, ground.window(), [&](const CorridorBlock& block) {
+    for_each_block_beside(rivers, reach, grid, wanted, [&](const CorridorBlock& block) {
         const BlockPoints points(grid, block.window);
         for (const auto& cover : block.covers) {
             const BlockNearest nearest(rivers[cover.river].line(), cover.segments, points);
@@ -170,7 +170,13 @@ void mark_foam(WaterMaps& maps, const Grid& grid, const Patch& patch) {
 } // namespace
 
 WaterMaps water_maps(const Heightmap& ground, const Solution& solution, const Water& water, const Context& context) {
+    return water_maps(ground, solution, water, ground.window(), context);
+}
+
+WaterMaps water_maps(const Heightmap& ground, const Solution& solution, const Water& water, Window wanted,
+                     const Context& context) {
     context.progress(stage, 0);
+    wanted = wanted.clipped(ground.window());
     const Grid& grid = ground.grid();
     const std::vector<Centreline> rivers = centrelines_of(solution);
     const Mask empty(tiled_extent(ground), 0);
@@ -180,7 +186,7 @@ WaterMaps water_maps(const Heightmap& ground, const Solution& solution, const Wa
                    .bed = empty,
                    .bank = empty,
                    .foam = empty,
-                   .corridor = corridor_mask(rivers, grid, ground.window()),
+                   .corridor = corridor_mask(rivers, grid, wanted),
                    .hole = empty};
     for (const Window tile : maps.corridor.tiles()) {
         for (int row = tile.row; row < tile.end_row(); ++row) {
@@ -188,8 +194,8 @@ WaterMaps water_maps(const Heightmap& ground, const Solution& solution, const Wa
         }
     }
     mark_water(maps, ground, context);
-    mark_flow(maps, grid, ground.window(), rivers);
-    mark_beds_and_banks(maps, ground, rivers, context);
+    mark_flow(maps, grid, wanted, rivers);
+    mark_beds_and_banks(maps, ground, wanted, rivers, context);
     const std::vector<Vertex>& vertices = water.surface.vertices;
     for (const auto [a, b, c] : water.surface.triangles) {
         mark_foam(maps, grid, vertices[a], vertices[b], vertices[c]);

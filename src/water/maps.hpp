@@ -29,5 +29,8 @@ struct WaterMaps {
 /// `ground` is carved: the whole map, or the ground of a `Neighbourhood`. The maps cover its tiles.
 [[nodiscard]] WaterMaps water_maps(const Heightmap& ground, const Solution& solution, const Water& water,
                                    const Context& context = {});
+/// The same, but right only a sample inside `wanted`.
+[[nodiscard]] WaterMaps water_maps(const Heightmap& ground, const Solution& solution, const Water& water, Window wanted,
+                                   const Context& context);
 
 } // namespace headwater

@@ -10,6 +10,23 @@
 #include "io/input_file.hpp"
 
 namespace headwater {
+namespace {
+
+/// It reads only the written files, so the checks and pictures fit what a user gets.
+Report checked_and_drawn(const OutputFolder& out, const TileList& list, const BakeOptions& options,
+                         const Context& context) {
+    const double budget = options.memory * gigabyte;
+    LargeWorld written = open_large_world(out.staging(), list.tile_size, budget, Writer::this_job, context);
+    Report report = report_in_parts(written, out.staging(), {}, budget, options.threads, context);
+    report.notices = list.notices;
+    out.write(files::report, report_json(report));
+    if (options.goal == Goal::everything) {
+        write_large_pictures(out, std::move(written), report, context);
+    }
+    return report;
+}
+
+} // namespace
 
 void TilePlan::join(const OutputFolder& out, const BakedTiles& baked, const Context& context) const {
     const Grid& grid = ground_.grid();
@@ -35,7 +52,6 @@ void TilePlan::join(const OutputFolder& out, const BakedTiles& baked, const Cont
 
 Report TilePlan::finish(OutputFolder& out, const TileFolders& folders, const Context& context) const {
     const Grid& grid = ground_.grid();
-    const double budget = options_.memory * gigabyte;
     BakedTiles baked{.grid = grid, .world = solution_.world};
     for (const std::optional<std::filesystem::path>& tile : folders) {
         const std::size_t number = baked.tiles.size();
@@ -57,14 +73,7 @@ Report TilePlan::finish(OutputFolder& out, const TileFolders& folders, const Con
     list.input_files.clear();
     out.write(files::tile_list, tile_list_json(list, layout_));
 
-    // From here on only the written files are read, so the checks and pictures fit what a user gets.
-    LargeWorld written = open_large_world(out.staging(), layout_.size(), budget, context);
-    Report report = report_in_parts(written, out.staging(), {}, budget, options_.threads, context);
-    report.notices = list_.notices;
-    out.write(files::report, report_json(report));
-    if (options_.goal == Goal::everything) {
-        write_large_pictures(out, std::move(written), report, context);
-    }
+    Report report = checked_and_drawn(out, list_, options_, context);
     out.commit(context);
     return report;
 }

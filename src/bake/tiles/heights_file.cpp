@@ -190,6 +190,15 @@ Heightmap spilled(const Ground& ground, const std::filesystem::path& folder, dou
             nameless_copies(file->name, budget)};
 }
 
+Heightmap mapped_heights(const std::filesystem::path& file, std::uint64_t offset, const Grid& grid, double budget) {
+    const std::size_t skipped = offset / sizeof(float);
+    const Heightmap::Samples all =
+        mapped_samples(OpenHeights(file, OpenFile::Mode::read), skipped + grid.whole().size(),
+                       /*writable=*/false, budget);
+    return {grid, grid.whole(), Heightmap::Samples(all, &all[static_cast<std::ptrdiff_t>(skipped)]),
+            nameless_copies(file.parent_path(), budget)};
+}
+
 Heightmap borrowed(Heightmap& map) {
     return {map.grid(), map.window(), Heightmap::Samples(Heightmap::Samples(), map.samples().data())};
 }

@@ -38,6 +38,10 @@ class HeightsFile {
 [[nodiscard]] Heightmap spilled(const Ground& ground, const std::filesystem::path& folder, double budget,
                                 std::string_view stage, const Context& context);
 
+/// The floats of any file, from a byte on, mapped likewise to be read only.
+[[nodiscard]] Heightmap mapped_heights(const std::filesystem::path& file, std::uint64_t offset, const Grid& grid,
+                                       double budget);
+
 /// The same samples, for as long as `map` lives.
 [[nodiscard]] Heightmap borrowed(Heightmap& map);
 

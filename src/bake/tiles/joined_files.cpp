@@ -1,6 +1,7 @@
 #include "bake/tiles/joined_files.hpp"
 
 #include <fstream>
+#include <future>
 
 #include "bake/folder.hpp"
 #include "io/geotiff.hpp"
@@ -10,36 +11,62 @@
 namespace headwater {
 namespace {
 
-class HeightsOfTiles final : public Ground {
+/// Rows of the whole map from the tiles that hold them, which stay open while rows are asked for from the north.
+class RowsOfTiles {
   public:
-    explicit HeightsOfTiles(const BakedTiles& baked) : baked_(&baked) {}
+    RowsOfTiles(const BakedTiles& baked, const Context& context)
+        : baked_(&baked), context_{.cancel = context.cancel}, open_(baked.tiles.size()), band_(baked.grid, {}),
+          next_(std::async(std::launch::deferred, &RowsOfTiles::read_band, this, 0)) {}
 
-    [[nodiscard]] const Grid& grid() const override { return baked_->grid; }
-
-    [[nodiscard]] Heightmap read(Window window, const Context& context) const override {
-        Heightmap map(grid(), window);
-        for (const BakedTile& tile : baked_->tiles) {
-            const Window part = tile.window.clipped(window);
-            if (part.empty()) {
-                continue;
-            }
-            const Window own{part.column - tile.window.column, part.row - tile.window.row, part.columns, part.rows};
-            Heightmap heights = open_baked_heights(tile.folder / files::height)->read(own, {.cancel = context.cancel});
-            for (int row = 0; row < part.rows; ++row) {
-                std::copy_n(&heights(own.column, own.row + row), part.columns, &map(part.column, part.row + row));
-            }
+    /// Its first sample. The next band is read meanwhile.
+    const float* row(int number) {
+        if (number == band_.window().end_row()) {
+            band_ = next_.get();
+            next_ = std::async(std::launch::async, &RowsOfTiles::read_band, this, band_.window().end_row());
         }
-        return map;
+        return &band_(0, number);
     }
 
   private:
+    /// So few rows stay in the processor's cache, and their memory is not given back between bands.
+    Heightmap read_band(int first) {
+        constexpr int band_rows = 32;
+        const Grid& grid = baked_->grid;
+        Heightmap band(grid, Window{0, first, grid.columns, band_rows}.clipped(grid.whole()));
+        constexpr int most_open = 100;
+        int opened = 0;
+        for (std::size_t i = 0; i < open_.size(); ++i) {
+            const BakedTile& tile = baked_->tiles[i];
+            const Window part = tile.window.clipped(band.window());
+            if (part.empty()) {
+                open_[i].reset();
+                continue;
+            }
+            open_[i] = open_[i] ? std::move(open_[i]) : open_baked_heights(tile.folder / files::height);
+            const Window own{0, part.row - tile.window.row, part.columns, part.rows};
+            Heightmap heights = open_[i]->read(own, context_);
+            for (int row = 0; row < part.rows; ++row) {
+                std::copy_n(&heights(0, own.row + row), part.columns, &band(part.column, part.row + row));
+            }
+            if (++opened > most_open) {
+                open_[i].reset();
+            }
+        }
+        return band;
+    }
+
     const BakedTiles* baked_;
+    Context context_;
+    std::vector<std::unique_ptr<Terrain>> open_;
+    Heightmap band_;
+    std::future<Heightmap> next_;
 };
 
 } // namespace
 
 void join_heights(const std::filesystem::path& file, const BakedTiles& baked, const Context& context) {
-    stream_heights(file, HeightsOfTiles(baked), context, baked.world);
+    RowsOfTiles rows(baked, context);
+    stream_heights(file, baked.grid, [&](int row) { return rows.row(row); }, context, baked.world);
 }
 
 void join_old_heights(const std::filesystem::path& file, const BakedTiles& baked, const Context& context) {

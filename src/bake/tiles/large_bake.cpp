@@ -30,7 +30,7 @@ Figures figures_of_dry_run(const Heightmap& ground, Solution solution, const Til
     for (const Window tile : layout.windows()) {
         context.progress("Carving", static_cast<double>(tile.row) / grid.rows);
         const Neighbourhood around = neighbourhood_of(large.world.solution, grid, tile);
-        const SparseHeights changes = carve(ground.copy(around.ground), around.solution, {.cancel = context.cancel});
+        const SparseHeights changes = carve(ground.copy(around.ground), around, {.cancel = context.cancel});
         for (const Window block : changes.tiles()) {
             for_each_sample(block.clipped(tile), [&](int column, int row) {
                 if (const float height = changes.at(column, row); !std::isnan(height)) {

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "bake/folder.hpp"
+#include "core/parallel.hpp"
 #include "headwater/neighbourhood.hpp"
 #include "headwater/show.hpp"
 #include "io/places/found_places.hpp"
@@ -56,11 +57,13 @@ void write_large_pictures(const OutputFolder& out, LargeWorld large, const Repor
     World far = seen_from_afar(world);
     const std::vector<Centreline> rivers = centrelines_of(world.solution);
     std::vector<show::Earthworks> earthworks = show::earthworks_of(world, rivers);
-    for (const Window& tile : large.layout.windows()) {
-        context.progress("Drawing the earthworks", static_cast<double>(tile.row) / grid.rows);
-        const World part = large.with({&tile, 1});
-        show::add_earthworks(earthworks, part, rivers);
-        note_changes(far, part);
+    const std::vector<Window>& tiles = large.layout.windows();
+    World next = large.with({tiles.data(), 1});
+    for (std::size_t i = 0; i < tiles.size(); ++i) {
+        context.progress("Drawing the earthworks", static_cast<double>(i) / static_cast<double>(tiles.size()));
+        const World part = std::move(next);
+        side_by_side({[&] { show::add_earthworks(earthworks, part, rivers); }, [&] { note_changes(far, part); },
+                      [&] { next = large.with(std::span(tiles).subspan(i + 1).first(i + 1 < tiles.size() ? 1 : 0)); }});
     }
     const SparseHeights levels = water_levels(far.ground, far.solution);
     out.write(files::preview, show::whole_preview(far, levels, context));

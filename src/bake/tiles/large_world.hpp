@@ -21,9 +21,12 @@ struct LargeWorld {
     [[nodiscard]] World with(std::span<const Window> windows, Solution solution = {});
 };
 
-/// Reads a baked folder. Its heights go to a nameless working file there.
+/// Another may have saved the heights in any form.
+enum class Writer : std::uint8_t { this_job, anyone };
+
+/// Reads a baked folder. Its heights go to a nameless working file there, unless they can be mapped where they lie.
 [[nodiscard]] LargeWorld open_large_world(const std::filesystem::path& folder, int tile_size, double budget,
-                                          const Context& context);
+                                          Writer writer, const Context& context);
 
 /// Windows that hold all within `reach(station)` metres of a river's stations.
 [[nodiscard]] std::vector<Window> windows_along(const River& river, const Grid& grid,

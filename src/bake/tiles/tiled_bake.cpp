@@ -83,7 +83,8 @@ Report verify_in_tiles(const std::filesystem::path& folder, const std::optional<
                        const Context& context) {
     const std::optional<TileList> list = read_tile_list(folder / files::tile_list);
     const double budget = memory * gigabyte;
-    LargeWorld world = open_large_world(folder, list ? list->tile_size : TileLayout::usual_size, budget, context);
+    LargeWorld world =
+        open_large_world(folder, list ? list->tile_size : TileLayout::usual_size, budget, Writer::anyone, context);
     Report report = report_in_parts(world, folder, edited, budget, 0, context);
     tell_of_missing_water(report, folder, context);
     return report;
