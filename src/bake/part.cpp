@@ -141,18 +141,20 @@ MadePart make_part(Heightmap ground, const Neighbourhood& around, const Part& pa
     RimRecord rim = rim_record_of(shape, std::move(seen.kinds), water && water->sea);
     const Grid framed_grid = grid_of_window(rim.frame, grid);
     const Heightmap::Samples room = room_for(framed_grid);
-    seen.solution.ground_hash = hash_of(cropped_heights(ground, shape.samples(), grid, room));
     Solution framed_solution = seen.solution;
     framed_solution.origin = framed_grid.origin();
     std::vector<Fingerprint> prints =
         fingerprints_of(cropped_heights(ground, framed, framed_grid, room), framed_solution);
 
-    SparseHeights before = carve(ground, around, context);
-    exchange(ground, before);
+    Heightmap own = cropped_heights(ground, shape.samples(), grid, room);
+    seen.solution.ground_hash = hash_of(own);
+
+    SparseHeights changes = carve(ground, around, context);
+    SparseHeights own_changes = cropped_sparse(changes, shape.samples(), SparseHeights(grid.whole()));
+    exchange(ground, changes);
+    exchange(own, own_changes);
     MadePart made{.map = map,
-                  .world = {cropped_heights(ground, shape.samples(), grid, room),
-                            cropped_sparse(before, shape.samples(), SparseHeights(grid.whole())),
-                            std::move(seen.solution)},
+                  .world = {std::move(own), std::move(own_changes), std::move(seen.solution)},
                   .rim = std::move(rim),
                   .rim_heights = rim_heights_of(ground, frame, shape),
                   .fingerprints = std::move(prints)};

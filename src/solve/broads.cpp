@@ -22,6 +22,7 @@ constexpr double steepest_declared = 0.03;
 struct Spread {
     Run reach;
     Flood flood;
+    bool ends = true; ///< False if it was still growing when the search gave up.
 };
 
 /// Lengthens the reach until it holds every station that its water touches.
@@ -46,7 +47,7 @@ std::optional<Spread> spread_from(const Centreline& river, Run reach, const Heig
         }
         reach = touched;
     }
-    return std::nullopt;
+    return Spread{.reach = reach, .ends = false};
 }
 
 void mark(River& river, const Spread& spread, double cell) {
@@ -71,7 +72,7 @@ std::vector<bool> mark_broads(River& river, const Course& course, const Heightma
     };
     for (const Run declared : course.broads) {
         const auto spread = spread_from(line, declared, ground);
-        if (spread && is_gentler(spread->reach, stations[declared.first].depth, steepest_declared)) {
+        if (spread && spread->ends && is_gentler(spread->reach, stations[declared.first].depth, steepest_declared)) {
             mark(river, *spread, ground.grid().cell());
         }
     }
@@ -79,12 +80,16 @@ std::vector<bool> mark_broads(River& river, const Course& course, const Heightma
         const double bank = cross_section({ground, nullptr}, stations[i].at, course.left(i), stations[i].width).bank;
         return stations[i].surface - bank > noticeable(stations[i].depth) && stations[i].kind == Kind::open;
     };
+    std::size_t endless_to = 0; // A run on a flood plain that had no end would only find the same.
     for (const Run run : runs_where(stations.size(), perched)) {
-        if (stations[run.first].kind == Kind::broad || metres(run) < shortest_in_widths * stations[run.first].width) {
+        if (run.first < endless_to || stations[run.first].kind == Kind::broad ||
+            metres(run) < shortest_in_widths * stations[run.first].width) {
             continue;
         }
         const auto spread = spread_from(line, run, ground);
-        if (spread && is_gentler(spread->reach, stations[run.first].depth, steepest_found)) {
+        if (spread && !spread->ends) {
+            endless_to = spread->reach.last;
+        } else if (spread && is_gentler(spread->reach, stations[run.first].depth, steepest_found)) {
             mark(river, *spread, ground.grid().cell());
         }
     }

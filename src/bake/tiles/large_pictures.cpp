@@ -4,6 +4,7 @@
 
 #include "bake/folder.hpp"
 #include "core/parallel.hpp"
+#include "core/tiles.hpp"
 #include "headwater/neighbourhood.hpp"
 #include "headwater/show.hpp"
 #include "io/places/found_places.hpp"
@@ -27,20 +28,28 @@ World seen_from_afar(const World& world) {
 void note_changes(World& far, const World& part) {
     const Grid& coarse = far.ground.grid();
     const Grid& grid = part.ground.grid();
+    const auto nearest_coarse = [&](int column, int row) {
+        const Vec2 index = show::index_of(coarse, show::point_of(grid, column, row));
+        return std::array{std::clamp(static_cast<int>(std::lround(index.x)), 0, coarse.columns - 1),
+                          std::clamp(static_cast<int>(std::lround(index.y)), 0, coarse.rows - 1)};
+    };
     for (const Window block : part.before.tiles()) {
-        for_each_sample(block, [&](int column, int row) {
-            const float old = part.before.at(column, row);
-            if (std::isnan(old)) {
-                return;
+        std::array<int, tile_side> columns{};
+        for (int i = 0; i < block.columns; ++i) {
+            columns.at(i) = nearest_coarse(block.column + i, block.row)[0];
+        }
+        for (int row = block.row; row < block.end_row(); ++row) {
+            const int r = nearest_coarse(block.column, row)[1];
+            const std::span old = row_of(part.before, block, row);
+            const std::span now = row_of(part.ground, block, row);
+            for (std::size_t i = 0; i < old.size(); ++i) {
+                const int c = columns.at(i);
+                const float change = now[i] - old[i];
+                if (!std::isnan(change) && !(std::abs(far.ground.at(c, r) - far.before.at(c, r)) >= std::abs(change))) {
+                    far.before(c, r) = far.ground.at(c, r) - change;
+                }
             }
-            const float change = part.ground.at(column, row) - old;
-            const Vec2 index = show::index_of(coarse, show::point_of(grid, column, row));
-            const int c = std::clamp(static_cast<int>(std::lround(index.x)), 0, coarse.columns - 1);
-            const int r = std::clamp(static_cast<int>(std::lround(index.y)), 0, coarse.rows - 1);
-            if (!(std::abs(far.ground.at(c, r) - far.before.at(c, r)) >= std::abs(change))) {
-                far.before(c, r) = far.ground.at(c, r) - change;
-            }
-        });
+        }
     }
 }
 

@@ -50,10 +50,12 @@ void add_block(StationVolumes& volumes, const World& world, std::span<const Cent
             }
         }
     }
+    auto last = volumes.end(); // Most samples go where the one before did.
     for (std::size_t slot = 0; slot < best.size(); ++slot) {
         if (const Place place = best[slot].place; raised[slot] != 0) {
-            volumes[{owners[slot], place.segment + (place.t < 0.5 ? 0 : 1), raised[slot] > 0}] +=
-                std::abs(raised[slot]) * grid.cell_x * grid.cell_y;
+            const std::tuple where(owners[slot], place.segment + (place.t < 0.5 ? 0 : 1), raised[slot] > 0);
+            last = last != volumes.end() && last->first == where ? last : volumes.try_emplace(where).first;
+            last->second += std::abs(raised[slot]) * grid.cell_x * grid.cell_y;
         }
     }
 }
