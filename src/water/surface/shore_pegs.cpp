@@ -103,6 +103,13 @@ Ring waterline_of(const Scene& scene, std::span<const Crossing> shore) {
     return line;
 }
 
+/// Water that meets the rest only at its corners may be too narrow for a shore's few points to notice.
+bool is_pinhole(const Scene& scene, Crossing crossing) {
+    return std::ranges::all_of(Crossing::sides, [&](const auto& side) {
+        return scene.still.at(crossing.column + side[0], crossing.row + side[1]) == StillWater::dry;
+    });
+}
+
 bool plots_differ(Crossing a, Crossing b) {
     return a.column / plot_side != b.column / plot_side || a.row / plot_side != b.row / plot_side;
 }
@@ -146,6 +153,12 @@ Pegs peg_shore(const Scene& scene, std::span<const Crossing> shore) {
             if (const StillWater::Body body = scene.still.beside(point); body != StillWater::dry) {
                 pegs.add(peg_on(scene, body, point));
             }
+        }
+    }
+    for (const Crossing crossing : shore) {
+        if (const Vec2 point = wet_sample(scene.ground->grid(), crossing);
+            crossing.side == 0 && is_pinhole(scene, crossing) && !in_river(scene, point)) {
+            pegs.add(peg_on(scene, scene.still.at(crossing.column, crossing.row), point));
         }
     }
     return pegs;
