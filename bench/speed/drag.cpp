@@ -16,18 +16,28 @@ nlohmann::json time_drags(const std::filesystem::path& recipe_file, const std::f
     river.valley = river.sketch.points; // As the studio sets it.
     LiveBake live;
     studio::Edition edition;
-    const auto update = [&](const Context& context) {
-        const LiveChange change = live.update(recipe, context);
+    const auto publish = [&](const LiveChange& change, const Context& context) {
         context.progress("Encoding the chunks", 0);
         live.read([&](const LiveState& state) { edition = edition.next(state, change); });
     };
-    update({});
+    publish(live.update(recipe), {});
     StageClock clock;
     const Context watched = clock.watching({});
-    std::vector<double> drags;
+    std::vector<double> drafts;
+    std::vector<double> updates;
     for (std::size_t i = 0; i < river.sketch.points.size(); ++i) {
         river.sketch.points[i].x += i % 2 == 0 ? 100 : -100;
-        drags.push_back(seconds_for([&] { update(watched); }));
+        bool drafted = false;
+        const double draft = seconds_for([&] {
+            if (const std::optional<LiveChange> change = live.draft(recipe, watched)) {
+                publish(*change, watched);
+                drafted = true;
+            }
+        });
+        watched.progress("The whole update after it", 0);
+        updates.push_back(draft + seconds_for([&] { publish(live.update(recipe), {}); }));
+        drafts.push_back(drafted ? draft : updates.back());
+        watched.progress("Opening the inputs", 0);
     }
     nlohmann::json stages;
     for (const StageTime& time : clock.times()) {
@@ -41,7 +51,7 @@ nlohmann::json time_drags(const std::filesystem::path& recipe_file, const std::f
             throw std::runtime_error("the drags end with another world than the full bake's");
         }
     });
-    return {{"drags", drags}, {"stages", stages}, {"bake", full}};
+    return {{"drafts", drafts}, {"updates", updates}, {"stages", stages}, {"bake", full}};
 }
 
 } // namespace headwater::bench

@@ -100,10 +100,13 @@ class Bench:
     def drag(self) -> None:
         runs = [ask_library("drag", ROOT / "examples/valley.toml", self.folder / f"drag{i}") for i in self.runs]
         for stage, seconds, processor in runs[-1]["stages"]:
-            drags = len(runs[-1]["drags"])
+            drags = len(runs[-1]["drafts"])
             print(f"  {stage:32} {seconds / drags:8.3f} {processor / drags:10.3f}")
-        print(f"The slowest drag: {median(max(one['drags']) for one in runs):.2f} s")
-        self.compare("The median drag", "The full bake", [(median(one["drags"]), one["bake"]) for one in runs], 20)
+        print(f"The slowest draft: {median(max(one['drafts']) for one in runs):.2f} s")
+        settled = [(median(one["updates"]), one["bake"]) for one in runs]
+        print(f"The median drag has the full bake's result after {median(time for time, _ in settled):.2f} s. "
+              f"{median(bake / time for time, bake in settled):.2f}x")
+        self.compare("Its draft", "The full bake", [(median(one["drafts"]), one["bake"]) for one in runs], 20)
 
     def continent(self, metres: int) -> Run:
         recipe = self.folder / "continent.toml"

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,7 @@ struct LiveState {
     std::vector<std::filesystem::path> files; ///< All that it was made from, the recipe first.
     std::vector<FoundPlace> places;           ///< Those of the disks. The solution's named places hold them too.
     std::vector<ForcedOutline> forced;        ///< The disks' patches and hills.
+    bool draft = false;                       ///< It is only a likeness. See `LiveBake::draft`.
 };
 
 /// Where a state's ground may differ from that of the one before it.
@@ -45,6 +47,13 @@ class LiveBake {
     /// Makes the state what a full bake of `recipe` would give. Call it from one thread at a time, and not inside
     /// `read`. If it throws, as with `InputError` or `Cancelled`, the last good state is untouched.
     LiveChange update(const Recipe& recipe, const Context& context = {});
+
+    /// A quick likeness of `update`, to show while a point is dragged. If `recipe` differs from the last update's only
+    /// in the points of one sketch, that stretch of its river is solved, carved and meshed again; tributaries, flows
+    /// and crossings wait for the next update. Otherwise, or if the stretch meets a lake, it does nothing.
+    std::optional<LiveChange> draft(const Recipe& recipe, const Context& context = {});
+    /// Goes back from a draft to the last update's state. Otherwise it does nothing.
+    std::optional<LiveChange> drop_draft();
 
     /// Calls `reader` with the last good state, unless there is none yet. Any threads may read at once, also during
     /// an update, which shuts them out only while it commits.

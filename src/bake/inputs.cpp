@@ -192,6 +192,11 @@ std::shared_ptr<const OpenGround> open_ground(const Recipe& recipe, OpenGround::
     return ground;
 }
 
+bool still_serves(const OpenGround& ground, const OpenGround::Source& source, const Recipe& recipe) {
+    return ground.source == source && are_unchanged(ground.files) &&
+           ground.unweathered == spared_by_weathering(recipe, ground);
+}
+
 } // namespace
 
 FileStamp stamp_of(const std::filesystem::path& file) {
@@ -208,10 +213,16 @@ Inputs open_inputs(const Recipe& recipe, const Context& context, std::shared_ptr
     const std::shared_ptr<const OpenDisks> disks = open_disks(recipe, context, std::move(earlier_disks));
     std::ranges::for_each(disks->notices, [&](const std::string& text) { context.notice(text); });
     OpenGround::Source source = source_of(recipe, *disks);
-    const bool same = earlier && earlier->source == source && are_unchanged(earlier->files) &&
-                      earlier->unweathered == spared_by_weathering(recipe, *earlier);
+    const bool same = earlier && still_serves(*earlier, source, recipe);
     return inputs_on(same ? std::move(earlier) : open_ground(recipe, std::move(source), *disks, context), disks, recipe,
                      context);
+}
+
+std::optional<Inputs> inputs_if_open(const Recipe& recipe, const Inputs& earlier) {
+    const std::shared_ptr<const OpenDisks> disks = open_disks(recipe, {}, earlier.opened_disks);
+    return still_serves(*earlier.ground, source_of(recipe, *disks), recipe)
+               ? std::optional(inputs_on(earlier.ground, disks, recipe, {}))
+               : std::nullopt;
 }
 
 Inputs inputs_on(std::shared_ptr<const OpenGround> opened, const std::shared_ptr<const OpenDisks>& disks,

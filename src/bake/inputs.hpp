@@ -77,6 +77,9 @@ struct Inputs {
                                  std::shared_ptr<const OpenGround> earlier = {},
                                  std::shared_ptr<const OpenDisks> earlier_disks = {});
 
+/// The same, but only if the ground and the disks of `earlier` will do, so it is quick. It gives no notices.
+[[nodiscard]] std::optional<Inputs> inputs_if_open(const Recipe& recipe, const Inputs& earlier);
+
 /// Its last step, for a ground and disks that are open.
 [[nodiscard]] Inputs inputs_on(std::shared_ptr<const OpenGround> opened, const std::shared_ptr<const OpenDisks>& disks,
                                const Recipe& recipe, const Context& context);

@@ -18,7 +18,7 @@ SparseHeights carve_within(Window shaped, const Heightmap& ground, const Solutio
     context.progress("Carving", 0);
     const std::vector<Centreline> rivers = centrelines_of(solution);
     const KeptGround kept(solution.places, solution.crossings, ground.grid(), ground.window());
-    Draft draft = shape_corridors(rivers, ground, shaped, {solution.seed, solution.sea_level}, kept, memory, context);
+    Draft draft = shape_corridors(solution, rivers, ground, shaped, kept, memory, context);
     context.progress("Mending beds and banks", 0);
     grade_roads(draft, solution.gradings, rivers, kept);
     deepen_beds(draft, rivers);
@@ -45,6 +45,9 @@ SparseHeights carve_within(Window shaped, const Heightmap& ground, const Solutio
             }
         }
     });
+    if (memory != nullptr) {
+        memory->complete(changes, solution);
+    }
     return changes;
 }
 

@@ -36,7 +36,7 @@ struct Draft {
     }
 };
 
-struct CarveMemory;
+class CarveMemory;
 
 /// The farthest from a station that its section reads the ground, but for the cover of a tunnel.
 [[nodiscard]] double section_reach(const Station& station, const CarveSettings& settings, double cell);
@@ -47,8 +47,8 @@ constexpr double mouth_reach(double width, double cell) { return 1.5 * width + 1
 [[nodiscard]] double shaping_reach(double corridor, double step, double cell);
 
 /// Shapes every corridor from its rivers' cross-sections, in the tiles that touch `shaped`.
-[[nodiscard]] Draft shape_corridors(std::span<const Centreline> rivers, const Heightmap& ground, Window shaped,
-                                    WorldFacts world, const KeptGround& kept, CarveMemory* memory,
+[[nodiscard]] Draft shape_corridors(const Solution& solution, std::span<const Centreline> rivers,
+                                    const Heightmap& ground, Window shaped, const KeptGround& kept, CarveMemory* memory,
                                     const Context& context);
 /// The same in the tiles that are `wanted`, and quickly if those are few.
 [[nodiscard]] Draft shape_part(std::span<const Centreline> rivers, const Heightmap& ground, WorldFacts world,
@@ -64,6 +64,8 @@ void keep_lakes(Draft& draft, const Solution& solution);
 
 /// The farthest that ground is heaped from a step, in metres.
 constexpr double settling_reach(double cell) { return std::max(40.0, 8 * cell); }
+/// The farthest from a sample that all these repairs read the draft.
+constexpr double mending_reach(double cell) { return settling_reach(cell) + 2 * bank_reach(cell) + 2 * cell; }
 /// Where two arms' earthworks meet in a step, heaps ground against its foot until it is no cliff.
 void settle_cliffs(Draft& draft);
 

@@ -43,13 +43,35 @@ void move_ground(const Draft& draft, Vec2 point, double change, const Movable& m
     }
 }
 
+/// Only those near ground that was shaped, which may be a part of all.
+std::vector<Place> probes_of(const Centreline& river, const Draft& draft) {
+    const Grid& grid = draft.ground->grid();
+    const auto& stations = river.river().stations;
+    const auto& along = river.line().along();
+    std::vector<Place> places;
+    for (std::size_t i = 0; i + 1 < stations.size(); ++i) {
+        const double metres = along[i + 1] - along[i];
+        const double reach = std::max(stations[i].width, stations[i + 1].width) / 2 + 2 * bank_reach(grid.cell());
+        if (!draft.beyond_edge.touches(grid.samples_in(Box::around(river.line().points()[i], metres + reach)))) {
+            continue;
+        }
+        const int parts = std::max(1, static_cast<int>(std::ceil(metres / (grid.cell() / probes_per_cell))));
+        for (int part = 0; part < parts; ++part) {
+            places.push_back({i, static_cast<double>(part) / parts});
+        }
+        if (i + 2 == stations.size()) {
+            places.push_back({i, 1});
+        }
+    }
+    return places;
+}
+
 /// All edits are planned on the same draft and the boldest for each sample wins, so their order is immaterial. Later
 /// rounds look again only where the last one had to act.
 template <typename Plan, typename Pick>
 void repair(Draft& draft, std::span<const Centreline> rivers, int rounds, const Plan& plan, const Pick& pick) {
     std::vector<std::vector<Place>> places(rivers.size());
-    parallel_for(rivers.size(),
-                 [&](std::size_t i) { places[i] = rivers[i].every(draft.ground->grid().cell() / probes_per_cell); });
+    parallel_for(rivers.size(), [&](std::size_t i) { places[i] = probes_of(rivers[i], draft); });
     constexpr std::size_t batch = 4096;
     std::vector<std::pair<std::size_t, std::span<Place>>> batches;
     for (std::size_t i = 0; i < rivers.size(); ++i) {

@@ -229,8 +229,9 @@ double shaping_reach(double corridor, double step, double cell) {
     return length(Vec2{corridor, averaged_steps * step + averaged_share * corridor}) + step + 2 * cell;
 }
 
-Draft shape_corridors(std::span<const Centreline> rivers, const Heightmap& ground, Window shaped, WorldFacts world,
-                      const KeptGround& kept, CarveMemory* memory, const Context& context) {
+Draft shape_corridors(const Solution& solution, std::span<const Centreline> rivers, const Heightmap& ground,
+                      Window shaped, const KeptGround& kept, CarveMemory* memory, const Context& context) {
+    const WorldFacts world{solution.seed, solution.sea_level};
     std::vector<std::vector<Section>> sections(rivers.size());
     parallel_for(rivers.size(), [&](std::size_t i) {
         const River& river = rivers[i].river();
@@ -240,14 +241,13 @@ Draft shape_corridors(std::span<const Centreline> rivers, const Heightmap& groun
     const std::vector<Ledges> ledges = ledges_of(rivers, world.seed);
     Draft draft(ground);
     std::vector<CorridorTile> tiles = corridor_tiles(rivers, ground.grid(), shaped);
-    TileKeys keys;
     if (memory != nullptr) {
-        keys = tile_keys(rivers, sections, ledges, kept, tiles, ground.grid());
-        std::erase_if(tiles, [&](const CorridorTile& tile) { return memory->restore(tile.window, keys, draft); });
+        TileKeys keys = tile_keys(rivers, sections, ledges, kept, tiles, ground.grid());
+        tiles = memory->begin(std::move(tiles), std::move(keys), solution, draft);
     }
     shape_tiles(draft, tiles, {rivers, sections, ledges}, kept, context);
     if (memory != nullptr) {
-        memory->keep(std::move(keys), tiles, draft);
+        memory->keep(tiles, draft);
     }
     return draft;
 }

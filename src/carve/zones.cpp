@@ -110,7 +110,7 @@ class Zoner {
         Box shaped = carved;
         for_each_segment_near(carved, [&](std::size_t /*river*/, const Segment& segment) {
             if (const Box corridor = corridor_of(segment); corridor.overlaps(carved)) {
-                include(shaped, moved_into(corridor, carved).grown(settling_reach(cell_) + 2 * bank_ + 2 * cell_));
+                include(shaped, moved_into(corridor, carved).grown(mending_reach(cell_)));
             }
         });
         return shaped;

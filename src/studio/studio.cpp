@@ -116,7 +116,7 @@ JsonValue Studio::perform(const std::string& command, const JsonValue& body) {
     try {
         JsonValue answer = command == "terraform" || command == "revert" ? edit_heightmap(command, body, lock)
                                                                          : carry_out(command, body);
-        follow_recipe();
+        follow_recipe(command == "edit" && !body.value("gesture", JsonValue()).is_null());
         return answer;
     } catch (const std::exception&) {
         follow_recipe(); // A save may have found a conflict.
@@ -224,7 +224,7 @@ JsonValue Studio::edit_heightmap(const std::string& command, const JsonValue& bo
     return answer;
 }
 
-void Studio::follow_recipe() {
+void Studio::follow_recipe(bool dragged) {
     JsonValue news{{"recipe", recipe_.revision()},
                    {"unsaved", recipe_.unsaved()},
                    {"can_undo", recipe_.can_undo()},
@@ -232,7 +232,7 @@ void Studio::follow_recipe() {
                    {"conflict", recipe_.outside().has_value()}};
     if (std::exchange(followed_, recipe_.revision()) != recipe_.revision()) {
         if (const auto& parsed = recipe_.parsed()) {
-            next_job_ = Job{parsed->recipe(), followed_};
+            next_job_ = Job{parsed->recipe(), followed_, dragged};
             cancel_update_ = true;
             cancel_checks_ = true;
             set_changing(true);
@@ -265,7 +265,7 @@ void Studio::keep_updating() {
         with_threads(0, [&] { news = update(job); });
         lock.lock();
         updating_ = false;
-        world_revision_ = latest_.revision();
+        world_revision_ = drafted_ ? world_revision_ : latest_.revision(); // A draft is not for checking.
         if (job.revision != followed_) {
             news.erase("error");
         }
@@ -299,12 +299,28 @@ JsonValue Studio::update(const Job& job) {
             return false;
         }
     };
+    if (job.dragged && !job.recipe.planet && !job.recipe.hexes) {
+        // The next edit does not cancel it, or nothing would show while the pointer keeps moving.
+        show_at_once([&] { return live_.draft(job.recipe); });
+    }
     if (bring_about(job.recipe)) {
         news["world_recipe"] = job.revision;
+    } else if (drafted_ && news.contains("error")) {
+        show_at_once([&] { return live_.drop_draft(); });
     } else if (!job.recipe.planet && !job.recipe.hexes && latest_.revision() == 0 && news.contains("error")) {
         bring_about(bare_ground_of(job.recipe)); // There must be something to mend the sketch on.
     }
     return news;
+}
+
+void Studio::show_at_once(const std::function<std::optional<LiveChange>()>& step) {
+    try {
+        if (const std::optional<LiveChange> change = step()) {
+            board().post(publish(*change));
+        }
+    } catch (const std::exception&) {
+        return; // The whole update meets the same fault, and tells of it.
+    }
 }
 
 JsonValue Studio::publish(const LiveChange& change) {
@@ -312,6 +328,7 @@ JsonValue Studio::publish(const LiveChange& change) {
     JsonValue news;
     live_.read([&](const LiveState& state) {
         latest_ = latest_.next(state, missed_one ? LiveChange{.all_ground = true} : change);
+        drafted_ = state.draft;
         news = {{"world", latest_.revision()}, {"notices", state.notices}};
     });
     show(latest_);

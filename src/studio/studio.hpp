@@ -38,12 +38,13 @@ class Studio final : public Site {
     struct Job {
         Recipe recipe;
         std::uint64_t revision = 0;
+        bool dragged = false;
     };
 
     // These need `mutex_` held.
     [[nodiscard]] JsonValue describe() const;
     JsonValue carry_out(const std::string& command, const JsonValue& body);
-    void follow_recipe();
+    void follow_recipe(bool dragged = false);
     [[nodiscard]] std::vector<std::filesystem::path> watched_files() const;
     [[nodiscard]] TerrainFile heightmap() const;
 
@@ -56,6 +57,8 @@ class Studio final : public Site {
     JsonValue publish(const LiveChange& change);
     JsonValue publish_planet(const Recipe& recipe, const Context& context);
     JsonValue publish_hexes(const Recipe& recipe, const Context& context);
+    /// Publishes and posts what a step changes, if anything.
+    void show_at_once(const std::function<std::optional<LiveChange>()>& step);
     void keep_checking();
     void keep_watching();
 
@@ -73,9 +76,10 @@ class Studio final : public Site {
     std::atomic<bool> cancel_checks_ = false;
 
     LiveBake live_;
-    Edition latest_; ///< Only the updating thread uses these four.
+    Edition latest_; ///< Only the updating thread uses these five.
     std::uint64_t globes_ = 0;
     std::uint64_t atlases_ = 0;
+    bool drafted_ = false;     ///< `latest_` is of a draft.
     bool unpublished_ = false; ///< The live state has changes that `latest_` lacks.
     BackgroundBake bake_;
     std::vector<std::thread> threads_;

@@ -81,11 +81,11 @@ TEST(Memory, ADragLeavesTheFarTilesOfALongSteepRiverAsTheyWere) {
     sketches[0].corridor = 20;
     CarveMemory memory;
     (void)carve(ground, solve(ground, sketches, {}), &memory, {});
-    const TileKeys before = memory.keys;
+    const TileKeys before = memory.keys();
     sketches[0].points[1].y += 60;
     const Solution solution = solve(ground, sketches, {});
     EXPECT_EQ(hash_after(ground, carve(ground, solution, &memory, {})), hash_after(ground, carve(ground, solution)));
-    const auto kept = std::ranges::count_if(memory.keys, [&](const auto& tile) {
+    const auto kept = std::ranges::count_if(memory.keys(), [&](const auto& tile) {
         return before.contains(tile.first) && before.at(tile.first) == tile.second;
     });
     EXPECT_GT(kept, std::ssize(before) / 3);

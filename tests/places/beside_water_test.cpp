@@ -277,7 +277,7 @@ TEST(PlannedRoad, AWindowAndALiveEditGiveTheWholeBakesBits) {
         const SparseHeights live = carve(ground, solution, &carving, {});
         const Window part{140, 100, 20, 60};
         const Neighbourhood around = neighbourhood_of(solution, ground.grid(), part);
-        const SparseHeights windowed = carve(ground.copy(around.ground), around.solution);
+        const SparseHeights windowed = carve(ground.copy(around.ground), around);
         for_each_sample(ground.window(), [&](int column, int row) {
             const auto same = testing::NanSensitiveFloatNear(whole.at(column, row), 0);
             ASSERT_THAT(live.at(column, row), same);

@@ -125,6 +125,19 @@ TEST_F(Served, TilesHoldTheBakesHeightsAtEveryLevel) {
               valleys(128, 192));
 }
 
+TEST_F(Served, ADragShowsADraftAndThenWhatABakeWouldGive) {
+    const int before = client.settled()["world"];
+    const JsonValue operation{{"op", "set"}, {"path", {"river", 1, "sketch", 1}}, {"value", {128, 90}}};
+    client.post("edit", json_text({{"gesture", "drag"}, {"operations", JsonValue::array({operation})}}));
+    const JsonValue state =
+        client.until([](const JsonValue& now) { return now["working"].is_null() && now["checks"] == now["world"]; });
+    EXPECT_EQ(state["world"], before + 2);
+    EXPECT_EQ(state["world_recipe"], state["recipe"]);
+    client.post("save");
+    bake_saved();
+    studio.read([&](const World& world) { EXPECT_TRUE(world.solution == open_world(scratch / "baked").solution); });
+}
+
 TEST_F(Served, SectionsProfilesAndCatchmentTellOfTheGround) {
     client.settled();
     const JsonValue section = client.json("section?river=south&distance=100");
