@@ -77,10 +77,22 @@ double narrow(Course& course, std::size_t i, double open, double floor_width) {
     return share * std::sqrt(share);
 }
 
+/// There the user's width gives way only to a real bend, and not to the corners between stations.
+bool is_by_width_pin(const Course& course, const Brief& brief, std::size_t i) {
+    for (std::size_t pin = 0; pin < course.pins.size(); ++pin) {
+        const std::optional<double> width = brief.sketch.pins[pin].width;
+        if (width && std::abs(course.along[i] - course.along[course.pins[pin]]) < *width / funnel) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /// Between pins, junctions and edges, a bend cannot always be opened to fit the river. Then the river narrows to fit
 /// it.
-void narrow_to_bends(Course& course, double floor_width) {
+void narrow_to_bends(Course& course, const Brief& brief) {
     constexpr double tightest = 0.97;
+    const double floor_width = brief.floor_width();
     const Polyline line(course.points);
     std::vector<double> widths = course.widths;
     std::vector<double> steps(course.size());
@@ -95,8 +107,9 @@ void narrow_to_bends(Course& course, double floor_width) {
                                                  line.point(line.place_at(course.along[i] + span))));
         // Between stations the line is straight, so at the river's usual step a corner of longer ones is sharper.
         const double sharpening = std::max(1.1, steps[i] / usual_step);
-        const double bend = std::max(
-            across, sharpening * std::abs(curvature(course.points[i - 1], course.points[i], course.points[i + 1])));
+        const double corner =
+            sharpening * std::abs(curvature(course.points[i - 1], course.points[i], course.points[i + 1]));
+        const double bend = is_by_width_pin(course, brief, i) ? across : std::max(across, corner);
         if (bend * widths[i] > tightest) {
             for (std::size_t k = 0; k < course.size(); ++k) {
                 const double fits = 0.9 * tightest / bend + funnel * std::abs(course.along[k] - course.along[i]);
@@ -145,7 +158,7 @@ void shape_channel(Course& course, const Brief& brief) {
         }
     }
     vary(course, brief);
-    narrow_to_bends(course, brief.floor_width());
+    narrow_to_bends(course, brief);
     for (std::size_t i = 0; i < course.size(); ++i) {
         const double fits = std::min(brief.widest_ends.source + funnel * course.along[i],
                                      brief.widest_ends.mouth + funnel * (length - course.along[i]));
