@@ -22,6 +22,9 @@ function grouped(files) {
     groups.set(key, [...(groups.get(key) ?? []), { path, text, lines: text.split("\n").length - 1 }]);
   }
   const size = (group) => group.reduce((sum, { lines }) => sum + lines, 0);
+  // A file that includes itself for each instruction set cannot be the one that the joined text stands in for.
+  const repeats = ({ text }) => Number(text.includes("HWY_TARGET_INCLUDE"));
+  for (const group of groups.values()) group.sort((a, b) => repeats(a) - repeats(b));
   return [...groups.values()].sort((a, b) => size(b) - size(a));
 }
 

@@ -33,7 +33,7 @@ Heightmap hills_with_a_valley(int side) {
         const int row = static_cast<int>(line);
         std::vector<Vec2> points;
         for_each_sample({0, row, side, 1}, [&](int column, int) { points.push_back(map.grid().local(column, row)); });
-        const std::vector<float> noise = noise_at({.seed = 11, .size = 2048, .octaves = 9}, points);
+        const std::vector<float> noise = noise_at({.seed = 11, .size = 2048, .octaves = 8, .gain = 0.45F}, points);
         const double north = points.front().y;
         const double middle = valley_east(north);
         for (std::size_t i = 0; i < points.size(); ++i) {

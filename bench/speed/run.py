@@ -113,7 +113,8 @@ class Bench:
         text = (ROOT / "examples/continent.toml").read_text()
         recipe.write_text(text.replace("size = 32768", f"size = {metres}"))
         result = headwater(self.folder / "out", "bake", recipe, "--timings")
-        print(f"{metres + 1}² samples: {result.seconds:.2f} s, {result.seconds / (metres + 1)**2 * 1e9:.0f} ns a sample, "
+        each = result.seconds / (metres + 1)**2
+        print(f"{metres + 1}² samples: {result.seconds:.2f} s, {each * 1e9:.0f} ns each, "
               f"{result.peak_bytes / 1e9:.2f} GB")
         return result
 

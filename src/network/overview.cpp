@@ -94,7 +94,7 @@ void Overview::find_lowest(int row) {
         const float least = std::ranges::min(own);
         int first = std::numeric_limits<int>::max();
         for (int across = 0; across < block.columns; ++across) {
-            const auto i = static_cast<std::size_t>(block.column + across);
+            const auto i = static_cast<std::size_t>(block.column) + static_cast<std::size_t>(across);
             first = std::min(first, lows[i] == least ? downs[i] * most_stride + across : first);
         }
         const bool middle =

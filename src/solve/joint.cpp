@@ -189,8 +189,8 @@ class Programme {
         for (int to = section.first; to <= section.last(); ++to) {
             for (int from = std::max(before.first, to - widest_swerve);
                  from <= std::min(before.last(), to + widest_swerve); ++from) {
-                steps_[section.slot(to)][static_cast<std::size_t>(from - to + widest_swerve)] =
-                    step_between(i, from, to);
+                const int swerve = from - to + widest_swerve;
+                steps_[section.slot(to)][static_cast<std::size_t>(swerve)] = step_between(i, from, to);
             }
         }
         stage.steps = steps_;

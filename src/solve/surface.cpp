@@ -47,10 +47,10 @@ double holding_level(const Land& land, Vec2 at, Vec2 left, double width) {
     double level = std::numeric_limits<double>::infinity();
     for (const double side : {-1, 1}) {
         double highest = -std::numeric_limits<double>::infinity();
-        // A thin ridge far out may be missed. It would hardly hold a broad.
-        for (double out = step; out < 0.7 * farthest_spread(width) && highest < level;
-             out += land.kept.empty() ? std::max(step, out / 8) : step) {
-            const Vec2 point = at + left * (side * out);
+        // The steps grow, so a thin ridge far out may be missed. It would hardly hold a broad.
+        for (int i = 1; i * step < 0.7 * farthest_spread(width) && highest < level;
+             i += land.kept.empty() ? std::max(1, i / 8) : 1) {
+            const Vec2 point = at + left * (side * i * step);
             if (!land.kept.empty() && land.kept.holds(point)) {
                 break;
             }

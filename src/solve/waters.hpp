@@ -83,9 +83,9 @@ class Waters {
     /// False only if the samples round a local point are surely dry.
     [[nodiscard]] bool may_be_round(Vec2 point) const {
         const Vec2 block{point.x * blocks_a_metre_.x, last_row_ - point.y * blocks_a_metre_.y};
+        const bool on_map = block.x >= 0 && block.y >= 0 && block.x < blocks_.columns && block.y < blocks_.rows;
         return bodies_.size() > 1 &&
-               (!(block.x >= 0 && block.y >= 0 && block.x < blocks_.columns && block.y < blocks_.rows) ||
-                by_water_[blocks_.slot(static_cast<int>(block.x), static_cast<int>(block.y))] != 0);
+               (!on_map || by_water_[blocks_.slot(static_cast<int>(block.x), static_cast<int>(block.y))] != 0);
     }
     /// At the sample nearest to a local point.
     [[nodiscard]] Id at(Vec2 point) const;

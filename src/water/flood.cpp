@@ -60,6 +60,16 @@ class NearestPlaces {
     SparseGrid<Polyline::Nearest> known_;
 };
 
+/// Halfway to a lower arm of the same river, the water does not step down to that arm's level: it spills. This is the
+/// step from one place to the next, whose `station` is given, or NaN if there is none.
+double step_down(const Centreline& river, Place from, Place to, const Station& station, const FloodRules& rules) {
+    if (river.line().along(to) - river.line().along(from) <= 3 * station.width) {
+        return no_data;
+    }
+    const double step = river.station(from).surface - station.surface;
+    return step > rules.greatest_step ? step : no_data;
+}
+
 bool lies_in(Run reach, Place place) {
     return place.segment + (place.t == 1 ? 1 : 0) >= reach.first && place.segment + (place.t > 0 ? 1 : 0) <= reach.last;
 }
@@ -87,13 +97,16 @@ Flood flood_round(const Centreline& river, Run reach, const Heightmap& ground, c
     };
     const auto escape = [&](const FloodedSample& sample) {
         flood.escape = flood.escape && flood.escape->depth >= sample.depth ? flood.escape : sample;
+        if (rules.ends_at_escape) {
+            pending.clear();
+        }
     };
     for (std::size_t i = reach.first; i <= reach.last; ++i) {
         const Vec2 index = grid.index(grid.local_bounds().clamp(river.line().points()[i]));
         visit(static_cast<int>(std::lround(index.x)), static_cast<int>(std::lround(index.y)),
               river.line().place_at(river.line().along()[i]));
     }
-    while (!pending.empty() && !(rules.ends_at_escape && flood.escape)) {
+    while (!pending.empty()) {
         const auto [column, row, from] = pending.back();
         pending.pop_back();
         const Vec2 point = grid.local(column, row);
@@ -102,11 +115,9 @@ Flood flood_round(const Centreline& river, Run reach, const Heightmap& ground, c
         const double beyond = nearest.distance - station.width / 2;
         const bool own = lies_in(reach, nearest.place) && station.kind != Kind::underground;
         FloodedSample sample{column, row, nearest, station.surface - ground.at(column, row)};
-        // Halfway to a lower arm of the same river, the water does not step down to that arm's level: it spills.
-        const double upper = river.station(from).surface;
-        if (river.line().along(nearest.place) - river.line().along(from) > 3 * station.width &&
-            upper - station.surface > rules.greatest_step && upper - ground.at(column, row) > rules.shallowest) {
-            sample.depth = upper - ground.at(column, row);
+        if (const double depth = step_down(river, from, nearest.place, station, rules) + sample.depth;
+            depth > rules.shallowest) {
+            sample.depth = depth;
             escape(sample);
             continue;
         }

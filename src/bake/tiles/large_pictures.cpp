@@ -67,12 +67,13 @@ void write_large_pictures(const OutputFolder& out, LargeWorld large, const Repor
     const std::vector<Centreline> rivers = centrelines_of(world.solution);
     std::vector<show::Earthworks> earthworks = show::earthworks_of(world, rivers);
     const std::vector<Window>& tiles = large.layout.windows();
-    World next = large.with({tiles.data(), 1});
-    for (std::size_t i = 0; i < tiles.size(); ++i) {
-        context.progress("Drawing the earthworks", static_cast<double>(i) / static_cast<double>(tiles.size()));
-        const World part = std::move(next);
+    World part = large.with(std::span(tiles).first(1));
+    for (std::size_t i = 1; i <= tiles.size(); ++i) {
+        context.progress("Drawing the earthworks", static_cast<double>(i - 1) / static_cast<double>(tiles.size()));
+        SparseHeights next;
         side_by_side({[&] { show::add_earthworks(earthworks, part, rivers); }, [&] { note_changes(far, part); },
-                      [&] { next = large.with(std::span(tiles).subspan(i + 1).first(i + 1 < tiles.size() ? 1 : 0)); }});
+                      [&] { next = large.before_in(std::span(tiles).subspan(i, i < tiles.size() ? 1 : 0)); }});
+        part.before = std::move(next);
     }
     const SparseHeights levels = water_levels(far.ground, far.solution);
     out.write(files::preview, show::whole_preview(far, levels, context));

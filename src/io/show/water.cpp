@@ -77,9 +77,9 @@ Wetness wetness_of(const Heightmap& ground, const SparseHeights& levels, const G
     };
     // Most of a sea is far from any shore, and needs no search for one.
     const auto depth_by = [&](Vec2 corner) {
-        const Vec2 outward = index_at(corner) + Vec2{corner.x, -corner.y};
-        const auto column = static_cast<int>(outward.x + 0.5);
-        const auto row = static_cast<int>(outward.y + 0.5);
+        const Vec2 outward = index_at(corner) + Vec2{corner.x + 0.5, 0.5 - corner.y};
+        const auto column = static_cast<int>(outward.x);
+        const auto row = static_cast<int>(outward.y);
         return levels.at(column, row) - ground.at(column, row);
     };
     constexpr std::array<Vec2, 4> corners{{{-0.5, -0.5}, {0.5, -0.5}, {-0.5, 0.5}, {0.5, 0.5}}};
