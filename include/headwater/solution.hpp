@@ -17,7 +17,7 @@ enum class Kind : std::uint8_t {
     rapids,
     fall,
     broad,       ///< Spreads to its natural shores, so it is not embanked.
-    lake,        ///< RoadCrossing a lake, at its level.
+    lake,        ///< Crossing a lake, at its level.
     underground, ///< The ground above is left alone.
     overrun,     ///< Deliberately off the map or over NoData.
 };

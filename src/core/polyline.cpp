@@ -130,21 +130,6 @@ Polyline::Nearest Polyline::nearest(Vec2 p, std::span<const std::size_t> segment
     return {best, std::sqrt(least)};
 }
 
-std::vector<Polyline::Nearest> Polyline::nearest_to_each(std::span<const Vec2> points) const {
-    constexpr std::size_t points_a_search = 8;
-    std::vector<Nearest> found;
-    found.reserve(points.size());
-    for (std::size_t first = 0; first < points.size(); first += points_a_search) {
-        const auto some = points.subspan(first, std::min(points_a_search, points.size() - first));
-        const Vec2 middle = some[some.size() / 2];
-        const auto segments = may_be_nearest(middle, farthest_from(middle, some));
-        for (const Vec2 point : some) {
-            found.push_back(nearest(point, segments));
-        }
-    }
-    return found;
-}
-
 std::vector<std::size_t> Polyline::may_be_nearest(Vec2 centre, double radius) const {
     return segments_within(centre, nearest(centre).distance + 2 * radius + 1e-6);
 }

@@ -69,8 +69,6 @@ class Polyline {
     [[nodiscard]] Nearest nearest(Vec2 p) const;
     /// The same, if it is known to lie on one of these segments, which are in order.
     [[nodiscard]] Nearest nearest(Vec2 p, std::span<const std::size_t> segments) const;
-    /// The same for each point of another line, which is quicker than asking for each.
-    [[nodiscard]] std::vector<Nearest> nearest_to_each(std::span<const Vec2> points) const;
     /// In order, segments among which lies the nearest to any point of a disc.
     [[nodiscard]] std::vector<std::size_t> may_be_nearest(Vec2 centre, double radius) const;
     /// The segments that come within `radius` of `p`, in order.

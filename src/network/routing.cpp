@@ -7,6 +7,7 @@
 
 #include "core/parallel.hpp"
 #include "core/random.hpp"
+#include "core/tiles.hpp"
 #include "network/memory.hpp"
 #include "solve/brief.hpp"
 
@@ -29,6 +30,19 @@ bool sheds_off_map(const Heightmap& heights, int column, int row, double drop) {
                return !heights.window().contains(column + across, row + down) &&
                       outward > std::max(0.2 * drop, 0.002 * heights.grid().cell());
            });
+}
+
+/// To the lowest neighbour, or 0.
+float drop_from(const Heightmap& heights, int column, int row) {
+    const Window round = Window{column, row, 1, 1}.grown(1).clipped(heights.window());
+    const float height = heights.at(column, row);
+    float lowest = height;
+    for (int line = round.row; line < round.end_row(); ++line) {
+        for (const float other : row_of(heights, round, line)) {
+            lowest = other < lowest ? other : lowest;
+        }
+    }
+    return lowest < height ? height - lowest : 0;
 }
 
 /// On even ground, steepest descent gives parallel lines along the grid that never meet. Real ground is never
@@ -54,10 +68,7 @@ const Heightmap& roughened(const Land& land, const Overview& overview) {
                 return;
             }
             const float height = even.at(column, row);
-            float drop = 0;
-            for (const auto [across, down] : Drainage::steps) {
-                drop = std::max(drop, height - even.at(column + across, row + down));
-            }
+            const float drop = drop_from(even, column, row);
             const Vec2 at = even.grid().local(column, row);
             double change = swell * (broad.at(at) + 0.4 * fine.at({at.x + at.y, at.y - at.x})) +
                             (jitter * std::min<double>(drop, 0.05 * overview.step()) + 1e-4 * overview.step()) *

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <map>
 
 #include "core/maths.hpp"
@@ -31,21 +32,29 @@ std::size_t node_at(const Polyline& line, Vec2 point) {
     return place.segment + (place.t > 0.5 ? 1 : 0);
 }
 
-/// Sets the flows that the plan gives each node.
+/// Sets the flows that the plan gives each node: those of the nearest place on it, but never of one upstream of the
+/// last.
 void follow_plan(Course& course, const FlowPlan& plan) {
+    const std::vector<Vec2>& path = plan.path.points();
     const std::vector<double>& planned = plan.path.along();
-    double along = 0;
-    std::size_t segment = 0;
-    for (std::size_t i = 0; const Polyline::Nearest& nearest : plan.path.nearest_to_each(course.points)) {
-        along = std::max(along, plan.path.along(nearest.place));
-        while (segment + 2 < planned.size() && planned[segment + 1] <= along) {
-            ++segment;
+    Place last = plan.path.nearest(course.points.front()).place;
+    for (std::size_t i = 0; i < course.size(); ++i) {
+        const Vec2 point = course.points[i];
+        // Where the line cuts off a loop of the plan, it falls behind, and so looks ever farther ahead.
+        const double horizon = plan.path.along(last) + 3 * distance(point, plan.path.point(last));
+        double least = std::numeric_limits<double>::infinity();
+        Place best = last;
+        for (std::size_t k = last.segment; k + 1 < path.size() && planned[k] <= horizon; ++k) {
+            const double earliest = k == last.segment ? last.t : 0;
+            const Place place{k, std::max(earliest, nearest_share(path[k], path[k + 1], point))};
+            if (const Vec2 gap = plan.path.point(place) - point; dot(gap, gap) <= least) {
+                least = dot(gap, gap);
+                best = place;
+            }
         }
-        const auto at = [&](std::span<const double> flows) {
-            return interpolate(flows.subspan(segment, 2), std::span(planned).subspan(segment, 2), along);
-        };
-        course.flows[i] = at(plan.own);
-        course.total_flows[i++] = at(plan.total);
+        last = best;
+        course.flows[i] = mix(plan.own[best.segment], plan.own[best.segment + 1], best.t);
+        course.total_flows[i] = mix(plan.total[best.segment], plan.total[best.segment + 1], best.t);
     }
 }
 
@@ -64,7 +73,8 @@ std::vector<double> plain_widths(const Course& course, const Brief& brief, std::
         width *= i > split && brief.split ? std::sqrt(1 - brief.split->share) : 1;
         widths.push_back(std::max(brief.floor_width(), width));
     }
-    return brief.flow ? smoothed(widths, course.along, scaled(widths, growth_length)) : widths;
+    const bool varies = std::ranges::adjacent_find(widths, std::not_equal_to{}) != widths.end();
+    return brief.flow && varies ? smoothed(widths, course.along, scaled(widths, growth_length)) : widths;
 }
 
 /// A pin scales the width to its own. That fades over a few widths, or changes evenly to a pin that is near.

@@ -92,8 +92,12 @@ Waters::Id Waters::add_lake(int column, int row, double level) {
         }
         return there == dry && !std::isnan(height);
     };
-    for (std::vector<Window> pending{{column, row, 1, 1}}; !pending.empty();) {
-        const Window reached = pending.back();
+    struct Arrival {
+        Window run;
+        int way = 0; ///< From row to row, or 0 at the start.
+    };
+    for (std::vector<Arrival> pending{{{column, row, 1, 1}}}; !pending.empty();) {
+        const auto [reached, way] = pending.back();
         pending.pop_back();
         for (int c = reached.column; c < reached.end_column(); ++c) {
             if (!floods(c, reached.row)) {
@@ -106,8 +110,13 @@ Waters::Id Waters::add_lake(int column, int row, double level) {
             while (floods(++c, reached.row)) {
             }
             wet(id, {first, reached.row, c - first, 1});
-            pending.push_back({first - 1, reached.row - 1, c - first + 2, 1});
-            pending.push_back({first - 1, reached.row + 1, c - first + 2, 1});
+            const int onward = way != 0 ? way : 1;
+            pending.push_back({{first - 1, reached.row + onward, c - first + 2, 1}, onward});
+            // The row that it came from is known where it reached this one.
+            const int known_from = way != 0 ? reached.column : c + 1;
+            const int known_to = std::max(known_from, reached.end_column());
+            pending.push_back({{first - 1, reached.row - onward, known_from - first + 1, 1}, -onward});
+            pending.push_back({{known_to, reached.row - onward, c + 1 - known_to, 1}, -onward});
         }
     }
     return id;

@@ -36,7 +36,9 @@ struct CorridorDisc {
 std::optional<double> widening_for(std::span<const Station> run) {
     const Station& a = run.front();
     const Station& b = run.back();
-    const double allowed = corridor_slack(std::min(a.corridor, b.corridor)) / 3;
+    // The slack is shared by a station's own error, the widening for the others, and the polygon's corners.
+    const double for_corners = 0.009 * std::max(a.corridor, b.corridor) + 0.05;
+    const double allowed = (corridor_slack(std::min(a.corridor, b.corridor)) - for_corners) / 2;
     double widening = 0;
     for (const Station& station : run) {
         const double t = nearest_share(a.at, b.at, station.at);
