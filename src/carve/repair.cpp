@@ -212,6 +212,28 @@ void find_ways_to_banks(const Centreline& river, Place place, std::vector<Vec2>&
     }
 }
 
+bool is_on_land(float beyond) { return beyond >= 0 && !std::isinf(beyond); }
+
+/// The highest point of a bank that may be raised, if all of the bank is under a level.
+std::optional<Vec3> crest_under(double level, const Draft& draft, const Station& station, Vec2 outward) {
+    const Grid& grid = draft.ground->grid();
+    std::optional<Vec3> crest;
+    for (const double share : {0.75, 1.0, 0.5, 0.25}) {
+        const Vec2 point = station.at + outward * (station.width / 2 + share * bank_reach(grid.cell()));
+        const double height = draft.at_local(point);
+        if (!(height < level)) {
+            return std::nullopt;
+        }
+        if ((!crest || height > crest->z) &&
+            std::ranges::all_of(samples_round(grid.index(point)), [&](const WeightedSample& sample) {
+                return is_on_land(draft.beyond_edge.at(sample.column, sample.row));
+            })) {
+            crest = lifted(point, height);
+        }
+    }
+    return crest;
+}
+
 } // namespace
 
 void deepen_beds(Draft& draft, std::span<const Centreline> rivers) {
@@ -243,7 +265,6 @@ void deepen_beds(Draft& draft, std::span<const Centreline> rivers) {
 
 void seal_banks(Draft& draft, std::span<const Centreline> rivers, std::optional<double> sea_level) {
     const double cell = draft.ground->grid().cell();
-    const auto on_land = [](float beyond) { return beyond >= 0 && !std::isinf(beyond); };
     const auto plan = [&](const Centreline& river, Place place, bool last, std::vector<Edit>& edits) {
         const Station station = river.station(place);
         if (!needs_banks(station, sea_level) || (station.kind == Kind::fall && on_brink(river, place, cell))) {
@@ -253,30 +274,14 @@ void seal_banks(Draft& draft, std::span<const Centreline> rivers, std::optional<
         thread_local std::vector<Vec2> ways;
         find_ways_to_banks(river, place, ways);
         for (const Vec2 outward : ways) {
-            std::optional<Vec2> crest;
-            double highest = -std::numeric_limits<double>::infinity();
-            for (const double share : {0.75, 1.0, 0.5, 0.25}) {
-                const Vec2 point = station.at + outward * (station.width / 2 + share * bank_reach(cell));
-                const double height = draft.at_local(point);
-                if (!(height < needed)) {
-                    crest.reset();
-                    break;
-                }
-                const auto samples = samples_round(draft.ground->grid().index(point));
-                if (height > highest && std::ranges::all_of(samples, [&](const WeightedSample& sample) {
-                        return on_land(draft.beyond_edge.at(sample.column, sample.row));
-                    })) {
-                    highest = height;
-                    crest = point;
-                }
-            }
+            const std::optional<Vec3> crest = crest_under(needed, draft, station, outward);
             if (crest && last) {
-                for (const WeightedSample& sample : samples_round(draft.ground->grid().index(*crest))) {
+                for (const WeightedSample& sample : samples_round(draft.ground->grid().index(crest->plan()))) {
                     edits.push_back({sample.column, sample.row, static_cast<float>(needed)});
                 }
             } else if (crest) {
                 const std::size_t first = edits.size();
-                move_ground(draft, *crest, needed - highest, on_land, edits);
+                move_ground(draft, crest->plan(), needed - crest->z, is_on_land, edits);
                 cap(std::span(edits).subspan(first), needed + waterfall_height);
             }
         }

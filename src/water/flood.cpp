@@ -70,6 +70,8 @@ double step_down(const Centreline& river, Place from, Place to, const Station& s
     return step > rules.greatest_step ? step : no_data;
 }
 
+FloodedSample deeper_of(const FloodedSample& a, const FloodedSample& b) { return a.depth >= b.depth ? a : b; }
+
 bool lies_in(Run reach, Place place) {
     return place.segment + (place.t == 1 ? 1 : 0) >= reach.first && place.segment + (place.t > 0 ? 1 : 0) <= reach.last;
 }
@@ -96,7 +98,7 @@ Flood flood_round(const Centreline& river, Run reach, const Heightmap& ground, c
         }
     };
     const auto escape = [&](const FloodedSample& sample) {
-        flood.escape = flood.escape && flood.escape->depth >= sample.depth ? flood.escape : sample;
+        flood.escape = deeper_of(flood.escape.value_or(sample), sample);
         if (rules.ends_at_escape) {
             pending.clear();
         }
