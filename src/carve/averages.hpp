@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <span>
 
@@ -37,6 +38,9 @@ class BlockAverages {
             mean.*figures[i] = means_[i][slot];
         }
         mean.level += base_[slot];
+        // Rounding may leave these just under 0.
+        mean.cut = std::max(0.0, mean.cut);
+        mean.fill = std::max(0.0, mean.fill);
         return mean;
     }
 
